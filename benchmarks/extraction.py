@@ -20,8 +20,8 @@ from torchvision.datasets import ImageFolder
 
 from riskzoo import zoo
 from riskzoo.evaluate.data.load import load_training_set
-from riskzoo.evaluate.features.encoders import resolve_encoder
 from riskzoo.evaluate.features.extract import Extractor
+from riskzoo.evaluate.features.specs import resolve_encoder
 
 IMAGES = 160
 

@@ -10,9 +10,10 @@ from harness import best_threads, fashion_features, report, timed
 from sklearn.preprocessing import StandardScaler
 
 from riskzoo.evaluate.data.splits import Budget
-from riskzoo.evaluate.probe.rows import Rows, Scaling
-from riskzoo.evaluate.risk.decomposition import BUDGETS
+from riskzoo.evaluate.numerics.scaling import Scaling
+from riskzoo.evaluate.probe.rows import Rows
 from riskzoo.evaluate.risk.fewshot import few_shot_error
+from riskzoo.evaluate.risk.from_features import BUDGETS
 
 
 def ours(X, y, X_test, y_test):

@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from riskzoo import evaluate
-from riskzoo.evaluate.data.arrays import encode_labels, match_labels
 from riskzoo.evaluate.data.splits import stratified_order
+from riskzoo.evaluate.numerics.arrays import encode_labels, match_labels
 from riskzoo.evaluate.probe.tuning import tune_probe
 
 ENCODERS = [

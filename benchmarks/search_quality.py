@@ -20,11 +20,11 @@ from scipy.stats import spearmanr
 
 from riskzoo.evaluate.data.load import load_splits
 from riskzoo.evaluate.data.splits import draw_balanced, stratified_order
-from riskzoo.evaluate.features.encoders import resolve_encoder
 from riskzoo.evaluate.features.extract import Extractor
-from riskzoo.evaluate.selection.search.oneshot import METHODS
-from riskzoo.evaluate.selection.search.parts import Layout
-from riskzoo.evaluate.selection.search.problem import Problem
+from riskzoo.evaluate.features.specs import resolve_encoder
+from riskzoo.evaluate.selection.readouts.candidates import Problem
+from riskzoo.evaluate.selection.readouts.layout import Layout
+from riskzoo.evaluate.speed.oneshot import METHODS
 
 ROWS, VALIDATION_ROWS, CANDIDATES = 6_000, 3_000, 36
 

@@ -22,11 +22,13 @@ from sklearn.datasets import load_digits
 from riskzoo.evaluate import selection
 from riskzoo.evaluate.data.load import load_images, load_splits
 from riskzoo.evaluate.data.splits import draw_balanced, train_test_rows
-from riskzoo.evaluate.features.encoders import resolve_encoders
 from riskzoo.evaluate.features.extract import Extractor
-from riskzoo.evaluate.probe.rows import Scaling
+from riskzoo.evaluate.features.specs import resolve_encoders
+from riskzoo.evaluate.numerics.scaling import Scaling
 from riskzoo.evaluate.probe.tuning import tune_probe
-from riskzoo.evaluate.selection import halving, heads, ranking, scores
+from riskzoo.evaluate.selection import bootstrap as ranking
+from riskzoo.evaluate.selection import halving, scores
+from riskzoo.evaluate.speed import heads
 
 READOUTS = ("cls", "avg", "cls+avg", "4xcls")
 CANDIDATES = [

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..errors import InputError
-from .budgets import FULL, label_counts
-from .curve import COVERAGE, extend
-from .table import Results, as_table, require
+from ..risk.learning_curve import COVERAGE, extend
+from .table.budgets import FULL, label_counts
+from .table.flat import Results, as_table, require
 
 FACTORS = (2, 10)
 MAX_FACTOR = 100

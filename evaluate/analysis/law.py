@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
 from ..errors import InputError
-from .budgets import FULL, label_counts
-from .table import Results, as_table, require
+from .table.budgets import FULL, label_counts
+from .table.flat import Results, as_table, require
 
 _INPUTS = ["training_error", "probe_gen", "enc_gen", "n_fit"]
 

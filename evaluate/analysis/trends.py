@@ -7,8 +7,8 @@ from scipy.stats import kendalltau
 
 from ...metadata.measured import COMPONENTS
 from ..errors import InputError, check_choice
-from .budgets import FULL, label, measured_budgets
-from .table import Results, as_table, self_supervised
+from .table.budgets import FULL, label, measured_budgets
+from .table.flat import Results, as_table, self_supervised
 
 
 def trend(results: Results = None, *, by: str = "best") -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from rich.text import Text
 
 from ..analysis.extrapolation import Forecast, forecast
-from ..analysis.style import COLORS
+from ..analysis.plots.style import COLORS
 from ..errors import InputError
 from ..risk.result import Decomposition
 from .output import MISSING, console, number, print_json, print_table, say

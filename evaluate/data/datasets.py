@@ -12,7 +12,7 @@ from torchvision.datasets import ImageFolder
 from torchvision.datasets.folder import default_loader
 
 from ..errors import InputError
-from .arrays import as_array, canonical, check_labels
+from ..numerics.arrays import as_array, canonical, check_labels
 from .images import TURN, Files, ImageSet, Source
 
 

@@ -6,7 +6,7 @@ from typing import IO, Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from .arrays import as_array
+from ..numerics.arrays import as_array
 
 SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError, listing
-from .arrays import canonical
+from ..numerics.arrays import canonical
 from .decode import SUFFIXES
 from .images import Files, ImageSet, split_named
 

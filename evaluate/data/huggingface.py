@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, listing
-from .arrays import Array, canonical, check_labels
+from ..numerics.arrays import Array, canonical, check_labels
 from .decode import open_image
 from .images import TURN, ImageSet, Source, split_named
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from .arrays import Array, check_labels
+from ..numerics.arrays import Array, check_labels
 from .decode import to_rgb
 from .images import ImageSet, Source, split_named
 

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import UnidentifiedImageError
 
 from ..errors import InputError
-from .arrays import Array, Indices
+from ..numerics.arrays import Array, Indices
 from .decode import DECODE_ERRORS, open_image
 
 # Past either limit, files are known by their names, sizes and time stamps instead of being read.

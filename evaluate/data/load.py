@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, listing
-from .arrays import Array, Indices, check_labels, encode_labels, match_labels
+from ..numerics.arrays import Array, Indices, check_labels, encode_labels, match_labels
 from .decode import SUFFIXES
 from .folders import read_folder, suffix, walk
 from .huggingface import read_hf_dataset, read_parquet

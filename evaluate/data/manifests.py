@@ -6,9 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from ..errors import InputError, listing
-from .arrays import canonical
+from ..numerics.arrays import canonical
+from .delimited import Table, column_key, read_table
 from .images import Files, ImageSet, split_named
-from .tables import Table, column_key, read_table
 
 _COLUMNS = {
     "path": ("path", "filepath", "imagepath", "file", "filename", "image"),

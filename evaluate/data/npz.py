@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, listing
-from .arrays import Array
-from .tables import column_key
+from ..numerics.arrays import Array
+from .delimited import column_key
 
 NPZ_VERSION = 1
 MAX_NPZ_BYTES = 16 << 30

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from .arrays import Array, Indices
+from ..numerics.arrays import Array, Indices
 
 TEST_SHARE = 0.2
 

@@ -26,8 +26,8 @@ import numpy as np
 from filelock import FileLock
 
 from ... import zoo
-from ..data.arrays import Array, Indices
 from ..errors import InputError
+from ..numerics.arrays import Array, Indices
 
 FORMAT = 1
 

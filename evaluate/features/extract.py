@@ -14,14 +14,14 @@ import torch
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from ..data.arrays import Array, Indices
 from ..data.images import ImageSet, Source, digest
 from ..data.load import load_images
 from ..errors import InputError, listing
+from ..numerics.arrays import Array, Indices
+from ..numerics.devices import pick_device, pick_precision
 from . import cache
-from .encoders import Encoder, resolve_encoder
-from .hardware import pick_device, pick_precision
 from .network import Network
+from .specs import Encoder, resolve_encoder
 
 _T = TypeVar("_T")
 

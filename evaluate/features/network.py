@@ -15,13 +15,13 @@ from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.transforms import functional
 
 from ... import zoo
-from ..data.arrays import Array
 from ..data.decode import to_rgb
 from ..data.images import Source, read_image
 from ..errors import InputError
-from .encoders import Encoder
+from ..numerics.arrays import Array
+from ..numerics.devices import DTYPES
 from .fingerprint import behaviour_digest, weights_digest
-from .hardware import DTYPES
+from .specs import Encoder
 
 MAX_DIM = 1 << 18
 OWN_OUTPUT = "output"

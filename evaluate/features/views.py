@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..data.arrays import Array
 from ..data.images import ImageSet
+from ..numerics.arrays import Array
 from .extract import Extractor
 
 

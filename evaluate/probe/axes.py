@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.arrays import Indices
 from ..errors import InputError
+from ..numerics.arrays import Indices
 from . import objective
 from .algebra import eigh, factoring_device, gram, product
 from .rows import Chunk, Rows

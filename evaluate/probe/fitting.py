@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from ..data.arrays import Array, check_features, encode_labels, match_labels, row_chunks
 from ..errors import InputError
-from ..features.hardware import pick_device
+from ..numerics.arrays import Array, check_features, encode_labels, match_labels, row_chunks
+from ..numerics.devices import pick_device
+from ..numerics.scaling import Scaling
 from .axes import Axes
-from .rows import Rows, Scaling
+from .rows import Rows
 from .solver import MAX_ITERATIONS, TOLERANCE, Path
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ..data.arrays import Array
+from ..numerics.arrays import Array
 from .algebra import product, tensor_cores
 from .rows import Chunk, Rows
 

@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.arrays import Array, Indices, check_features
 from ..data.splits import folds
-from ..features.hardware import pick_device
+from ..numerics.arrays import Array, Indices, check_features
+from ..numerics.devices import pick_device
+from ..numerics.scaling import Scaling
 from .axes import Axes
 from .fitting import Probe, unscaled
 from .objective import score
-from .rows import Rows, Scaling
+from .rows import Rows
 from .solver import Path
 
 PENALTIES = 10.0 ** np.arange(1, -7.5, -0.5)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..data.arrays import Array
+from ..numerics.arrays import Array
 
 ORDERS = ("standard", "alternative")
 Interval = tuple[float, float]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.arrays import Array
 from ..data.splits import Budget, draw_balanced
+from ..numerics.arrays import Array
 from ..probe.rows import Rows
 from ..probe.tuning import FOLDS, tune
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..data.arrays import Array, Indices, check_features, encode_labels, row_chunks
 from ..errors import InputError, listing
-from .spectra import (
+from ..numerics.arrays import Array, Indices, check_features, encode_labels, row_chunks
+from ..numerics.spectra import (
     check_dimensions,
     column_means,
     effective_rank,

@@ -9,12 +9,12 @@ from torch import nn
 from torchvision.transforms import Compose
 
 from ... import zoo
-from ..data.arrays import Indices
 from ..data.decode import to_rgb
 from ..data.images import ImageSet
 from ..errors import InputError
-from ..features.encoders import Encoder
 from ..features.network import Network
+from ..features.specs import Encoder
+from ..numerics.arrays import Indices
 
 EPOCHS = 30
 _BATCH = 64

@@ -7,17 +7,17 @@ from typing import Any, cast
 import numpy as np
 import torch
 
-from ..data.arrays import Array, Indices
 from ..data.images import ImageSet, UnreadableImageError
 from ..errors import InputError, check_choice
-from ..features.encoders import Encoder
 from ..features.extract import ExtractionOptions, Extractor, Origin
-from ..features.hardware import pick_device
 from ..features.network import Network
-from .heads import ESTIMATORS, HEADS, finetune_losses, head_losses, speed_score
-from .invariance.held_out import invariance_score
-from .ranking import Resampled, Score, resample
-from .scores import evidence_score, probe_score, rankme_score
+from ..features.specs import Encoder
+from ..numerics.arrays import Array, Indices
+from ..numerics.devices import pick_device
+from ..speed.heads import ESTIMATORS, HEADS, finetune_losses, head_losses
+from .bootstrap import Resampled, Score, resample
+from .held_out import invariance_score
+from .scores import evidence_score, probe_score, rankme_score, speed_score
 
 HIGHER_IS_BETTER = {"evidence": True, "speed": False, "probe": False, "rankme": True, "invariance": False}
 

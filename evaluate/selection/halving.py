@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.arrays import Indices
 from ..data.splits import stratified_order
-from .ranking import Resampled, Standing, standings
+from ..numerics.arrays import Indices
+from .bootstrap import Resampled, Standing, standings
 
 _GROWTH = 4
 _FINALISTS = 2

@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ..data.arrays import Array, Indices, check_features, encode_labels
 from ..errors import InputError
+from ..evidence.maximised import factorise, maximise
+from ..evidence.regression import Targets, log_normal
+from ..numerics.arrays import Array, Indices, check_features, encode_labels
+from ..numerics.spectra import effective_rank
 from ..probe.tuning import tune_probe
-from ..risk.spectra import effective_rank
-from .heads import ESTIMATORS, head_losses, speed_score
-from .maximised import factorise, maximise
-from .ranking import Score, sampled_influence, within_classes
-from .regression import Targets, log_normal
+from ..speed.heads import ESTIMATORS, head_losses
+from ..speed.runs import tse
+from .bootstrap import Score, sampled_influence, within_classes
 
 # The least noise_var / prior_var, as a share of a row's squared length. Without a floor, one repeated image
 # among fewer rows than dimensions would be fitted exactly, for an evidence as high as rounding allows.
@@ -75,3 +76,13 @@ def probe_score(X: Array, y: Indices, *, seed: int = 0, device: str = "auto") ->
     rows, influence = tuned.held_out_rows, np.zeros(len(y))
     influence[rows] = within_classes(100.0 * tuned.held_out_wrong, y[rows]) * len(y) / len(rows)
     return Score(tuned.held_out_error, influence, tuned.probe.converged)
+
+
+def speed_score(losses: Array, estimator: str) -> Score:
+    """One of `ESTIMATORS` of the losses (epochs, n), in nats. Lower is better; a diverged run is infinite."""
+    last, gamma = ESTIMATORS[estimator]
+    value = tse(losses, last=last, gamma=gamma)
+    if not np.isfinite(value):
+        return Score(value, np.zeros(losses.shape[1]), converged=False)
+    newest_first = losses[::-1][:last]
+    return Score(value, gamma ** np.arange(len(newest_first)) @ newest_first)

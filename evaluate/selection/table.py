@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ... import zoo
-from ..features.encoders import Encoder
+from ..features.specs import Encoder
+from .bootstrap import Standing
 from .contest import HIGHER_IS_BETTER, Entry, Method
-from .ranking import Standing
 
 _COLUMNS = {
     "rank": "Int64",

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from riskzoo import metadata
-from riskzoo.evaluate.analysis import files
+from riskzoo.evaluate.analysis.table import files
 from support.results import make_result
 
 

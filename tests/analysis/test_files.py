@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskzoo.evaluate import InputError, analysis
-from riskzoo.evaluate.analysis import files
-from riskzoo.evaluate.analysis.table import as_table, flat_table
+from riskzoo.evaluate.analysis.table import files
+from riskzoo.evaluate.analysis.table.flat import as_table, flat_table
 
 
 def cells(table):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import InputError, analysis
-from riskzoo.evaluate.analysis.curve import extend
+from riskzoo.evaluate.risk.learning_curve import extend
 
 FIVE = metadata.budget_column(shots=5)
 

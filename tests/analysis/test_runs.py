@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_digits
 
 from riskzoo.evaluate import InputError, analysis, decompose_features
-from riskzoo.evaluate.analysis.table import as_table
+from riskzoo.evaluate.analysis.table.flat import as_table
 
 BUDGETS = (3, 5, "20%")
 

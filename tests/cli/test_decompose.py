@@ -11,9 +11,9 @@ from riskzoo.evaluate.cli.app import _with_ray_address, main
 from riskzoo.evaluate.cli.commands.decompose import decompose as decompose_command
 from riskzoo.evaluate.cli.commands.regenerate import regenerate
 from riskzoo.evaluate.features.network import Network
-from riskzoo.evaluate.risk.decomposition import BUDGETS, DRAWS
+from riskzoo.evaluate.records.statistics import VIEW_IMAGES
+from riskzoo.evaluate.risk.from_features import BUDGETS, DRAWS
 from riskzoo.evaluate.risk.twin import EPOCHS
-from riskzoo.evaluate.sweep.describing import VIEW_IMAGES
 from support.images import blobs, write_splits
 
 FIELDS = ("approx", "usability", "probe_gen", "enc_gen", "risk", "n_train", "n_test")

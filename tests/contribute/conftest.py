@@ -3,7 +3,7 @@ import torch
 import torchvision
 
 from riskzoo import metadata
-from riskzoo.evaluate.sweep import check
+from riskzoo.evaluate.records import check
 from riskzoo.metadata import catalog, measured
 from riskzoo.zoo import download, registry
 from support.zoo_checkout import copy_checkout

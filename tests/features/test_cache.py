@@ -16,9 +16,9 @@ import torch
 
 from riskzoo.evaluate.data.load import load_training_set
 from riskzoo.evaluate.features import cache as feature_cache
-from riskzoo.evaluate.features.encoders import resolve_encoder
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.network import Network
+from riskzoo.evaluate.features.specs import resolve_encoder
 from support.images import digits, linear_encoder, write_folder
 
 N = 18

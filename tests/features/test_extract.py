@@ -9,9 +9,9 @@ from torchvision.transforms import ToTensor
 from riskzoo import zoo
 from riskzoo.evaluate import InputError, extract_features
 from riskzoo.evaluate.data.load import load_training_set
-from riskzoo.evaluate.features import hardware
-from riskzoo.evaluate.features.encoders import by_backbone, resolve_encoder, resolve_encoders
 from riskzoo.evaluate.features.extract import Extractor
+from riskzoo.evaluate.features.specs import by_backbone, resolve_encoder, resolve_encoders
+from riskzoo.evaluate.numerics import devices as hardware
 from support.images import digits, linear_encoder, write_folder
 
 PAIRS = digits(3, 4)

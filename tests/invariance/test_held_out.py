@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 from riskzoo.evaluate import InputError, invariance_features
+from riskzoo.evaluate.causal.residuals import Groups, classification_p_value
 from riskzoo.evaluate.probe.tuning import tune_probe
-from riskzoo.evaluate.selection.invariance.held_out import invariance_score
-from riskzoo.evaluate.selection.invariance.residuals import Groups, classification_p_value
+from riskzoo.evaluate.selection.held_out import invariance_score
 
 
 def cued(ties=(0.98, 0.9, 0.3), rows=600, seed=0):

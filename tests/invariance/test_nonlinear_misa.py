@@ -7,8 +7,8 @@ import torch
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from riskzoo.evaluate import InputError, nonlinear_misa
-from riskzoo.evaluate.selection.invariance.networks import PerEnvironment
-from riskzoo.evaluate.selection.invariance.transitions import Transitions, mean_and_spread
+from riskzoo.evaluate.causal.networks import PerEnvironment
+from riskzoo.evaluate.causal.transitions import Transitions, mean_and_spread
 from support import ROOT
 
 SMALL = {"latent": 6, "nuisance": 6, "hidden": 32, "batch_size": 64, "learning_rate": 0.01, "device": "cpu"}

@@ -4,7 +4,8 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
-from riskzoo.evaluate.probe.rows import Rows, Scaling
+from riskzoo.evaluate.numerics.scaling import Scaling
+from riskzoo.evaluate.probe.rows import Rows
 from riskzoo.evaluate.probe.tuning import PENALTIES, tune, tune_probe, validation_folds
 from support.images import blobs
 

@@ -8,7 +8,10 @@ from importlib.util import resolve_name
 
 from support import ROOT
 
-LAYERS = ("errors", "jobs", "data", "features", "probe", "risk", "selection", "analysis", "sweep", "cli")
+LAYERS = (
+    "errors", "numerics", "data", "features", "probe", "evidence", "speed", "causal", "classifier", "risk",
+    "selection", "analysis", "records", "cli",
+)  # fmt: skip
 FOLDERS = ("zoo", "metadata", "evaluate")
 SOURCES = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py*") if file.suffix != ".pyc"]
 

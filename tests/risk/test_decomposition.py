@@ -80,7 +80,7 @@ def test_few_shot_probes_see_only_their_own_labels_tuning_included(monkeypatch):
         return original(rows, index)
 
     monkeypatch.setattr(tuning.Rows, "labels", labels)
-    monkeypatch.setattr("riskzoo.evaluate.risk.decomposition.measure_risks", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("riskzoo.evaluate.risk.from_features.measure_risks", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         decompose_features(TRAIN, TEST, budgets=[4], draws=1)
     assert np.bincount(TRAIN[1][np.unique(seen)]).tolist() == [4, 4, 4]

@@ -8,7 +8,7 @@ import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import InputError, decompose
-from riskzoo.evaluate.risk import encoders
+from riskzoo.evaluate.risk import from_images as encoders
 from riskzoo.evaluate.risk.diagnosis import COMPONENTS
 from support import ROOT
 from support.images import blobs, digits, linear_encoder

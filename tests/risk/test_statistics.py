@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.risk.spectra import power_law_decay
+from riskzoo.evaluate.numerics.spectra import power_law_decay
 from riskzoo.evaluate.risk.statistics import representation_statistics, view_statistics
 from support import reference
 

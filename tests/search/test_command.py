@@ -14,7 +14,8 @@ from sklearn.datasets import load_digits
 
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.selection.search import problem, winner
+from riskzoo.evaluate.classifier import file as winner
+from riskzoo.evaluate.selection.readouts import candidates as problem
 
 VIT, RESNET = "timm/test_vit@32", "init_rn18@32"
 KEY = "riskzoo.winner"

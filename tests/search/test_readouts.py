@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize, scale
 
-from riskzoo.evaluate.selection.search import order
-from riskzoo.evaluate.selection.search import problem as problems
-from riskzoo.evaluate.selection.search.parts import Layout, fit_transforms
-from riskzoo.evaluate.selection.search.problem import Problem
+from riskzoo.evaluate.selection.readouts import candidates as problems
+from riskzoo.evaluate.selection.readouts import order
+from riskzoo.evaluate.selection.readouts.candidates import Problem
+from riskzoo.evaluate.selection.readouts.layout import Layout, fit_transforms
 
 WIDTH = 8
 LAYOUT = Layout.of_blocks(12, WIDTH)

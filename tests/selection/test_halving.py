@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from riskzoo.evaluate.selection.bootstrap import Resampled, Score, resample, standings
 from riskzoo.evaluate.selection.halving import Round, fewest_rows, growing_order, race, schedule
-from riskzoo.evaluate.selection.ranking import Resampled, Score, resample, standings
 
 ROUNDS = [Round(4, 10), Round(2, 40)]
 

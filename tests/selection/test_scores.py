@@ -9,9 +9,15 @@ from scipy.stats import multivariate_normal
 from sklearn.preprocessing import scale
 
 from riskzoo.evaluate import representation_statistics, selection
-from riskzoo.evaluate.selection.heads import finetune_losses, head_losses, speed_score
-from riskzoo.evaluate.selection.ranking import resample
-from riskzoo.evaluate.selection.scores import evidence_score, probe_score, rankme_score, selection_scores
+from riskzoo.evaluate.selection.bootstrap import resample
+from riskzoo.evaluate.selection.scores import (
+    evidence_score,
+    probe_score,
+    rankme_score,
+    selection_scores,
+    speed_score,
+)
+from riskzoo.evaluate.speed.heads import finetune_losses, head_losses
 
 SCORES = {
     "evidence": evidence_score,

@@ -11,7 +11,7 @@ from torch.nn.modules.module import register_module_forward_hook
 
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.selection import choose
+from riskzoo.evaluate.selection import ranking as choose
 
 QUIET = {"precision": "fp32", "progress": False}
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
-from .. import options, output, tables
+from .. import options, output, table_options
 
 app = typer.Typer()
 
@@ -24,22 +24,23 @@ def analyze(
     method: Annotated[
         list[str] | None, typer.Option(help="controlled, linear or shap.", show_default="all three")
     ] = None,
-    plot: tables.Plot = None,
-    dataset: tables.Dataset = "imagenet",
-    root: tables.Root = None,
-    measured: tables.Measured = False,
-    as_published: tables.AsPublished = False,
-    file: tables.Input = None,
+    plot: table_options.Plot = None,
+    dataset: table_options.Dataset = "imagenet",
+    root: table_options.Root = None,
+    measured: table_options.Measured = False,
+    as_published: table_options.AsPublished = False,
+    file: table_options.Input = None,
     seed: options.Seed = 0,
     json: options.Json = False,
 ) -> None:
     """Estimate the effect of design choices on each component, and on full- and 3-shot error."""
     from ... import analysis
-    from ...analysis import effects, style
+    from ...analysis.effects import design
+    from ...analysis.plots import style
 
     style.check_plot_path(plot)
-    table = tables.load_table(file, dataset, root, measured, as_published)
-    methods = [name.lower() for name in method or effects.METHODS]
+    table = table_options.load_table(file, dataset, root, measured, as_published)
+    methods = [name.lower() for name in method or design.METHODS]
     topics: dict[str, tuple[Callable[[], Any], Callable[[Any], None], Callable[[Any], Any]]] = {
         "effects": (
             lambda: analysis.design_effects(table, choice, methods=methods, seed=seed),

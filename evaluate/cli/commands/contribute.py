@@ -7,7 +7,7 @@ import typer
 
 from .... import zoo
 from .. import output
-from .encoders import matching
+from .listing import matching
 
 app = typer.Typer()
 
@@ -26,7 +26,7 @@ def new(
     ] = None,
 ) -> None:
     """Write the two records of a new encoder, measuring what its checkpoint tells."""
-    from ...sweep.contribute import new_encoder
+    from ...records.contribute import new_encoder
 
     record, design = new_encoder(
         name,
@@ -62,7 +62,7 @@ def check(
     """Verify the encoders' records. Exit status 1 if any has a problem."""
     from tqdm import tqdm
 
-    from ...sweep import check as checks
+    from ...records import check as checks
 
     _stop_at(checks.check_schema())
     names = sorted({name for pattern in patterns or ["*"] for name in matching(pattern)})

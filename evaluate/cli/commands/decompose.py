@@ -9,10 +9,10 @@ from typer import Argument, Option, Typer
 from ...errors import InputError
 from .. import options
 from ..output import report_failures
-from ..tables import Plot
+from ..table_options import Plot
 
 if TYPE_CHECKING:
-    from ...features.encoders import Encoder
+    from ...features.specs import Encoder
 
 app = Typer()
 
@@ -57,14 +57,14 @@ def decompose(
         raise InputError("Give encoders and --data PATH, or --features FILE.npz alone.")
 
     from ... import analysis
-    from ...analysis.style import check_plot_path
+    from ...analysis.plots.style import check_plot_path
     from ...data.load import load_splits
     from ...data.npz import read_npz
     from ...features.export import read_origin
     from ...features.extract import ExtractionOptions
-    from ...risk.decomposition import Settings, decompose_features
-    from ...risk.encoders import Study
-    from ...sweep.decomposing import decompose_many
+    from ...records.decomposing import decompose_many
+    from ...risk.from_features import Settings, decompose_features
+    from ...risk.from_images import Study
     from ..decompositions import show
 
     check_plot_path(plot)
@@ -96,9 +96,9 @@ def demo(as_json: options.Json = False) -> None:
     from sklearn.datasets import load_digits
 
     from ...data.load import load_splits
-    from ...features.encoders import resolve_encoders
-    from ...risk.encoders import Study
-    from ...sweep.decomposing import decompose_many
+    from ...features.specs import resolve_encoders
+    from ...records.decomposing import decompose_many
+    from ...risk.from_images import Study
     from ..decompositions import show
 
     digits = load_digits()
@@ -109,8 +109,8 @@ def demo(as_json: options.Json = False) -> None:
 
 
 def _encoders(names: list[str], image_size: int | None) -> "list[Encoder]":
-    from ...features.encoders import resolve_encoders
-    from ...selection.search.winner import load_winner
+    from ...classifier.file import load_winner
+    from ...features.specs import resolve_encoders
 
     files = [name for name in names if name.lower().endswith(".safetensors")]
     known = [name for name in names if name not in files]

@@ -11,7 +11,7 @@ from .. import options, output
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ...selection.invariance.causal import CausalPrediction
+    from ...causal.icp import CausalPrediction
 
 app = typer.Typer()
 
@@ -53,8 +53,8 @@ def invariance(
 ) -> None:
     """Test encoders on held-out environments, or find a target's causes in a table."""
     from .... import evaluate
-    from ...selection.invariance.causal import check_settings
-    from ...selection.invariance.table import read_measurements
+    from ...causal.icp import check_settings
+    from ...data.measurements import read_measurements
 
     check_settings(alpha)
     if data is None and target is not None and len(subjects) == 1:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .. import options, output, tables
+from .. import options, output, table_options
 
 app = typer.Typer()
 
@@ -12,25 +12,25 @@ app = typer.Typer()
 @app.command()
 def recommend(
     shots: Annotated[int | None, typer.Option(min=1, help="Labels per class.", show_default="all")] = None,
-    max_params: tables.MaxParams = None,
-    commercial: tables.Commercial = False,
+    max_params: table_options.MaxParams = None,
+    commercial: table_options.Commercial = False,
     top: Annotated[int, typer.Option(min=1, help="How many encoders to list.")] = 10,
     names: Annotated[
         bool, typer.Option("--names", help="Print only the names, for `riskzoo select`.")
     ] = False,
-    dataset: tables.Dataset = "imagenet",
-    root: tables.Root = None,
-    measured: tables.Measured = False,
-    as_published: tables.AsPublished = False,
-    file: tables.Input = None,
+    dataset: table_options.Dataset = "imagenet",
+    root: table_options.Root = None,
+    measured: table_options.Measured = False,
+    as_published: table_options.AsPublished = False,
+    file: table_options.Input = None,
     json: options.Json = False,
 ) -> None:
     """List the best encoders for a label budget, from the study's ImageNet results or your own."""
     from ... import analysis
-    from ...analysis import files
-    from ...analysis.table import as_table, dataset_name, is_doubtful
+    from ...analysis.table import files
+    from ...analysis.table.flat import as_table, dataset_name, is_doubtful
 
-    table = as_table(tables.load_table(file, dataset, root, measured, as_published))
+    table = as_table(table_options.load_table(file, dataset, root, measured, as_published))
     best = analysis.recommend(table, shots=shots, max_params=max_params, commercial=commercial, top=top)
     rows = files.records(best)
     if json:

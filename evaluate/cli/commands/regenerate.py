@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option, Typer
 
 from .. import options
 from ..output import MISSING, note, number, print_json, print_table, report_failures, say
-from ..tables import Root
+from ..table_options import Root
 
 app = Typer()
 
@@ -47,12 +47,12 @@ def regenerate(
     """Measure encoders on a data set, and keep a record of each."""
     from .... import metadata
     from ...data.load import load_splits
-    from ...features.encoders import resolve_encoders
     from ...features.extract import ExtractionOptions
-    from ...risk.decomposition import Settings
-    from ...risk.encoders import Study
-    from ...sweep.drift import beside_published, drift
-    from ...sweep.regeneration import Regeneration
+    from ...features.specs import resolve_encoders
+    from ...records.drift import beside_published, drift
+    from ...records.regeneration import Regeneration
+    from ...risk.from_features import Settings
+    from ...risk.from_images import Study
 
     folder = metadata.dataset_folder(dataset, root)
     encoders = resolve_encoders(patterns, image_size=image_size)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
-from .. import output, tables
+from .. import output, table_options
 
 app = typer.Typer()
 
@@ -15,11 +15,11 @@ app = typer.Typer()
 def report(
     save: Annotated[Path, typer.Option("--output", help="The page to write.")] = Path("report.html"),
     title: Annotated[str | None, typer.Option(help="Its heading.", show_default="names the data")] = None,
-    dataset: tables.Dataset = "imagenet",
-    root: tables.Root = None,
-    measured: tables.Measured = False,
-    as_published: tables.AsPublished = False,
-    file: tables.Input = None,
+    dataset: table_options.Dataset = "imagenet",
+    root: table_options.Root = None,
+    measured: table_options.Measured = False,
+    as_published: table_options.AsPublished = False,
+    file: table_options.Input = None,
 ) -> None:
     """Write a page with a leaderboard, the diagnosis, the plots and the provenance. It works offline."""
     from ... import analysis
@@ -28,6 +28,6 @@ def report(
         raise InputError(f"The report is a web page, which {str(save)!r} is not. End its name in .html.")
     if not save.parent.is_dir():
         raise InputError(f"There is no folder {str(save.parent)!r} to save the report in. Create it.")
-    table = tables.load_table(file, dataset, root, measured, as_published)
+    table = table_options.load_table(file, dataset, root, measured, as_published)
     save.write_text(analysis.report(table, title=title), encoding="utf-8")
     output.note(f"Saved a report of {len(table):,} encoders to {save}.")

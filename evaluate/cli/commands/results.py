@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from .. import options, output, tables
+from .. import options, output, table_options
 
 app = typer.Typer()
 
@@ -16,8 +16,8 @@ def results(
     where: Annotated[
         list[str] | None, typer.Option(metavar="CONDITION", help="Such as family=vit or 'epochs>=400'.")
     ] = None,
-    max_params: tables.MaxParams = None,
-    commercial: tables.Commercial = False,
+    max_params: table_options.MaxParams = None,
+    commercial: table_options.Commercial = False,
     sort: Annotated[str, typer.Option(metavar="COLUMN", help="Smallest first.")] = "risk",
     descending: Annotated[bool, typer.Option("--descending", help="Largest first.")] = False,
     top: Annotated[int | None, typer.Option(min=1, help="Keep this many rows.")] = None,
@@ -25,25 +25,26 @@ def results(
         str | None, typer.Option(help="Names with commas between.", show_default="the errors; all in a file")
     ] = None,
     save: Annotated[Path | None, typer.Option("--output", help="Save as .csv, .parquet or .json.")] = None,
-    plot: tables.Plot = None,
+    plot: table_options.Plot = None,
     plot_kind: Annotated[
         Literal["components", "labels", "tradeoff", "years"], typer.Option(help="What --plot draws.")
     ] = "components",
-    dataset: tables.Dataset = "imagenet",
-    root: tables.Root = None,
-    measured: tables.Measured = False,
-    as_published: tables.AsPublished = False,
-    file: tables.Input = None,
+    dataset: table_options.Dataset = "imagenet",
+    root: table_options.Root = None,
+    measured: table_options.Measured = False,
+    as_published: table_options.AsPublished = False,
+    file: table_options.Input = None,
     json: options.Json = False,
 ) -> None:
     """Show the study's ImageNet results, or your own: errors in percent, lower is better."""
     from ....metadata.measured import COMPONENTS
     from ... import analysis
-    from ...analysis import budgets, files, filters, style
-    from ...analysis.table import as_table
+    from ...analysis.plots import style
+    from ...analysis.table import budgets, files, filters
+    from ...analysis.table.flat import as_table
 
     style.check_plot_path(plot)
-    source = tables.load_table(file, dataset, root, measured, as_published)
+    source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
         as_table(source),
         patterns=patterns or (),
@@ -72,7 +73,7 @@ def results(
 
 
 def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
-    from ...analysis.table import dataset_name, is_doubtful
+    from ...analysis.table.flat import dataset_name, is_doubtful
 
     doubtful = is_doubtful(table)
     rows = (

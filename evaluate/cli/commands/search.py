@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 from .. import options, output
 
 if TYPE_CHECKING:
-    from ...selection.search.run import ReadoutSearch
+    from ...selection.readouts.search import ReadoutSearch
 
 app = Typer()
 
@@ -45,8 +45,8 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Rank an encoder's read-outs and heads on your images, and save the best."""
-    from ...selection.search.run import search_readout
-    from ...selection.search.winner import check_destination
+    from ...classifier.file import check_destination
+    from ...selection.readouts.search import search_readout
 
     check_destination(file)
     found = search_readout(

@@ -1,0 +1,1 @@
+"""What design choices do to the error."""

@@ -1,0 +1,62 @@
+"""What each design choice does to each error, by the study's three methods."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+
+from ...errors import InputError, check_choice
+from ..table.flat import Results, as_table, self_supervised
+from .boosted import Explainer
+from .choices import OUTCOMES, Choice, find_choices
+from .regressions import Effect, controlled, linear
+
+METHODS = ("controlled", "linear", "shap")
+
+
+def design_effects(
+    results: Results = None, choice: str | None = None, *, methods: Sequence[str] = METHODS, seed: int = 0
+) -> pd.DataFrame:
+    """The effect of design choices on the components, the risk and the 3-shot error.
+
+    Supervised and untrained encoders are left out. The data are observational and some rows share their
+    weights, so the intervals are optimistic: trust a sign on which the methods agree.
+
+    Args:
+        choice: A name such as "epochs", "vit" or "readout"; a category such as "objective" for each of
+            its values, or "objective=dino" for one. By default, every named choice.
+        methods: Any of "controlled" (groups that differ in that choice alone), "linear" (least squares
+            with confounders) and "shap" (boosted trees, which shrink sizes: read only the sign).
+        seed: Seed of the trees.
+
+    Returns:
+        By (choice, outcome, method): `effect`, the change of error in points for doubling a number or
+        for having a property, so that negative is better; `low` and `high`, its 95% interval; `p_value`;
+        `n_encoders`; `meaning`; and `unidentified`, the reason where the effect is NaN.
+
+    >>> round(design_effects(choice="vit", methods=["linear"]).loc["vit", "probe_gen", "linear"].effect)
+    -7
+    """
+    table = self_supervised(as_table(results))
+    estimators: dict[str, Callable[[Choice, str], Effect]] = {
+        "controlled": functools.partial(controlled, table),
+        "linear": functools.partial(linear, table),
+        "shap": Explainer(table, seed).effect,
+    }
+    methods = [methods] if isinstance(methods, str) else methods
+    if not methods:
+        raise InputError(f"No method was given. Use any of: {', '.join(METHODS)}.")
+    for method in methods:
+        check_choice("method", method, METHODS)
+    rows = {
+        (each.name, outcome, method): dataclasses.asdict(estimators[method](each, column))
+        | {"meaning": each.meaning}
+        for each in find_choices(choice, table)
+        for outcome, column in OUTCOMES.items()
+        for method in methods
+    }
+    # Levels in this order, not the alphabet's, let `.loc[choice, outcome]` work without a warning.
+    codes, levels = zip(*(pd.Index(keys).factorize() for keys in zip(*rows, strict=True)), strict=True)
+    index = pd.MultiIndex(levels, codes, names=["choice", "outcome", "method"])
+    return pd.DataFrame(rows.values(), index)

@@ -1,0 +1,61 @@
+"""What all the plots share: one colour per component, text that stays text, and saving."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from ...errors import InputError
+
+# Okabe and Ito's palette, which the common kinds of colour blindness tell apart.
+COLORS = {"approx": "#CC79A7", "usability": "#E69F00", "probe_gen": "#0072B2", "enc_gen": "#009E73"}
+MEANINGS = {
+    "approx": "the architecture",
+    "usability": "features not linearly separable",
+    "probe_gen": "too few labels",
+    "enc_gen": "unseen images",
+}
+# Encoders and families take colours that no component has, and a marker besides.
+SERIES = tuple(zip(("#000000", "#D55E00", "#56B4E9", "#882255", "#999933"), "os^Dv", strict=True))
+FAINT = "#BBBBBB"
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "grid.color": "#E8E8E8",
+    "legend.frameon": False,
+}
+_LONGEST_NAME = 48
+
+
+@contextmanager
+def canvas(width: float, height: float) -> Iterator[Figure]:
+    """A figure of this many inches, outside pyplot. Text drawn within the block is never mathematics."""
+    with rc_context(_STYLE):
+        yield Figure(figsize=(width, height), dpi=150, layout="constrained")
+
+
+def short(name: object) -> str:
+    """A name on one line, with its middle cut out if it would crowd out the plot."""
+    # A control character would make an SVG file unreadable.
+    text, half = " ".join(re.sub(r"[\x00-\x1f]", " ", str(name)).split()), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def check_plot_path(path: Path | None) -> None:
+    """Refuse a `--plot` file that could not be saved, before any work is spent on its content."""
+    if path is None:
+        return
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"Cannot tell the format of {str(path)!r}. End its name in .png, .svg or .pdf.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {str(path.parent)!r} to save the plot in. Create it.")

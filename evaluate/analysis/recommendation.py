@@ -1,0 +1,76 @@
+"""The best encoders for a label budget, from results that are already there."""
+
+import re
+from collections.abc import Container
+
+import pandas as pd
+
+from ...metadata import budget_column, designs
+from ..errors import InputError
+from ..features.specs import Encoder
+from .law import interpolate
+from .table.budgets import FULL
+from .table.filters import filter_rows
+from .table.flat import Results, as_table, require
+
+
+def recommend(
+    results: Results = None,
+    *,
+    shots: int | None = None,
+    max_params: float | str | None = None,
+    commercial: bool = False,
+    top: int | None = 10,
+) -> pd.DataFrame:
+    """The encoders with the lowest error at a label budget, best first. Nothing is downloaded.
+
+    Args:
+        results: By default the study's, on ImageNet. `evaluate.select` ranks the names on your own data.
+        shots: Labels per class; by default all the labels.
+        max_params: The largest size, as a number or as text such as "100M".
+        commercial: Keep only licences that are known to allow commercial use.
+        top: How many to return; None for all.
+
+    Returns:
+        By encoder: `error` in percent; `basis`, which is "measured", or "predicted" by the scaling law
+        through the encoder's measured budgets; `n_parameters`, `z_dim`, `license`, `loader` and `notes`.
+
+    >>> recommend(shots=5, top=1).index[0]
+    'msn_vitl7_ep200'
+    """
+    if any(count is not None and (count < 1 or count % 1) for count in (shots, top)):
+        raise InputError("shots and top must be whole numbers from 1.")
+    table = as_table(results)
+    column = FULL if shots is None else budget_column(shots=int(shots))
+    measured = table.get(column, pd.Series(float("nan"), table.index))
+    errors = measured
+    if shots is not None and measured.isna().any():
+        errors = measured.fillna(interpolate(table, _n_labels(table, shots)))
+    known = designs()
+    ranked = table.assign(
+        error=errors,
+        basis=measured.notna().map({True: "measured", False: "predicted"}),
+        loader=[_loader(name, known) for name in table.index],
+    )
+    ranked = filter_rows(ranked.dropna(subset="error"), max_params=max_params, commercial=commercial)
+    columns = ["error", "basis", "n_parameters", "z_dim", "license", "loader", "notes"]
+    return ranked.sort_values("error", kind="stable")[columns].iloc[:top]
+
+
+def _loader(encoder: str, known: Container[str]) -> str | None:
+    """The call that loads `name:readout@size`; None for the user's own module."""
+    parts = re.fullmatch(r"([\w./-]+)(?::([\w+]+))?(?:@([0-9]+))?", encoder.lower())
+    if parts is None or not (parts[1] in known or parts[1].startswith("timm/")):
+        return None
+    return Encoder(encoder, parts[1], parts[2], int(parts[3] or 0)).loader
+
+
+def _n_labels(table: pd.DataFrame, shots: int) -> pd.Series:
+    require(table, "dataset_n_classes", "A prediction")
+    most = (table["n_train"] // table["dataset_n_classes"]).max()
+    if shots > most:
+        raise InputError(
+            f"These results rest on {most:,.0f} labels per class, fewer than {shots:,}. "
+            "Leave out shots to rank by the error with all labels."
+        )
+    return shots * table["dataset_n_classes"]

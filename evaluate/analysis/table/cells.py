@@ -1,0 +1,55 @@
+"""The cells of a user's table, held to what their column means."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ....metadata.columns import RESULT_GROUPS, TEXT, TRUTH, WHOLE
+from ....metadata.measured import BUDGET
+from ...errors import InputError
+from .budgets import FULL
+
+_NUMBERS = {
+    *itertools.chain(*RESULT_GROUPS.values()),
+    *WHOLE,
+    "training_error",
+    f"{FULL}_low",
+    f"{FULL}_high",
+}
+_COUNTS = (
+    "epochs", "batch_size", "nviews", "n_parameters", "z_dim", "n_train", "n_test", "n_fit",
+    "dataset_n_classes",
+)  # fmt: skip
+_LOWER_CASE = (
+    "objective", "ssl_mode", "architecture", "family", "z_layer", "optimizer", "scheduler",
+    "projection1_arch", "projection2_arch",
+)  # fmt: skip
+
+
+def checked(column: pd.Series) -> pd.Series:
+    """The column with numbers as numbers and categories in lower case, or an error that names the cell."""
+    if column.name in TEXT:
+        spell = (lambda value: str(value).lower()) if column.name in _LOWER_CASE else str
+        return column.astype(object).map(spell, na_action="ignore").astype(object)
+    if column.name in TRUTH:
+        _refuse(column, column.isin([True, False]), "true or false")
+    elif column.name in _NUMBERS or BUDGET.match(column.name):
+        numbers = pd.to_numeric(column, errors="coerce")
+        numbers = numbers if numbers.dtype == "int64" else numbers.astype(float)
+        _refuse(column, np.isfinite(numbers.to_numpy()), "a number with a decimal point")
+        if column.name == FULL or BUDGET.fullmatch(column.name):
+            _refuse(column, numbers.between(0, 100), "an error in percent, from 0 to 100")
+        if column.name in _COUNTS:
+            _refuse(column, numbers > 0, "a positive number")
+        return numbers
+    return column
+
+
+def _refuse(column: pd.Series, is_good: ArrayLike, expected: str) -> None:
+    if len(bad := np.flatnonzero(pd.notna(column.to_numpy()) & ~np.asarray(is_good))):
+        raise InputError(
+            f"{column.name} of {column.index[bad[0]]!r} is {str(column.iloc[bad[0]])!r}. "
+            f"Write {expected}, or leave the cell empty."
+        )

@@ -1,0 +1,105 @@
+"""Every kind of results as one flat table, which is all that the rest of this package reads."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pandas as pd
+
+from ....metadata import results_df, study
+from ....metadata.columns import RESULT_GROUPS
+from ...errors import InputError, listing
+from . import files
+from .budgets import FULL
+from .cells import checked
+from .decompositions import runs_table
+
+if TYPE_CHECKING:
+    from ...risk.result import Decomposition
+
+_Runs: TypeAlias = "Decomposition | Sequence[Decomposition] | Mapping[str, Decomposition]"
+Results: TypeAlias = "pd.DataFrame | _Runs | str | os.PathLike[str] | None"
+
+_SETTING = ("dataset", "n_train", "n_test", "n_fit", "dataset_n_classes", "training_error")
+_STUDY = [name for names in RESULT_GROUPS.values() for name in names]
+
+
+def flat_table(results: Results) -> pd.DataFrame:
+    """The results with flat columns, indexed by encoder, and nothing added."""
+    if results is None:
+        return results_df(is_multiindex=False)
+    if isinstance(results, str | os.PathLike):
+        table = files.read(Path(results))
+    else:
+        table = results if isinstance(results, pd.DataFrame) else runs_table(_as_dicts(results))
+    if table.columns.nlevels == 2:
+        table = table.droplevel(0, axis="columns")
+    if "encoder" in table:
+        table = table.set_index("encoder")
+    if table.index.hasnans:
+        raise InputError(f"Row {table.index.isna().argmax() + 1} has no encoder. Name it or delete it.")
+    if FULL not in table:
+        table = table.rename(columns={"risk": FULL})
+    table = table.rename(index=str, columns=str).rename_axis("enc")
+    for names in (table.index, table.columns):
+        if names.has_duplicates:
+            twice = listing(names[names.duplicated()].unique())
+            raise InputError(f"The results have {twice} twice. Give each row and column a name of its own.")
+    if table.empty or FULL not in table or table[FULL].isna().all():
+        raise InputError(f"The results need rows with a {FULL} (or risk) column, as `riskzoo results` has.")
+    return table
+
+
+def as_table(results: Results) -> pd.DataFrame:
+    """The flat table, with every column of the study's and the sizes of the data, NaN where not known.
+
+    `training_error` is approx + usability, which is known even where the two are not.
+    """
+    table = flat_table(results)
+    table = table.reindex(columns=list(dict.fromkeys([*_STUDY, *_SETTING, "riskzoo_version", *table])))
+    table = pd.DataFrame({name: checked(column) for name, column in table.items()})
+    risks = table[FULL].where(table["riskzoo_version"].isna())  # a measured risk may equal a published one
+    published = pd.DataFrame([study.setting(*row) for row in risks.items()], table.index)
+    table["is_published"] = published.notna().any(axis="columns")
+    for name, column in published.items():
+        table[name] = column.where(table[name].isna(), table[name])
+    table["training_error"] = table["training_error"].fillna(
+        table[FULL] - table["probe_gen"] - table["enc_gen"]
+    )
+    if len(datasets := table["dataset"].fillna("unnamed").unique()) > 1:
+        warnings.warn(f"These results mix {listing(datasets)}: their errors do not compare.", stacklevel=3)
+    return table
+
+
+def self_supervised(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without its supervised and untrained encoders."""
+    return table[~table["ssl_mode"].isin(["supervised", "initialized"])]
+
+
+def is_doubtful(table: pd.DataFrame) -> pd.Series:
+    """Per encoder, whether its `notes` give a reason to distrust its errors."""
+    return table["notes"].map(lambda notes: "Doubtful metrics" in str(notes))
+
+
+def dataset_name(table: pd.DataFrame) -> str:
+    """What the results were measured on, for a sentence."""
+    return ", ".join(map(str, table["dataset"].dropna().unique())) or "your data"
+
+
+def require(table: pd.DataFrame, column: str, purpose: str) -> None:
+    """Refuse a table in which no encoder has a value in `column`."""
+    if table[column].isna().all():
+        raise InputError(f"{purpose} needs {column}, which none of these results has. Add that column.")
+
+
+def _as_dicts(runs: Any) -> list[dict[str, Any]]:
+    is_named = isinstance(runs, Mapping)
+    listed = list(runs.values()) if is_named else runs if isinstance(runs, list | tuple) else [runs]
+    if not listed or not all(hasattr(run, "to_dict") and hasattr(run, "few_shot") for run in listed):
+        raise InputError(
+            f"This {type(runs).__name__} is not results. Pass a table, decompositions or a path."
+        )
+    names = map(str, runs) if is_named else (run.encoder for run in listed)
+    return [run.to_dict() | {"encoder": name} for name, run in zip(names, listed, strict=True)]

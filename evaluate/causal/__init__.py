@@ -1,0 +1,1 @@
+"""Invariant causal prediction, and state abstractions from several environments (MISA)."""

@@ -1,0 +1,1 @@
+"""A classifier of images, its predictions and its file."""

@@ -1,0 +1,106 @@
+"""`riskzoo list` and `riskzoo info`."""
+
+import dataclasses
+from typing import Annotated, Any
+
+import typer
+
+from .... import metadata, zoo
+from ....zoo import evidence
+from ....zoo.errors import closest
+from ...errors import InputError
+from .. import options, output
+
+app = typer.Typer()
+
+
+def matching(pattern: str) -> list[str]:
+    """The names that match a pattern. None is an error that offers the nearest."""
+    if names := zoo.names(pattern):
+        return names
+    remedy = closest(pattern, zoo.names()) or " `riskzoo list` shows them all."
+    if zoo.names(f"*{pattern}*"):
+        remedy = f" Try '*{pattern}*'."
+    raise InputError(f"No encoder matches {pattern!r}.{remedy}")
+
+
+@app.command("list")
+def list_encoders(
+    pattern: Annotated[str, typer.Argument(help="A name, with shell wildcards: 'dino*'.")] = "*",
+    family: Annotated[str | None, typer.Option(help="The publisher or method: vissl, clip, ...")] = None,
+    max_params: Annotated[str | None, typer.Option(help="At most this many parameters: 100M.")] = None,
+    license: Annotated[str | None, typer.Option(help="An SPDX id, with wildcards: 'apache*'.")] = None,
+    commercial: Annotated[
+        bool, typer.Option("--commercial", help="Only licences known to allow commercial use.")
+    ] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print docs/encoder-table.md.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """List the encoders."""
+    matching(pattern)
+    for field, wanted in (("family", family), ("license", license)):
+        if not zoo.names(**{field: wanted}):  # type: ignore[arg-type]
+            known = sorted({str(getattr(zoo.record(name), field)) for name in zoo.names()})
+            raise InputError(f"No encoder has the {field} {wanted!r}. Use one of: {', '.join(known)}.")
+    most = None
+    if max_params is not None:
+        from ...analysis.table.filters import parse_count
+
+        most = parse_count(max_params)
+    entries = [
+        entry
+        for entry in map(zoo.record, zoo.names(pattern, family=family, max_parameters=most, license=license))
+        if not commercial or metadata.allows_commercial_use(entry.license or "")
+    ]
+    header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "evidence"]
+    if as_json:
+        output.print_json([_facts(entry) for entry in entries])
+    elif markdown:
+        print("# The encoders\n\nMade by `riskzoo list --markdown`. See [Encoders](encoders.md).\n")
+        rows = [_row(entry, evidence.LEVELS[entry.evidence]) for entry in entries]
+        print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
+    else:
+        _print_columns([header, *(_row(entry, evidence.level(entry)) for entry in entries)], right=(4, 5))
+
+
+@app.command()
+def info(
+    name: Annotated[str, typer.Argument(help="An encoder's name.")], as_json: options.Json = False
+) -> None:
+    """Say what an encoder is, where its weights are, and what has been proved of it."""
+    from ....zoo.hub import describe
+
+    entry = zoo.record(name)
+    if as_json:
+        output.print_json(_facts(entry))
+        return
+    output.say(entry.spelling)
+    for label, text in describe(entry, evidence.level(entry)).items():
+        output.say(f"  {label:<14}" + text.replace("\n", "\n" + " " * 16))
+
+
+def _print_columns(rows: list[list[str]], right: tuple[int, ...]) -> None:
+    # Rich takes longer to lay out this many rows than all the rest of the command takes.
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    line = "  ".join(f"{{:{'>' if at in right else '<'}{width}}}" for at, width in enumerate(widths))
+    print("\n".join(line.format(*row).rstrip() for row in rows))
+
+
+def _row(entry: zoo.Record, level: str) -> list[str]:
+    sizes = [str(entry.dim), f"{entry.n_parameters / 1e6:.1f}M"]
+    return [
+        entry.name,
+        entry.family,
+        entry.architecture,
+        entry.readout,
+        *sizes,
+        entry.license or "unknown",
+        level,
+    ]
+
+
+def _facts(entry: zoo.Record) -> dict[str, Any]:
+    facts = {"name": entry.name, **dataclasses.asdict(entry), "evidence": evidence.level(entry)}
+    for source in facts["weights"]:
+        source["file"] = source["repo"] and source["file"]  # Its default means nothing beside a URL.
+    return facts

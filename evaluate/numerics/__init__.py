@@ -1,0 +1,1 @@
+"""Array checks, column scaling, spectra, devices and the training loop."""

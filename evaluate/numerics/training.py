@@ -1,0 +1,52 @@
+"""The training loop, and the seeding and batches that go with it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, nn
+
+from ..errors import InputError
+
+Batch = tuple[Tensor, Tensor]
+Loss = Callable[[Tensor, Tensor], Tensor]
+MakeOptimizer = Callable[[list[nn.Parameter]], torch.optim.Optimizer]
+
+
+def hold(batches: Iterable[Batch], seed: int) -> list[Batch]:
+    """Read the batches once, with any shuffling seeded, and check them."""
+    with seeded(seed):
+        held = list(batches)
+    if not held:
+        raise InputError("Nothing to train on: 0 batches. Give one or more.")
+    if not all(isinstance(b, tuple | list) and len(b) == 2 and all(map(torch.is_tensor, b)) for b in held):
+        raise InputError("Each batch must be a pair of tensors: the inputs and the targets.")
+    return held
+
+
+def descend(
+    model: nn.Module, batches: Iterable[Batch], loss: Loss, optimizer: torch.optim.Optimizer
+) -> Iterator[Tensor]:
+    """Take one step on the mean loss of each batch, and yield the loss as it was before that step."""
+    device = next(model.parameters()).device
+    model.train()
+    for inputs, targets in batches:
+        with torch.enable_grad():
+            # A copy, since a layer that works in place would change the batch for the next candidate.
+            value = loss(model(inputs.to(device, copy=True)), targets.to(device))
+            optimizer.zero_grad()
+            value.mean().backward()
+        optimizer.step()
+        yield value.detach()
+
+
+def trainable(model: nn.Module) -> list[nn.Parameter]:
+    return [parameter for parameter in model.parameters() if parameter.requires_grad]
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed torch for a block, and give the caller's random state back afterwards."""
+    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+        torch.manual_seed(seed)
+        yield

@@ -1,0 +1,1 @@
+"""Measuring, checking and adding the records that riskzoo ships."""

@@ -1,0 +1,100 @@
+"""How sure a ranking is: a paired bootstrap over the training rows, with no refitting."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..numerics.arrays import Array, Indices
+
+_RESAMPLES = 2_000
+_GROUPS = 500
+_TAIL = 0.025
+_INFLUENCE_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """A score, and what each row contributes to it.
+
+    Giving the rows weights w that sum to 1 would move the score by about `(w - 1/n) @ influence`. For a
+    score that is a mean over the rows, the influence (n,) is simply its terms.
+    """
+
+    value: float
+    influence: Array
+    converged: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    """A score, and its value on each resample of the rows."""
+
+    value: float
+    replicates: Array
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A candidate's place. Those that tie share a `rank`; 95% of resamples rank it within the range."""
+
+    rank: int
+    rank_low: int
+    rank_high: int
+    p_best: float
+
+
+def sampled_influence(terms: Callable[[Indices], Array], y: Indices, seed: int) -> Array:
+    """The influence (n,) where `terms(rows)` is dear: beyond 2,000 rows, a sample stands in for them all."""
+    n = len(y)
+    if n <= _INFLUENCE_ROWS:
+        return terms(np.arange(n))
+    rows = np.sort(np.random.default_rng(seed).choice(n, _INFLUENCE_ROWS, replace=False))
+    influence = np.zeros(n)
+    influence[rows] = within_classes(terms(rows), y[rows]) * np.sqrt(n / len(rows))
+    return influence
+
+
+def resample(score: Score, y: Indices, seed: int) -> Resampled:
+    """Bootstrap a score within the classes `y`. The same labels and seed give the same resamples."""
+    if not np.isfinite(score.value):
+        return Resampled(score.value, np.full(_RESAMPLES, score.value))
+    n, random = len(y), np.random.default_rng(seed)
+    strata = _strata(y)
+    sizes = np.bincount(strata)[strata]
+    deviations = within_classes(score.influence, y) * np.sqrt(sizes / np.maximum(sizes - 1, 1))
+    # Resampling random groups of rows gives the same spread at a cost that does not grow with the rows.
+    groups = min(n, _GROUPS)
+    totals = np.bincount(random.permutation(n) % groups, deviations)
+    picks = random.integers(groups, size=(_RESAMPLES, groups))
+    return Resampled(score.value, score.value + (totals[picks].sum(axis=1) - totals.sum()) / n)
+
+
+def standings(scores: Mapping[str, Resampled], *, higher_is_better: bool) -> dict[str, Standing]:
+    """Each candidate's place, best first.
+
+    Going down the list, a candidate ties with the leader of the group above it unless that leader is ahead
+    in over 97.5% of the resamples.
+    """
+    sign = 1 if higher_is_better else -1
+    names = sorted(scores, key=lambda name: -sign * scores[name].value)
+    merits = np.array([sign * scores[name].replicates for name in names])
+    best = merits == merits.max(axis=0)
+    shares = np.mean(best / best.sum(axis=0), axis=1)
+    places, leader = {}, 0
+    for position, (name, merit) in enumerate(zip(names, merits, strict=True)):
+        if np.mean(merit >= merits[leader]) < _TAIL:
+            leader = position
+        low, high = np.quantile(1 + np.sum(merits > merit, axis=0), [_TAIL, 1 - _TAIL], method="nearest")
+        places[name] = Standing(leader + 1, int(low), int(high), float(shares[position]))
+    return places
+
+
+def within_classes(terms: Array, y: Indices) -> Array:
+    """The terms less their class's mean. The classes of one row, which would show no spread, count as one."""
+    strata = _strata(y)
+    return np.asarray(terms - (np.bincount(strata, terms) / np.bincount(strata))[strata])
+
+
+def _strata(y: Indices) -> Indices:
+    return np.unique(np.where(np.bincount(y)[y] > 1, y, -1), return_inverse=True)[1]

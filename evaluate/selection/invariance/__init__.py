@@ -1,1 +1,0 @@
-"""Selection by invariance: what predicts in the same way in every environment."""

@@ -1,0 +1,1 @@
+"""The search for the read-out and head of a frozen encoder."""

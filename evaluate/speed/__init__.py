@@ -1,0 +1,1 @@
+"""Training speed, and the architecture searches that are built on it."""

@@ -1,1 +1,0 @@
-"""Jobs over many encoders, and the regeneration of their records."""
