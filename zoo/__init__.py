@@ -7,8 +7,20 @@ Importing this package, listing names and reading records import no model librar
 
 from .cache import cache_dir
 from .errors import ZooError
-from .loader import load
+from .loader import augmentation, load, readouts
 from .registry import names, record
 from .schema import Record
+from .spec import Spec, parse_spec
 
-__all__ = ["Record", "ZooError", "cache_dir", "load", "names", "record"]
+__all__ = [
+    "Record",
+    "Spec",
+    "ZooError",
+    "augmentation",
+    "cache_dir",
+    "load",
+    "names",
+    "parse_spec",
+    "readouts",
+    "record",
+]

@@ -1,7 +1,8 @@
-"""The one public way from a name to a model and its preprocessing."""
+"""From a name to a model and its preprocessing. Model libraries are imported only when called for."""
 
 from __future__ import annotations
 
+import dataclasses
 import numbers
 import os
 import warnings
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from .errors import ZooError
 from .registry import record
+from .schema import Record
 
 if TYPE_CHECKING:
     from torchvision.transforms import Compose
@@ -49,9 +51,7 @@ def load(
         a batch of those into features (batch, dim).
     """
     entry = record(name)
-    side = entry.preprocess.crop if image_size is None else image_size
-    if isinstance(side, bool) or not isinstance(side, numbers.Integral) or not 0 < side <= MAX_IMAGE_SIZE:
-        raise ZooError(f"image_size must be a whole number from 1 to {MAX_IMAGE_SIZE}, not {side!r}.")
+    side = _side(entry, image_size)
     if weights is not None and not pretrained:
         raise ZooError("weights= names a file but pretrained=False asks for random weights. Pass only one.")
     given = [weights] if isinstance(weights, str | os.PathLike) else weights or []
@@ -62,5 +62,43 @@ def load(
     from .assemble import assemble
     from .transforms import pipeline
 
-    preprocess = pipeline(entry, int(side), train=is_train_transform)
-    return assemble(entry, readout or entry.readout, int(side), files, pretrained=pretrained), preprocess
+    preprocess = pipeline(entry, side, train=is_train_transform)
+    return assemble(entry, readout or entry.readout, side, files, pretrained=pretrained), preprocess
+
+
+def readouts(name: str) -> tuple[str, ...]:
+    """The read-outs that `load(name, readout=...)` accepts, found without loading any weights.
+
+    An encoder that offers `cls` also accepts `blocks`, the class token and patch mean of every block.
+
+    >>> readouts("dino_rn50")
+    ('avgpool',)
+    """
+    from .networks import outline
+
+    return outline(record(name).architecture).readouts
+
+
+def augmentation(name: str, image_size: int | None = None, recipe: str | None = None) -> Compose:
+    """A function that turns a PIL image into one random view, as a tensor that the encoder takes.
+
+    Args:
+        name: The encoder, whose normalisation the views get.
+        image_size: The side of a view in pixels. By default the encoder's own.
+        recipe: A name in `zoo/augmentations.yaml`. By default the one in the encoder's record.
+
+    The views draw from torch's global generator, so `torch.manual_seed` repeats them:
+    `view = augmentation("dino_rn50", 96, "crop-flip")(picture)`.
+    """
+    from .transforms import pipeline
+
+    entry = record(name)
+    entry = dataclasses.replace(entry, augmentation=recipe or entry.augmentation)
+    return pipeline(entry, _side(entry, image_size), train=True)
+
+
+def _side(entry: Record, image_size: int | None) -> int:
+    side = entry.preprocess.crop if image_size is None else image_size
+    if isinstance(side, bool) or not isinstance(side, numbers.Integral) or not 0 < side <= MAX_IMAGE_SIZE:
+        raise ZooError(f"image_size must be a whole number from 1 to {MAX_IMAGE_SIZE}, not {side!r}.")
+    return int(side)
