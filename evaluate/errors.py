@@ -1,5 +1,6 @@
 """The error for a mistake in what the caller gave."""
 
+import difflib
 from collections.abc import Collection, Iterable
 
 
@@ -12,6 +13,12 @@ def listing(items: Iterable[object], most: int = 5) -> str:
     texts = [repr(str(item)) for item in items]
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def closest(word: str, choices: Iterable[str]) -> str:
+    """A sentence, led by a space, that offers the choices nearest to a misspelt word; or nothing."""
+    near = difflib.get_close_matches(word.lower(), list(choices))
+    return f" Closest: {', '.join(near)}." if near else ""
 
 
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:

@@ -2,23 +2,28 @@
 
 from .catalog import ENCODERS, design, design_template, designs
 from .choices import UNKNOWN, Design
+from .columns import column_types
 from .errors import MetadataError
 from .licenses import allows_commercial_use
 from .measured import (
+    COMPONENTS,
     Estimate,
     FewShot,
     Provenance,
     Result,
     budget_column,
+    column_budget,
     dataset_folder,
+    datasets,
     read_result,
     read_results,
     write_result,
 )
-from .study import errata, published_approx
-from .tables import metadata_df, metadata_dict, results_df
+from .study import errata, published_approx, published_setting
+from .tables import metadata_df, metadata_dict, results_df, tabulate
 
 __all__ = [
+    "COMPONENTS",
     "ENCODERS",
     "UNKNOWN",
     "Design",
@@ -29,7 +34,10 @@ __all__ = [
     "Result",
     "allows_commercial_use",
     "budget_column",
+    "column_budget",
+    "column_types",
     "dataset_folder",
+    "datasets",
     "design",
     "design_template",
     "designs",
@@ -37,8 +45,10 @@ __all__ = [
     "metadata_df",
     "metadata_dict",
     "published_approx",
+    "published_setting",
     "read_result",
     "read_results",
     "results_df",
+    "tabulate",
     "write_result",
 ]

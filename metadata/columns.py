@@ -72,6 +72,20 @@ WHOLE = frozenset({
 # fmt: on
 
 
+def column_types() -> dict[str, type]:
+    """The type of the values in each standard column of a results table: str, bool, int or float.
+
+    Any cell may also be missing. A measured table has further columns of floats, such as its budgets.
+
+    >>> column_types()["epochs"], column_types()["train_test"]
+    (<class 'int'>, <class 'float'>)
+    """
+    types: dict[str, type] = {name: float for names in RESULT_GROUPS.values() for name in names}
+    for kind, names in ((str, TEXT), (bool, TRUTH), (int, WHOLE)):
+        types |= dict.fromkeys(sorted(names), kind)
+    return types
+
+
 def design_value(design: Design, column: str) -> Any:
     """The cell of a design table: a field under the study's name for it, with lists as lists."""
     value = getattr(design, _OFFICIAL.get(column, column))

@@ -31,14 +31,14 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _number(loader: _Loader, node: Any) -> object:
-    """Decimal, whatever YAML 1.1 says: there `0100` is 64 and `12:30` is 750. Other forms stay text."""
+    """Read a number as decimal, or else leave it as text. YAML 1.1 reads `0100` as 64 and `12:30` as 750."""
     try:
         return (int if node.tag.endswith("int") else float)(node.value)
     except ValueError:
         return node.value
 
 
-# YAML 1.1 takes `089` for text, and an exponent for a number only if it has a dot and a sign.
+# YAML 1.1 reads `089` and `1e-6` as text.
 for _kind, _pattern in {"int": r"[-+]?\d+$", "float": r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"}.items():
     _Loader.add_constructor(_tag := f"tag:yaml.org,2002:{_kind}", _number)
     for _dialect in (_Loader, _Dumper):

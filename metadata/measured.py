@@ -17,7 +17,9 @@ from .schema import Amount, Count, Percent, build, matching
 RESULTS = documents.PACKAGE / "results"
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
 SPLITS = ("train", "test", "trainaug", "testaug", "trainrealaug", "testrealaug")
-BUDGET = re.compile(r"train-(?:nperclass-(?P<shots>\d+)|balsbst-ntrain(?P<fraction>\d[\d.]*(?:e-\d+)?))_test")
+BUDGET = re.compile(
+    r"train-(?:nperclass-(?P<shots>\d+)|balsbst-ntrain(?P<fraction>\d+(?:\.\d*)?(?:e-\d+)?))_test"
+)
 
 Budget = Annotated[str, matching(BUDGET.pattern, "a budget such as train-nperclass-5_test")]
 Statistic = Annotated[str, matching(rf"({'|'.join(SPLITS)})_\w+", "a split and a statistic, as in train_nc1")]
@@ -45,7 +47,10 @@ class FewShot:
 
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
-    """What a result was measured on, and how. None stands for what features given as arrays cannot tell."""
+    """What a result was measured on, and how. None stands for what features given as arrays cannot tell.
+
+    A field that is added to any of these records needs a default, so that older files still open.
+    """
 
     riskzoo_version: str
     settings: str  # a fingerprint of every setting, to tell whether the result is up to date
@@ -81,12 +86,41 @@ class Result:
     notes: tuple[str, ...] = ()
     provenance: Provenance
 
+    @classmethod
+    def from_dict(cls, data: object, where: str = "result") -> "Result":
+        """The result that nested dicts describe, as `dataclasses.asdict` gives them.
+
+        A field with a default may be absent. A MetadataError names `where` and the field that is wrong.
+        """
+        return build(cls, data, f"{where}: ")
+
 
 def budget_column(*, shots: int | None = None, fraction: float | None = None) -> str:
     """The study's column name for `shots` labels per class, or for a `fraction` of the labels."""
     if (shots is None) == (fraction is None):
         raise MetadataError("A budget is either shots or a fraction. Give one of the two.")
     return f"train-nperclass-{shots}_test" if fraction is None else f"train-balsbst-ntrain{fraction:g}_test"
+
+
+def column_budget(column: str) -> tuple[int | None, float | None]:
+    """The `(shots, fraction)` that `budget_column` made a name from. Both are None for any other column.
+
+    >>> column_budget("train-nperclass-5_test")
+    (5, None)
+    """
+    if (found := BUDGET.fullmatch(column)) is None:
+        return None, None
+    return (int(found["shots"]), None) if found["shots"] else (None, float(found["fraction"]))
+
+
+def datasets(*, root: str | Path | None = None) -> list[str]:
+    """The sorted names of the data sets that have saved results, under `root` or in the package.
+
+    >>> "fashion-mnist" in datasets()
+    True
+    """
+    folder = Path(RESULTS if root is None else root).expanduser()
+    return sorted({path.parent.name for path in folder.glob("[!.]*/[!.]*.yaml")})
 
 
 def dataset_folder(dataset: str, root: str | Path | None = None) -> Path:
@@ -156,7 +190,7 @@ def _read(path: Path) -> Result:
 
 
 def _checked(data: object, path: Path) -> Result:
-    result = build(Result, data, f"{path}: ")
+    result = Result.from_dict(data, str(path))
     total = sum(part.value for name in COMPONENTS if (part := getattr(result, name)))
     if not math.isclose(total, result.risk.value, abs_tol=1e-3):
         raise MetadataError(

@@ -91,8 +91,14 @@ def figures(records: dict[str, Design]) -> dict[str, dict[str, Any]]:
     return rows
 
 
-def setting(name: str, risk: float) -> dict[str, Any]:
-    """What the study's table leaves unsaid about a row, or nothing if this risk is not the published one."""
+def published_setting(name: str, risk: float) -> dict[str, Any]:
+    """The facts of a row of the study's table that it has no column for, such as the sizes of the data.
+
+    The result is empty unless `risk` is the error, in percent, that the study gives for the encoder `name`.
+
+    >>> published_setting("dino_rn50", risk=1.0)
+    {}
+    """
     table = _imagenet()
     row = table["encoders"].get(name)
     if row is None or not abs(row["errors"][0] - risk) < 1e-5:

@@ -11,7 +11,7 @@ from . import columns, study
 from .catalog import design_of, designs
 from .choices import UNKNOWN
 from .errors import MetadataError
-from .measured import COMPONENTS, Result, dataset_folder, read_results
+from .measured import COMPONENTS, Result, dataset_folder, datasets, read_results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +55,7 @@ def results_df(
         raise MetadataError("Only the study's ImageNet table is published. Leave out as_published.")
     if not (results := read_results(dataset, root=root)):
         folder = dataset_folder(dataset, root).parent
-        present = sorted({path.parent.name for path in folder.glob("*/*.yaml")})
+        present = datasets(root=root)
         others = f" It has: {', '.join(present)}." if present else ""
         raise MetadataError(
             f"No results on {dataset!r} in {folder}.{others} Measure some with `riskzoo regenerate`."
@@ -64,7 +64,13 @@ def results_df(
 
 
 def tabulate(results: Iterable[Result], is_multiindex: bool = True) -> pd.DataFrame:
-    """Measured results as a table like `results_df`'s. An encoder with no design record has NaN there."""
+    """Measured results as a table like `results_df`'s. An encoder with no design record has NaN there.
+
+    `is_multiindex` labels the columns by (group, name); if False, by name alone.
+
+    >>> tabulate(read_results("fashion-mnist"), is_multiindex=False).index[0]
+    'dinov2_vits14'
+    """
     records = designs()
     groups = {group: dict.fromkeys(names) for group, names in columns.RESULT_GROUPS.items()}
     groups["selection"] = dict.fromkeys(["evidence", "logme", "tse", "tse_e", "tse_ema"])

@@ -5,6 +5,9 @@
 Importing this package, listing names and reading records import no model library.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from .cache import cache_dir
 from .errors import ZooError
 from .loader import augmentation, load, readouts
@@ -12,14 +15,41 @@ from .registry import names, record
 from .schema import Record
 from .spec import Spec, parse_spec
 
+# These need other libraries, so they are imported on first use.
+_DEFERRED = {
+    "checks": ("Findings", "check"),
+    "contribute": ("new_record",),
+    "store": ("Receipt", "add_weights", "cached_weights", "clear_weights"),
+}
+
+if TYPE_CHECKING:
+    from .checks import Findings, check
+    from .contribute import new_record
+    from .store import Receipt, add_weights, cached_weights, clear_weights
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, offered in _DEFERRED.items():
+            if name in offered:
+                return getattr(importlib.import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
 __all__ = [
+    "Findings",
+    "Receipt",
     "Record",
     "Spec",
     "ZooError",
+    "add_weights",
     "augmentation",
     "cache_dir",
+    "cached_weights",
+    "check",
+    "clear_weights",
     "load",
     "names",
+    "new_record",
     "parse_spec",
     "readouts",
     "record",

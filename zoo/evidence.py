@@ -1,20 +1,14 @@
-"""How much has been proved of an encoder: what its record says, or more after a check on this machine."""
+"""Which encoders this machine has loaded from their real weights."""
 
 from pathlib import Path
 
 from .cache import cache_dir
 from .schema import Record
 
-LEVELS = {
-    "real": "loaded from its real weights",
-    "oracle": "matched to the oracle",
-    "built": "built only",
-}
 
-
-def level(entry: Record) -> str:
-    """The record's level, or `real` once `riskzoo check --download` has passed here."""
-    return "real" if _mark(entry).exists() else entry.evidence
+def is_marked(entry: Record) -> bool:
+    """Whether `riskzoo check --download` has passed for the entry on this machine."""
+    return _mark(entry).exists()
 
 
 def mark_real(entry: Record) -> None:

@@ -9,9 +9,9 @@ from timm.layers import AttentionPool2d, resample_abs_pos_embed
 from timm.models import Beit, ConvNeXt, Eva, ResNet, VisionTransformer
 from torch import nn
 
+from .documents import table
 from .encoder import Clip, Encoder, Lossyless, Transformer
 from .errors import ZooError, closest
-from .registry import table
 from .resnet import resnet50
 
 SEED = 0

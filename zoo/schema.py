@@ -22,6 +22,13 @@ Name = Annotated[str, r"[A-Za-z][A-Za-z0-9_]*", "letters, digits and underscores
 
 T = TypeVar("T")
 
+TIMM = "timm/"
+_EVIDENCE = {
+    "real": "loaded from its real weights",
+    "oracle": "matched to the oracle",
+    "built": "built only",
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
@@ -84,6 +91,7 @@ class Record:
     note: str | None = None
     warning: str | None = None
     unavailable: str | None = None
+    file: str | None = None  # The file that holds the record. A `timm/...` model has none.
 
     @property
     def name(self) -> str:
@@ -91,10 +99,35 @@ class Record:
         return self.spelling.lower()
 
     @property
+    def place(self) -> str:
+        """Where the record is written, as messages about it begin: `zoo/records/dino.yaml: dino_rn50`."""
+        return f"{self.file}: {self.spelling}"
+
+    @property
     def backbone(self) -> str:
         """Equal for exactly those entries that differ in nothing but their read-out."""
         facts = repr((self.architecture, self.weights, self.prefixes, self.base, self.preprocess))
         return f"{self.architecture}-{hashlib.sha256(facts.encode()).hexdigest()[:12]}"
+
+    def describe(self) -> dict[str, str]:
+        """The facts as text for a reader, by label. `riskzoo info` prints these."""
+        own = self.preprocess
+        lines = {
+            "family": self.family,
+            "architecture": f"{self.architecture}, {self.n_parameters:,} parameters",
+            "features": f"{self.dim} dimensions, read-out {self.readout}",
+            "input": f"{own.interpolation} resize to {own.resize}, central crop of {own.crop}",
+            "licence": self.license or "unknown",
+            "source": self.homepage,
+            "weights": "\n".join(map(str, self.weights))
+            or ("none" if self.unavailable else "random, seeded"),
+            "built on": self.base,
+            "evidence": _EVIDENCE[self.evidence],
+            "note": self.note,
+            "warning": self.warning,
+            "unavailable": self.unavailable and f"{self.unavailable} Pass weights=FILE.",
+        }
+        return {label: text for label, text in lines.items() if text}
 
 
 def parse(kind: type[T], value: object, where: str) -> T:

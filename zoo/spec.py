@@ -24,6 +24,13 @@ class Spec:
         size = f"@{self.image_size}" if self.image_size else ""
         return self.name + readout + size
 
+    @property
+    def loader(self) -> str:
+        """The Python call that loads this encoder: `zoo.load("dino_vits16", readout="avg")`."""
+        readout = f', readout="{self.readout}"' if self.readout else ""
+        size = f", image_size={self.image_size}" if self.image_size else ""
+        return f'zoo.load("{self.name}"{readout}{size})'
+
 
 def parse_spec(text: str) -> Spec:
     """Split `name[:readout][@size]` into its parts, in lower case.

@@ -6,6 +6,7 @@ transformers. Either kind has a receipt in the former with its SHA-256, which is
 
 import hashlib
 import json
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,21 +83,29 @@ def keep(source: Source, path: Path, sha256: str) -> Path:
     return path
 
 
-def adopt(file: Path) -> Source:
-    """Copy a local checkpoint into the cache, where any `url` source with its SHA-256 will find it."""
+def add_weights(file: str | os.PathLike[str]) -> str:
+    """Copy a local checkpoint into the cache, and return its SHA-256.
+
+    A record whose `url` source has that `sha256` then loads without a download:
+    `add_weights("dino_resnet50_pretrain.pth")`.
+    """
+    file = Path(file).expanduser()
     source = Source(sha256=digest(file))
     with lock(source):
         keep(source, Path(shutil.copyfile(file, slot(source, ".part"))), str(source.sha256))
-    return source
+    return str(source.sha256)
 
 
-def receipts() -> list[Receipt]:
-    """Every cached file."""
+def cached_weights() -> list[Receipt]:
+    """The receipt of every cached checkpoint: `[kept.path for kept in cached_weights()]`."""
     return [kept for path in sorted(folder().glob("*.json")) if (kept := _read(path)) and kept.path.is_file()]
 
 
-def clear() -> None:
-    """Delete every download and receipt, waiting for any download under way."""
+def clear_weights() -> None:
+    """Delete every download and receipt, waiting for any download under way.
+
+    Files in Hugging Face's cache stay, because other libraries share them.
+    """
     for path in [path for suffix in ("json", "bin", "part") for path in folder().glob(f"*.{suffix}")]:
         with FileLock(path.with_suffix(".lock")):
             path.unlink(missing_ok=True)

@@ -8,8 +8,7 @@ import timm
 
 from .errors import ZooError, closest
 from .networks import outline
-from .registry import TIMM
-from .schema import Preprocess, Record, Source
+from .schema import TIMM, Preprocess, Record, Source
 
 _SPDX = {
     spdx.lower(): spdx

@@ -5,8 +5,8 @@ from typing import Any
 from torchvision import transforms
 from torchvision.transforms import InterpolationMode, v2
 
+from .documents import table
 from .errors import ZooError, closest
-from .registry import table
 from .schema import Record
 
 

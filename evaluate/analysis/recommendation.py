@@ -5,9 +5,9 @@ from collections.abc import Container
 
 import pandas as pd
 
+from ... import zoo
 from ...metadata import budget_column, designs
 from ..errors import InputError
-from ..features.specs import Encoder
 from .law import interpolate
 from .table.budgets import FULL
 from .table.filters import filter_rows
@@ -59,10 +59,13 @@ def recommend(
 
 def _loader(encoder: str, known: Container[str]) -> str | None:
     """The call that loads `name:readout@size`; None for the user's own module."""
-    parts = re.fullmatch(r"([\w./-]+)(?::([\w+]+))?(?:@([0-9]+))?", encoder.lower())
-    if parts is None or not (parts[1] in known or parts[1].startswith("timm/")):
+    try:
+        spec = zoo.parse_spec(encoder)
+    except zoo.ZooError:
         return None
-    return Encoder(encoder, parts[1], parts[2], int(parts[3] or 0)).loader
+    # The names come from a file, and the call is there to be pasted, so it must hold no other code.
+    is_loadable = spec.name in known or spec.name.startswith("timm/")
+    return spec.loader if is_loadable and re.fullmatch(r"[\w./+:@-]+", str(spec)) else None
 
 
 def _n_labels(table: pd.DataFrame, shots: int) -> pd.Series:

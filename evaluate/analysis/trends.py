@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy.stats import kendalltau
 
-from ...metadata.measured import COMPONENTS
+from ...metadata import COMPONENTS
 from ..errors import InputError, check_choice
 from .table.budgets import FULL, label, measured_budgets
 from .table.flat import Results, as_table, self_supervised

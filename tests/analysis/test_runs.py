@@ -1,5 +1,6 @@
 """A user's own decompositions, from the probe to the page."""
 
+import dataclasses
 import json
 
 import numpy as np
@@ -7,7 +8,10 @@ import pytest
 from sklearn.datasets import load_digits
 
 from riskzoo.evaluate import InputError, analysis, decompose_features
+from riskzoo.evaluate.analysis.table import decompositions
 from riskzoo.evaluate.analysis.table.flat import as_table
+from riskzoo.metadata import Provenance
+from support import ROOT
 
 BUDGETS = (3, 5, "20%")
 
@@ -65,7 +69,8 @@ def test_from_decompose_to_the_report(cli, digits, tmp_path):
     ("change", "message"),
     [
         ({"format_version": 2}, "Upgrade riskzoo"),
-        ({"provenance": {}}, "incomplete"),
+        ({"provenance": None}, "incomplete"),
+        ({"provenance": {}}, "provenance.riskzoo_version: missing field"),
         ({"risk": "high"}, "risk.value: expected a number"),
     ],
 )
@@ -73,3 +78,13 @@ def test_a_damaged_run_is_refused(run, tmp_path, change, message):
     (tmp_path / "run.json").write_text(json.dumps(run.to_dict() | change))
     with pytest.raises(ValueError, match=message):
         as_table(tmp_path / "run.json")
+
+
+def test_a_file_that_lacks_later_fields_still_opens(monkeypatch):
+    [run] = json.loads(next((ROOT / "tests").rglob("decompose.json")).read_text())
+    whole = decompositions.as_result(run)
+    later = dataclasses.make_dataclass("Later", [("later", int, 0)], bases=(Provenance,), frozen=True)
+    monkeypatch.setattr(decompositions, "Provenance", later)
+    assert decompositions.as_result(run) == whole
+    del run["few_shot"], run["notes"], run["intervals"], run["provenance"]["order"]
+    assert decompositions.runs_table([run])["train_test"].tolist() == [run["risk"]]

@@ -3,9 +3,8 @@ import torch
 import torchvision
 
 from riskzoo import metadata
-from riskzoo.evaluate.records import check
 from riskzoo.metadata import catalog, measured
-from riskzoo.zoo import download, registry
+from riskzoo.zoo import documents, download, registry
 from support.zoo_checkout import copy_checkout
 from support.zoo_server import serving
 
@@ -14,11 +13,10 @@ from support.zoo_server import serving
 def checkout(tmp_path, monkeypatch):
     """A copy of the checkout, whose records the commands in this process read and write."""
     folder = copy_checkout(tmp_path / "clone")
-    monkeypatch.setattr(registry, "FOLDER", folder / "zoo")
+    monkeypatch.setattr(documents, "FOLDER", folder / "zoo")
     for module in (metadata, catalog):
         monkeypatch.setattr(module, "ENCODERS", folder / "metadata/encoders")
-    for module in (measured, check):
-        monkeypatch.setattr(module, "RESULTS", folder / "metadata/results")
+    monkeypatch.setattr(measured, "RESULTS", folder / "metadata/results")
     registry.index.cache_clear()
     yield folder
     registry.index.cache_clear()

@@ -8,7 +8,7 @@ import timm
 import torch
 
 from riskzoo import metadata, zoo
-from riskzoo.zoo import registry
+from riskzoo.zoo import documents
 from support.zoo_oracle import image
 
 OPTIONS = ["--architecture", "rn18", "--license", "MIT"]
@@ -93,5 +93,5 @@ def test_a_mistake_is_named_and_writes_nothing(checkout, cli, resnet, tmp_path):
         assert message in result.err
     assert "mine" not in zoo.names()
 
-    (registry.FOLDER.parent / "hubconf.py").unlink()
+    (documents.FOLDER.parent / "hubconf.py").unlink()
     assert "pip install -e" in cli("new", "mine", *OPTIONS, "--weights", good).err

@@ -2,10 +2,12 @@
 
 import ast
 import configparser
+import graphlib
 import subprocess
 import sys
 from importlib.util import resolve_name
 
+from riskzoo import metadata, zoo
 from support import ROOT
 
 LAYERS = (
@@ -45,6 +47,39 @@ def test_imports_are_relative_and_point_down_the_layers():
                 allowed = there[0] != "evaluate" or height(there) <= height(here)
             wrong += [] if allowed else [f"{'/'.join(here)} imports {name}"]
     assert len(SOURCES) > 100
+    assert wrong == []
+
+
+def module_name(file):
+    return ".".join(("riskzoo", *file.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__")
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions, under TYPE_CHECKING and in the stubs of lazy packages all count."""
+    graph = {module_name(file): set() for file in SOURCES}
+    for file in SOURCES:
+        for name, level in imports(file):
+            if level:
+                graph[module_name(file)].add(name if name in graph else name.rpartition(".")[0])
+    assert sum(map(len, graph.values())) > len(graph)
+    graphlib.TopologicalSorter(graph).prepare()  # Raises a CycleError that names the circle.
+
+
+def test_evaluate_uses_only_the_public_names_of_zoo_and_metadata():
+    public = {"zoo": zoo.__all__, "metadata": metadata.__all__}
+    wrong = []
+    for file in (file for file in SOURCES if file.is_relative_to(ROOT / "evaluate")):
+        used = [name.split(".")[1:] for name, level in imports(file) if level]
+        used += [
+            [node.value.id, node.attr]
+            for node in ast.walk(ast.parse(file.read_text()))
+            if isinstance(node, ast.Attribute) and [getattr(node.value, "id", None)] in used
+        ]
+        wrong += [
+            f"{module_name(file)} uses {'.'.join((package, *inside))}"
+            for package, *inside in used
+            if package in public and inside and inside[0] not in public[package]
+        ]
     assert wrong == []
 
 

@@ -9,7 +9,7 @@ import torch
 import yaml
 
 from riskzoo import evaluate, metadata, zoo
-from riskzoo.zoo import registry
+from riskzoo.zoo import documents, registry
 from support.images import digits
 from support.release import ENCODER
 
@@ -84,7 +84,7 @@ def test_a_winner_gives_the_same_logits(release, promised):
 
 
 def test_encoder_records_open(release, monkeypatch):
-    monkeypatch.setattr(registry, "FOLDER", release)
+    monkeypatch.setattr(documents, "FOLDER", release)
     entries = list(registry._read_records(release / "encoder.yaml"))
     designs = metadata.designs(release / "designs")
     assert entries and all(isinstance(entry, zoo.Record) for entry in entries)

@@ -166,7 +166,7 @@ def test_load_downloads_and_an_entry_without_a_link_says_so(server, monkeypatch)
     expected = zoo.load("init_rn18")[0].state_dict()
     sources = (Source(url=server.publish("/a.pt", saved(expected), 403)),)
     entry = dataclasses.replace(zoo.record("init_rn18"), weights=sources, unavailable="No link is known.")
-    monkeypatch.setitem(registry.index(), "init_rn18", (entry, None))
+    monkeypatch.setitem(registry.index(), "init_rn18", entry)
     with pytest.raises(zoo.ZooError, match=r"(?s)init_rn18. No link is known.*403.*weights=FILE"):
         zoo.load("init_rn18")
     torch.testing.assert_close(zoo.load("init_rn18")[0].state_dict(), expected)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from riskzoo import zoo
-from riskzoo.zoo import registry
+from riskzoo.zoo import documents, registry
 from support import ROOT
 from support.zoo_oracle import ORACLE
 
@@ -27,12 +27,12 @@ encoders:
 
 @pytest.fixture
 def read(tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "FOLDER", tmp_path)
+    monkeypatch.setattr(documents, "FOLDER", tmp_path)
     (tmp_path / "records").mkdir()
 
     def read(text, encoding="utf-8"):
         (tmp_path / "records/mine.yaml").write_text(text, encoding)
-        return registry.index.__wrapped__()["mine"][0]
+        return registry.index.__wrapped__()["mine"]
 
     return read
 
@@ -71,7 +71,7 @@ def test_a_record_reads_as_any_editor_saves_it(read, encoding):
         ("abcdef", "123456", r"mine.weights\[0\].sha256: .*in quotes"),
         ("https:", "file:", r"mine.weights\[0\].url: expected an http"),
         ("1, 0.5", "1", "mine.preprocess: .*three numbers"),
-        ("1, 0.5", "1, .nan", "mine.preprocess: .*three numbers"),
+        ("1, 0.5", "1, 1e999", "mine.preprocess: .*three numbers"),
         ("    dim: 512\n", "    dim: 512\n    dim: 1\n", r"dim: written twice \(line 10\)"),
         ("  mine:\n", "  mine:\n    like: other\n", "mine.like: 'other' is not an entry"),
         ("  mine:\n", "  my-net:\n", "my-net.*letters, digits"),

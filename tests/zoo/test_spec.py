@@ -6,6 +6,7 @@ import itertools
 import pytest
 import torch
 from PIL import Image
+
 from riskzoo import metadata, zoo
 from riskzoo.metadata.catalog import design_of
 

@@ -15,7 +15,7 @@ _MAIN = (
     "n_augmentations", "optimizer",
 )
 # fmt: on
-# objective and architecture determine ssl_mode and family, and would take their credit.
+# To judge ssl_mode or family, objective and architecture are left out: trees would credit those instead.
 _SMALL = (*_MAIN[2:], "finetuning_data")
 _SIZES = ("patch_size", "projection_nparameters_hidden", "nviews", "z_dim", "n_parameters", "batch_size")
 _STEPS = {"epochs": 200, "n_augmentations": 2}
@@ -44,7 +44,7 @@ class Explainer:
 
     def effect(self, choice: Choice, outcome: str) -> Effect:
         """The slope of the SHAP values on the choice: its mean over the refits, and their spread."""
-        x = choice.values(self._table).where(self._table[outcome].notna()).dropna()
+        x = choice.measured(self._table, outcome)
         if x.nunique() < 2:
             return Effect(n_encoders=len(x), unidentified="it does not vary")
         if self._table[outcome].count() < MIN_ENCODERS:

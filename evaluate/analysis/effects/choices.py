@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....metadata import budget_column
-from ....metadata.errors import closest
-from ....metadata.measured import COMPONENTS
-from ...errors import InputError, listing
+from ....metadata import COMPONENTS, budget_column
+from ...errors import InputError, closest, listing
 from ..table.budgets import FULL
 
 OUTCOMES = {name: name for name in COMPONENTS} | {"risk": FULL, "3-shot": budget_column(shots=3)}
@@ -34,11 +32,15 @@ class Choice:
         takes_part = column.isin([*self.having, *self.against]) if self.against else column.notna()
         return column.isin(self.having).astype(float).where(takes_part)
 
+    def measured(self, table: pd.DataFrame, outcome: str) -> pd.Series:
+        """The `values` of the encoders that take part and have a figure for `outcome`."""
+        return self.values(table).where(table[outcome].notna()).dropna()
+
     def levels(self, table: pd.DataFrame) -> pd.Series:
         """Per encoder, the value of the column behind the choice."""
         if self.column == "projection2_arch":
             return projection_head(table)
-        if self.column == "patch_size":  # a convolutional network's is only a stand-in
+        if self.column == "patch_size":  # A convolutional network has its first kernel's size there.
             return table["patch_size"].where(table["family"] == "vit")
         return table[self.column]
 
@@ -80,7 +82,7 @@ CHOICES = {
     )
 }
 
-# Columns whose every value can be set against the rest: (tied, replaces).
+# Columns in which each value can be compared with all the others, with its choice's `tied` and `replaces`.
 _CATEGORIES = {
     "objective": (("version",), ("ssl_mode",)),
     "ssl_mode": (("objective", "version"), ()),

@@ -38,7 +38,7 @@ class Effect:
 
 def controlled(table: pd.DataFrame, choice: Choice, outcome: str) -> Effect:
     """Regress within groups of encoders that agree on every core column but the choice's own."""
-    x = choice.values(table).where(table[outcome].notna()).dropna()
+    x = choice.measured(table, outcome)
     held = [name for name in _CORE if name not in (choice.column, *choice.tied)]
     groups = table.loc[x.index].groupby(held, dropna=False, sort=False).ngroup()
     groups = groups[x.groupby(groups).transform("nunique") > 1]

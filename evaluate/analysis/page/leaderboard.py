@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from ....metadata import allows_commercial_use
-from ....metadata.measured import COMPONENTS
+from ....metadata import COMPONENTS, allows_commercial_use
 from ..plots.bars import MERGED, UNSPLIT, segments, starts
 from ..table.budgets import FULL, label, measured_budgets
-from ..table.flat import is_doubtful
+from ..table.flat import is_doubtful, usability_includes_approx
 
 MISSING = "\N{EN DASH}"
 _FACTS = {"n_parameters": "parameters", "z_dim": "dim", "objective": "method", "license": "licence"}
@@ -59,8 +58,7 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
         for name, row in table.iterrows()
     ]
     remarks = {
-        "Where approx is missing, usability includes it.": table["approx"].isna()
-        & table["usability"].notna(),
+        "Where approx is missing, usability includes it.": usability_includes_approx(table),
         "A hatched part is approx + usability.": parts[MERGED].notna(),
         "A negative part lies left of the line.": parts.min(axis="columns") < 0,
         "Small figures are the confidence interval, or the spread over draws of the labels.": pd.Series(

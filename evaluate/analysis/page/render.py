@@ -98,7 +98,7 @@ def _plots(table: pd.DataFrame) -> dict[str, Any]:
         except InputError as reason:
             left_out.append(str(reason))
             continue
-        # The browser sets the text, in fonts for any script; the salt makes the same table the same page.
+        # Text stays text, so the browser finds a font for any script. A fixed salt makes the page repeatable.
         with rc_context({"svg.fonttype": "none", "svg.hashsalt": "riskzoo"}), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})

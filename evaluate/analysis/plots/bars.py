@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ..table.budgets import FULL
+from ..table.flat import is_split
 from .style import COLORS, FAINT, MEANINGS
 
 MERGED, UNSPLIT = "approx + usability", "not decomposed"
@@ -27,12 +28,12 @@ _RISK: dict[str, Any] = {"color": "black", "marker": "|", "markeredgewidth": 1.5
 
 def segments(table: pd.DataFrame) -> pd.DataFrame:
     """The parts of each encoder's bar, in order; NaN for a part that it does not have."""
-    is_split = table[["approx", "usability"]].notna().all(axis="columns")
+    apart = is_split(table)
     parts = pd.DataFrame(
         {
-            "approx": table["approx"].where(is_split),
-            "usability": table["usability"].where(is_split),
-            MERGED: table["training_error"].mask(is_split),
+            "approx": table["approx"].where(apart),
+            "usability": table["usability"].where(apart),
+            MERGED: table["training_error"].mask(apart),
             "probe_gen": table["probe_gen"],
             "enc_gen": table["enc_gen"],
         }

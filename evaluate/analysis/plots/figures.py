@@ -14,7 +14,7 @@ from ..effects.boosted import MIN_ENCODERS, Explainer
 from ..effects.choices import OUTCOMES, Choice, find_choices
 from ..extrapolation import forecasts
 from ..table.budgets import FULL, label_counts
-from ..table.flat import Results, as_table, require, self_supervised
+from ..table.flat import Results, as_table, is_split, require, self_supervised
 from ..trends import trend
 from .bars import draw_bars, fit_bars
 from .style import COLORS, FAINT, MEANINGS, SERIES, canvas, short
@@ -101,20 +101,20 @@ def plot_tradeoff(results: Results = None) -> Figure:
     """
     table = as_table(results)
     require(table, "training_error", "This plot")
-    is_split = table[["approx", "usability"]].notna().all(axis="columns")
-    table = table.assign(x=table["usability"].where(is_split, table["training_error"]), is_split=is_split)
+    apart = is_split(table)
+    table = table.assign(x=table["usability"].where(apart, table["training_error"]), apart=apart)
     table = table.dropna(subset=["x", "probe_gen"]).sort_values(FULL, kind="stable")
     groups = table.index.to_series() if len(table) <= len(SERIES) else _commonest(table["family"])
     with canvas(7.5, 4) as figure:
         axes = figure.subplots()
         marks = {}
         for (name, rows), (color, marker) in zip(table.groupby(groups, sort=False), SERIES, strict=False):
-            faces = [color if known or not is_split.any() else "none" for known in rows["is_split"]]
+            faces = [color if known or not apart.any() else "none" for known in rows["apart"]]
             axes.scatter(rows["x"], rows["probe_gen"], 22, marker=marker, facecolors=faces, edgecolors=color)
             marks[short(name)] = axes.scatter([], [], 22, color, marker=marker)
-        if is_split.any() and not is_split.all():
+        if apart.any() and not apart.all():
             marks["approx included"] = axes.scatter([], [], 22, facecolors="none", edgecolors="grey")
-        x_name = "usability" if is_split.any() else "approx + usability"
+        x_name = "usability" if apart.any() else "approx + usability"
         axes.set_xlabel(f"{x_name} (points): {MEANINGS['usability']}")
         axes.set_ylabel(f"probe_gen (points): {MEANINGS['probe_gen']}")
         for side, component in (("bottom", "usability"), ("left", "probe_gen")):

@@ -19,7 +19,7 @@ MEANINGS = {
     "probe_gen": "too few labels",
     "enc_gen": "unseen images",
 }
-# Encoders and families take colours that no component has, and a marker besides.
+# A (colour, marker) pair for each encoder or family in a plot. No component has these colours.
 SERIES = tuple(zip(("#000000", "#D55E00", "#56B4E9", "#882255", "#999933"), "os^Dv", strict=True))
 FAINT = "#BBBBBB"
 

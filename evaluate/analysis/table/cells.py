@@ -1,23 +1,14 @@
-"""The cells of a user's table, held to what their column means."""
-
-import itertools
+"""Checks that each cell of a user's table is a value that its column can hold."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ....metadata.columns import RESULT_GROUPS, TEXT, TRUTH, WHOLE
-from ....metadata.measured import BUDGET
+from ....metadata import column_budget, column_types
 from ...errors import InputError
 from .budgets import FULL
 
-_NUMBERS = {
-    *itertools.chain(*RESULT_GROUPS.values()),
-    *WHOLE,
-    "training_error",
-    f"{FULL}_low",
-    f"{FULL}_high",
-}
+TYPES = column_types() | dict.fromkeys(("training_error", f"{FULL}_low", f"{FULL}_high"), float)
 _COUNTS = (
     "epochs", "batch_size", "nviews", "n_parameters", "z_dim", "n_train", "n_test", "n_fit",
     "dataset_n_classes",
@@ -30,16 +21,20 @@ _LOWER_CASE = (
 
 def checked(column: pd.Series) -> pd.Series:
     """The column with numbers as numbers and categories in lower case, or an error that names the cell."""
-    if column.name in TEXT:
+    # A budget's spread and counts are in columns such as `train-nperclass-5_test_spread`.
+    budget, ending, detail = column.name.partition("_test")
+    is_of_budget = any(column_budget(budget + ending))
+    kind = float if is_of_budget else TYPES.get(column.name)
+    if kind is str:
         spell = (lambda value: str(value).lower()) if column.name in _LOWER_CASE else str
         return column.astype(object).map(spell, na_action="ignore").astype(object)
-    if column.name in TRUTH:
+    if kind is bool:
         _refuse(column, column.isin([True, False]), "true or false")
-    elif column.name in _NUMBERS or BUDGET.match(column.name):
+    elif kind is not None:
         numbers = pd.to_numeric(column, errors="coerce")
         numbers = numbers if numbers.dtype == "int64" else numbers.astype(float)
         _refuse(column, np.isfinite(numbers.to_numpy()), "a number with a decimal point")
-        if column.name == FULL or BUDGET.fullmatch(column.name):
+        if column.name == FULL or (is_of_budget and not detail):
             _refuse(column, numbers.between(0, 100), "an error in percent, from 0 to 100")
         if column.name in _COUNTS:
             _refuse(column, numbers > 0, "a positive number")

@@ -6,10 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ....metadata import Provenance, Result, budget_column
-from ....metadata.measured import COMPONENTS
-from ....metadata.schema import build
-from ....metadata.tables import tabulate
+from ....metadata import COMPONENTS, FewShot, Provenance, Result, budget_column, tabulate
 from ...data.splits import Budget
 from ...errors import InputError, listing
 
@@ -20,7 +17,7 @@ def runs_table(runs: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     """One row per decomposition, in the order and under the spelling given."""
     try:
         results = [as_result(run) for run in runs]
-        extras = [{name: run["provenance"][name] for name in ("order", "approx_source")} for run in runs]
+        extras = [{name: run["provenance"].get(name) for name in ("order", "approx_source")} for run in runs]
     except (KeyError, TypeError) as error:
         raise InputError(
             f"These decompositions are incomplete ({error}). Run `riskzoo decompose --json` again."
@@ -43,20 +40,24 @@ def as_result(run: Mapping[str, Any]) -> Result:
     record = {name: _estimate(run, name) for name in (*COMPONENTS, "risk")} | {
         "encoder": run["encoder"],
         "dataset": "your data",
-        "few_shot": {
-            _column(shot["budget"]): {name: shot[name] for name in ("error", "spread", "n_labels", "n_draws")}
-            for shot in run["few_shot"]
-        },
-        "notes": run["notes"],
-        "provenance": {field.name: facts[field.name] for field in dataclasses.fields(Provenance)},
+        "few_shot": {_column(shot["budget"]): _fields_of(FewShot, shot) for shot in run.get("few_shot", ())},
+        "notes": run.get("notes", ()),
+        "provenance": _fields_of(Provenance, facts),
     }
-    return build(Result, record, f"The decomposition of {run['encoder']}: ")
+    return Result.from_dict(record, f"The decomposition of {run['encoder']}")
+
+
+def _fields_of(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
+    """The facts that the record `kind` has a field for. One that an older file lacks keeps its default."""
+    return {field.name: facts[field.name] for field in dataclasses.fields(kind) if field.name in facts}
 
 
 def _estimate(run: Mapping[str, Any], name: str) -> dict[str, float] | None:
     if run[name] is None:
         return None
-    return dict(zip(("value", "low", "high"), (run[name], *run["intervals"][name]), strict=False))
+    return dict(
+        zip(("value", "low", "high"), (run[name], *run.get("intervals", {}).get(name, ())), strict=False)
+    )
 
 
 def _column(text: object) -> str:

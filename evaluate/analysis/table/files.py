@@ -1,6 +1,5 @@
 """Results tables as CSV, Parquet and JSON files."""
 
-import itertools
 import json
 import math
 import re
@@ -9,16 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from ....metadata.columns import RESULT_GROUPS, TEXT, TRUTH, WHOLE
 from ...data.delimited import column_key, read_table
 from ...errors import InputError
+from .cells import TYPES
 from .decompositions import runs_table
 
-_FORMULA = r"'*[=+\-@\t\r]"  # what a spreadsheet would run, and what reading back would take for an escape
+# The start of a cell that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone.
+_FORMULA = r"'*[=+\-@\t\r]"
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "unknown", "-")
 _TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
-_NAMES = ["encoder", "risk", *TEXT, *TRUTH, *WHOLE, *itertools.chain(*RESULT_GROUPS.values())]
-_SPELLING = {column_key(name): name for name in _NAMES} | {"enc": "encoder"}
+_SPELLING = {column_key(name): name for name in ("encoder", "risk", *TYPES)} | {"enc": "encoder"}
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
@@ -76,9 +75,9 @@ def _read_csv(path: Path) -> pd.DataFrame:
 
 def _typed(column: pd.Series) -> pd.Series:
     """Numbers and truth values where the text spells them. The rest stays text, for `checked` to refuse."""
-    if column.name in TEXT or column.name == "encoder":
+    if TYPES.get(column.name) is str or column.name == "encoder":
         return column
-    return pd.Series([_value(cell, column.name in TRUTH) for cell in column])
+    return pd.Series([_value(cell, TYPES.get(column.name) is bool) for cell in column])
 
 
 def _value(cell: str | None, is_truth: bool) -> object:

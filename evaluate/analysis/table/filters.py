@@ -9,8 +9,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ....metadata import allows_commercial_use
-from ....metadata.errors import closest
-from ...errors import InputError
+from ...errors import InputError, closest
 
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "b": 1e9}
 _COMPARISONS = {
@@ -54,7 +53,7 @@ def filter_rows(
     for pattern in patterns:
         matches = _matches(table.index.to_series(), pattern)
         if not matches.any():
-            raise InputError(f"No result matches {pattern!r}.{closest(pattern.lower(), table.index)}")
+            raise InputError(f"No result matches {pattern!r}.{closest(pattern, table.index)}")
         keep |= matches
     for condition in where:
         keep &= _meets(table, condition)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
-from ....metadata import results_df, study
-from ....metadata.columns import RESULT_GROUPS
+from ....metadata import column_types, published_setting, results_df
 from ...errors import InputError, listing
 from . import files
 from .budgets import FULL
@@ -21,9 +20,6 @@ if TYPE_CHECKING:
 
 _Runs: TypeAlias = "Decomposition | Sequence[Decomposition] | Mapping[str, Decomposition]"
 Results: TypeAlias = "pd.DataFrame | _Runs | str | os.PathLike[str] | None"
-
-_SETTING = ("dataset", "n_train", "n_test", "n_fit", "dataset_n_classes", "training_error")
-_STUDY = [name for names in RESULT_GROUPS.values() for name in names]
 
 
 def flat_table(results: Results) -> pd.DataFrame:
@@ -53,15 +49,16 @@ def flat_table(results: Results) -> pd.DataFrame:
 
 
 def as_table(results: Results) -> pd.DataFrame:
-    """The flat table, with every column of the study's and the sizes of the data, NaN where not known.
+    """The flat table, with every standard column and the sizes of the data, NaN where not known.
 
     `training_error` is approx + usability, which is known even where the two are not.
     """
     table = flat_table(results)
-    table = table.reindex(columns=list(dict.fromkeys([*_STUDY, *_SETTING, "riskzoo_version", *table])))
+    table = table.reindex(columns=list(dict.fromkeys([*column_types(), "training_error", *table])))
     table = pd.DataFrame({name: checked(column) for name, column in table.items()})
-    risks = table[FULL].where(table["riskzoo_version"].isna())  # a measured risk may equal a published one
-    published = pd.DataFrame([study.setting(*row) for row in risks.items()], table.index)
+    # A row that was measured with riskzoo is not the study's, even if it has the same name and risk.
+    risks = table[FULL].where(table["riskzoo_version"].isna())
+    published = pd.DataFrame([published_setting(*row) for row in risks.items()], table.index)
     table["is_published"] = published.notna().any(axis="columns")
     for name, column in published.items():
         table[name] = column.where(table[name].isna(), table[name])
@@ -81,6 +78,16 @@ def self_supervised(table: pd.DataFrame) -> pd.DataFrame:
 def is_doubtful(table: pd.DataFrame) -> pd.Series:
     """Per encoder, whether its `notes` give a reason to distrust its errors."""
     return table["notes"].map(lambda notes: "Doubtful metrics" in str(notes))
+
+
+def is_split(table: pd.DataFrame) -> pd.Series:
+    """Per encoder, whether approx and usability are known apart, and not only as their sum."""
+    return table[["approx", "usability"]].notna().all(axis="columns")
+
+
+def usability_includes_approx(table: pd.DataFrame) -> pd.Series:
+    """Per encoder, whether it has a usability but no approx, so that the first includes the second."""
+    return table["approx"].isna() & table["usability"].notna()
 
 
 def dataset_name(table: pd.DataFrame) -> str:

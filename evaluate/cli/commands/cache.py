@@ -23,7 +23,6 @@ def cache(
     """Show or clear the cached weights and features."""
     from rich.filesize import decimal
 
-    from ....zoo import store
     from ...features import cache as features
 
     if clear is not None:
@@ -31,17 +30,17 @@ def cache(
     if clear in ("features", "all"):
         features.clear()
     if clear in ("weights", "all"):
-        if any(kept.is_shared for kept in store.receipts()):
+        if any(kept.is_shared for kept in zoo.cached_weights()):
             output.note(
                 "Hugging Face's files stay, as other libraries share them. `hf cache rm` deletes them."
             )
-        store.clear()
+        zoo.clear_weights()
     if add is not None:
-        output.note(f"Cached {store.adopt(add.expanduser())}.")
+        output.note(f"Cached the file with SHA-256 {zoo.add_weights(add)}.")
 
     rows: list[dict[str, Any]] = [
         {"kind": "weights", "content": kept.source, "bytes": kept.path.stat().st_size, "path": kept.path}
-        for kept in store.receipts()
+        for kept in zoo.cached_weights()
     ]
     for entry in sorted(features.entries(), key=lambda each: (each.encoder, each.readout, each.rows)):
         content = f"{entry.encoder}, {entry.readout}, {entry.rows:,} x {entry.dim:,}"

@@ -28,7 +28,7 @@ def new(
     """Write the two records of a new encoder, measuring what its checkpoint tells."""
     from ...records.contribute import new_encoder
 
-    record, design = new_encoder(
+    entry, design = new_encoder(
         name,
         architecture=architecture,
         license=license,
@@ -38,10 +38,9 @@ def new(
         readout=readout,
         prefix=prefix,
     )
-    entry = zoo.record(name)
     output.say(f"{entry.name} loads: {entry.dim} features, {entry.n_parameters:,} parameters. Next:")
     output.say(
-        f"  1. In {record}, check `preprocess`{'' if url else ', and fill in `url` once it is uploaded'}."
+        f"  1. In {entry.file}, check `preprocess`{'' if url else ', and fill in `url` once it is uploaded'}."
     )
     output.say(f"  2. In {design}, replace each `unknown` that you know.")
     output.say(f"  3. Run `riskzoo check {entry.name}`.")
@@ -60,28 +59,18 @@ def check(
     ] = False,
 ) -> None:
     """Verify the encoders' records. Exit status 1 if any has a problem."""
-    from tqdm import tqdm
+    from ...records.check import check_facts, check_schema
 
-    from ...records import check as checks
-
-    _stop_at(checks.check_schema())
+    _stop_at(check_schema())
     names = sorted({name for pattern in patterns or ["*"] for name in matching(pattern)})
-    problems = checks.check_facts(tqdm(names, unit="encoder", leave=False, disable=None))
-    if links:
-        unreachable, dead_mirrors = checks.check_links(names)
-        problems += unreachable
-        for line in dead_mirrors:
-            output.note(f"Warning: {line} Another source works.")
-    for name in names if download else []:
-        failures, source = checks.check_weights(name)
-        problems += failures
-        if source is not None:
-            output.say(f"{name}: loaded from its real weights, {source}")
-            if zoo.record(name).evidence != "real":
-                output.say(
-                    f"  To share that, record `evidence: real` and the source's `sha256: {source.sha256}`."
-                )
-    _stop_at(problems)
+    found = zoo.check(names, links=links, download=download)
+    for line in found.warnings:
+        output.note(f"Warning: {line} Another source works.")
+    for name, (source, sha256) in found.loaded.items():
+        output.say(f"{name}: loaded from its real weights, {source}")
+        if zoo.record(name).evidence != "real":
+            output.say(f"  To share that, record `evidence: real` and the source's `sha256: {sha256}`.")
+    _stop_at(check_facts(names) + found.problems)
     output.say(f"No problem in {names[0] if len(names) == 1 else f'{len(names)} encoders'}.")
 
 

@@ -6,16 +6,14 @@ from typing import Annotated, Any
 import typer
 
 from .... import metadata, zoo
-from ....zoo import evidence
-from ....zoo.errors import closest
-from ...errors import InputError
+from ...errors import InputError, closest
 from .. import options, output
 
 app = typer.Typer()
 
 
 def matching(pattern: str) -> list[str]:
-    """The names that match a pattern. None is an error that offers the nearest."""
+    """The names that match a pattern. If there are none, the error offers the nearest."""
     if names := zoo.names(pattern):
         return names
     remedy = closest(pattern, zoo.names()) or " `riskzoo list` shows them all."
@@ -47,20 +45,21 @@ def list_encoders(
         from ...analysis.table.filters import parse_count
 
         most = parse_count(max_params)
+    # The Markdown table is committed, so it leaves out what only this machine has checked.
     entries = [
-        entry
-        for entry in map(zoo.record, zoo.names(pattern, family=family, max_parameters=most, license=license))
-        if not commercial or metadata.allows_commercial_use(entry.license or "")
+        zoo.record(name, checked_here=as_json or not markdown)
+        for name in zoo.names(pattern, family=family, max_parameters=most, license=license)
+        if not commercial or metadata.allows_commercial_use(zoo.record(name).license or "")
     ]
     header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "evidence"]
     if as_json:
         output.print_json([_facts(entry) for entry in entries])
     elif markdown:
         print("# The encoders\n\nMade by `riskzoo list --markdown`. See [Encoders](encoders.md).\n")
-        rows = [_row(entry, evidence.LEVELS[entry.evidence]) for entry in entries]
+        rows = [_row(entry, entry.describe()["evidence"]) for entry in entries]
         print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
     else:
-        _print_columns([header, *(_row(entry, evidence.level(entry)) for entry in entries)], right=(4, 5))
+        _print_columns([header, *(_row(entry, entry.evidence) for entry in entries)], right=(4, 5))
 
 
 @app.command()
@@ -68,14 +67,12 @@ def info(
     name: Annotated[str, typer.Argument(help="An encoder's name.")], as_json: options.Json = False
 ) -> None:
     """Say what an encoder is, where its weights are, and what has been proved of it."""
-    from ....zoo.hub import describe
-
-    entry = zoo.record(name)
+    entry = zoo.record(name, checked_here=True)
     if as_json:
         output.print_json(_facts(entry))
         return
     output.say(entry.spelling)
-    for label, text in describe(entry, evidence.level(entry)).items():
+    for label, text in entry.describe().items():
         output.say(f"  {label:<14}" + text.replace("\n", "\n" + " " * 16))
 
 
@@ -100,7 +97,7 @@ def _row(entry: zoo.Record, level: str) -> list[str]:
 
 
 def _facts(entry: zoo.Record) -> dict[str, Any]:
-    facts = {"name": entry.name, **dataclasses.asdict(entry), "evidence": evidence.level(entry)}
+    facts = {"name": entry.name, **dataclasses.asdict(entry)}
     for source in facts["weights"]:
-        source["file"] = source["repo"] and source["file"]  # Its default means nothing beside a URL.
+        source["file"] = source["repo"] and source["file"]  # Only a repository has a file name.
     return facts

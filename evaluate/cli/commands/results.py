@@ -37,7 +37,7 @@ def results(
     json: options.Json = False,
 ) -> None:
     """Show the study's ImageNet results, or your own: errors in percent, lower is better."""
-    from ....metadata.measured import COMPONENTS
+    from ....metadata import COMPONENTS
     from ... import analysis
     from ...analysis.plots import style
     from ...analysis.table import budgets, files, filters
@@ -73,7 +73,7 @@ def results(
 
 
 def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
-    from ...analysis.table.flat import dataset_name, is_doubtful
+    from ...analysis.table.flat import dataset_name, is_doubtful, usability_includes_approx
 
     doubtful = is_doubtful(table)
     rows = (
@@ -83,7 +83,7 @@ def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
     texts = [place for place, name in enumerate(columns, 1) if table[name].dtype.kind not in "if"]
     output.print_table(["encoder", *(titles.get(name, name) for name in columns)], rows, left=[0, *texts])
     output.say(f"\nErrors in percent on {dataset_name(table)}; lower is better.")
-    if table["approx"].isna().any() and table.loc[table["approx"].isna(), "usability"].notna().any():
+    if usability_includes_approx(table).any():
         output.say("Where approx is missing, usability includes it.")
     if doubtful.any():
         output.say("* Doubtful: `--columns notes` says why.")
