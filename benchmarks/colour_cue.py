@@ -17,7 +17,9 @@ import pandas as pd
 from PIL import Image
 
 from riskzoo import evaluate, zoo
-from riskzoo.evaluate.data.load import load_images, load_training_set
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.probe.tuning import tune_probe
 
 ENCODER, SIZE, ROWS = "sup_rn18_a1", 32, 1_000
@@ -47,7 +49,9 @@ def compare(splits, encoders, ties, seed):
     rng, env = np.random.default_rng(seed), np.repeat(ties, ROWS)
     rows = rng.permutation(len(splits["train"]))[: len(env)]
     hues = np.where(rng.random(len(env)) < env, splits["train"].labels[rows], rng.integers(10, size=len(env)))
-    train = load_training_set(tinted(splits["train"], rows, hues), environments=env.astype(str))
+    train = load_task(
+        tinted(splits["train"], rows, hues), testing="use all", environments=env.astype(str)
+    ).train
     rows = rng.permutation(len(splits["test"]))[:ROWS]
     test = tinted(splits["test"], rows, (splits["test"].labels[rows] + 5) % 10)
 
@@ -56,7 +60,7 @@ def compare(splits, encoders, ties, seed):
         seen, unseen = (
             evaluate.extract_features(encoder, part, progress=False)["train"] for part in (train, test)
         )
-        probe = tune_probe(seen.values, seen.labels, 10, seed=seed).probe
+        probe = tune_probe(seen.values, Labels.of(seen.labels), seed=seed).probe
         table.loc[name, "reversed"] = probe.error(unseen.values, unseen.labels)
     picks = {
         by: evaluate.select(encoders, train, by=by, seed=seed, progress=False).index[0]

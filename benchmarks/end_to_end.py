@@ -19,7 +19,7 @@ from torchvision.datasets import ImageFolder
 
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate.data.load import load_images
-from riskzoo.evaluate.risk.from_features import BUDGETS
+from riskzoo.evaluate.risk.settings import BUDGETS
 
 NAME, SIDE = "sup_rn18_a1", 56
 SIZES = {"sixth": {"train": 10_000, "test": 2_000}, "all": {"train": 60_000, "test": 10_000}}

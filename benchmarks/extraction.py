@@ -19,7 +19,7 @@ from torch.utils.data import DataLoader
 from torchvision.datasets import ImageFolder
 
 from riskzoo import zoo
-from riskzoo.evaluate.data.load import load_training_set
+from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.specs import resolve_encoder
 
@@ -47,7 +47,7 @@ def main(folder):
         exact, theirs = timed(plain_loop, model, ImageFolder(folder, preprocess))
         for precision in ("auto", "fp32"):
             extractor = Extractor([resolve_encoder(name)], precision=precision, device="cpu", progress=False)
-            [[features]], ours = timed(extractor.extract, load_training_set(folder))
+            [[features]], ours = timed(extractor.extract, load_task(folder, testing="use all").train)
             cosine = torch.cosine_similarity(torch.tensor(features.values).float(), torch.tensor(exact)).min()
             report(
                 f"{name} in {extractor.precision}", ours, "plain loop", theirs, f"Least cosine {cosine:.4f}."

@@ -13,7 +13,7 @@ from riskzoo.evaluate.data.splits import Budget
 from riskzoo.evaluate.numerics.scaling import Scaling
 from riskzoo.evaluate.probe.rows import Rows
 from riskzoo.evaluate.risk.fewshot import few_shot_error
-from riskzoo.evaluate.risk.from_features import BUDGETS
+from riskzoo.evaluate.risk.settings import BUDGETS
 
 
 def ours(X, y, X_test, y_test):

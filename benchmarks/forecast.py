@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from riskzoo import evaluate
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import stratified_order
 from riskzoo.evaluate.numerics.arrays import encode_labels, match_labels
 from riskzoo.evaluate.probe.tuning import tune_probe
@@ -47,7 +48,7 @@ def measure(encoder, data, subsets):
         later = {}
         for factor in (2, 10):
             rows = np.sort(order[: factor * size])
-            probe = tune_probe(train.values[rows], y[rows], len(classes), seed=seed).probe
+            probe = tune_probe(train.values[rows], Labels.of(y[rows]), seed=seed).probe
             later[factor] = probe.error(test.values, y_test)
         path.write_text(json.dumps(run.to_dict() | {"later": later}))
 

@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from riskzoo import evaluate
-from riskzoo.evaluate.data.load import load_splits
+from riskzoo.evaluate.data.task import load_task
 
 IMAGENET = 1_281_167, 2048, 1000
 
@@ -77,7 +77,7 @@ def files(folder):
         (parent := folder / f"n{label:08}").mkdir()
         for number in range(1000):
             (parent / f"{number}.JPEG").touch()
-    measure("Indexing and fingerprinting 1,000,000 files", lambda: load_splits(folder).fingerprint)
+    measure("Indexing and fingerprinting 1,000,000 files", lambda: load_task(folder).fingerprint)
 
 
 JOBS = {

@@ -18,11 +18,12 @@ import pandas as pd
 import torch
 from scipy.stats import spearmanr
 
-from riskzoo.evaluate.data.load import load_splits
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import draw_balanced, stratified_order
+from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.specs import resolve_encoder
-from riskzoo.evaluate.selection.readouts.candidates import Problem
+from riskzoo.evaluate.selection.readouts.candidates import Candidates
 from riskzoo.evaluate.selection.readouts.layout import Layout
 from riskzoo.evaluate.speed.oneshot import METHODS
 
@@ -37,12 +38,12 @@ parser.add_argument("--state", type=Path)
 args = parser.parse_args()
 
 state = json.loads(args.state.read_text()) if args.state and args.state.exists() else {}
-splits = load_splits(args.data)
+splits = load_task(args.data)
 extractor = Extractor([resolve_encoder(args.encoder)], device="cpu")
 network = extractor.network.module.network
 layout = Layout.of_blocks(len(network.blocks), network.embed_dim)
 DEFAULT = {"blocks": str(len(network.blocks)), "pool": "cls", "transform": "plain", "head": "linear"}
-order = stratified_order(splits.y_train, np.random.default_rng(0))
+order = stratified_order(splits.labels.y, np.random.default_rng(0))
 
 
 def measured(key, work):
@@ -56,7 +57,7 @@ def measured(key, work):
 
 
 def training_rows(rows):
-    return extractor.extract(splits.train.take(rows))[0][0].values, splits.y_train[rows]
+    return extractor.extract(splits.train.take(rows))[0][0].values, splits.labels.y[rows]
 
 
 @cache
@@ -68,11 +69,11 @@ def held_out(name):
 
 def accuracy(head, name):
     X, y = held_out(name)
-    return 100 * float(np.mean(head.predict(X) == y))
+    return 100 * float(np.mean(~head.predict(X, truth=y).wrong))
 
 
 def problem_on(X, y, seed):
-    problem = Problem(X, y, layout, seed=seed, device=extractor.device)
+    problem = Candidates(X, Labels.of(y), layout, seed=seed, device=extractor.device)
     others = [choice for choice in problem.choices if choice != DEFAULT]
     drawn = [
         DEFAULT,
@@ -168,8 +169,8 @@ def many_labels():
 
 def few_labels(shots):
     for seed in args.seeds:
-        size, label = shots * len(splits.classes), f"{shots} shots, seed {seed}"
-        rows = draw_balanced(splits.y_train, size, np.random.default_rng(seed))
+        size, label = shots * len(splits.labels.classes), f"{shots} shots, seed {seed}"
+        rows = draw_balanced(splits.labels.y, size, np.random.default_rng(seed))
         problem = problem_on(*training_rows(rows), seed)
         table = truth(label, problem, ["test"])
         results = baselines(problem, table)

@@ -20,8 +20,10 @@ from scipy.stats import kendalltau, spearmanr
 from sklearn.datasets import load_digits
 
 from riskzoo.evaluate import selection
-from riskzoo.evaluate.data.load import load_images, load_splits
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.data.splits import draw_balanced, train_test_rows
+from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.specs import resolve_encoders
 from riskzoo.evaluate.numerics.scaling import Scaling
@@ -47,8 +49,8 @@ def data_sets(fashion_mnist, rows):
     fashion, digits = load_images(fashion_mnist), load_digits()
     pictures = [Image.fromarray(np.uint8((image * 255 / 16).round())) for image in digits.images]
     return {
-        "digits": load_splits(list(zip(pictures, digits.target.tolist(), strict=True))),
-        "Fashion-MNIST": load_splits(fashion["train"].take(np.arange(rows)), fashion["test"]),
+        "digits": load_task(list(zip(pictures, digits.target.tolist(), strict=True))),
+        "Fashion-MNIST": load_task(fashion["train"].take(np.arange(rows)), fashion["test"]),
     }
 
 
@@ -74,19 +76,19 @@ def early_validation_error(X, y, seed):
 
 def measure(X, y, X_test, y_test, seed):
     """The truth, and each score as (value, seconds). Every value is turned so that lower is better."""
-    tuned, probe_seconds = timed(tune_probe, X, y, 10, seed=seed, device="cpu")
+    tuned, probe_seconds = timed(tune_probe, X, Labels.of(y), seed=seed, device="cpu")
     found = {}
     for name, function in {
-        "evidence": lambda: -scores.evidence_score(X, y, seed=seed).value,
+        "evidence": lambda: -scores.evidence_score(X, Labels.of(y), scores.Method(seed=seed)).value,
         "LogME, as published": lambda: -selection.maximise_evidence(X, y).logme,
-        "RankMe": lambda: -scores.rankme_score(X, y, seed=seed).value,
+        "RankMe": lambda: -scores.rankme_score(X, Labels.of(y), scores.Method(seed=seed)).value,
         "TSE-E, MLP head": lambda: selection.tse(heads.head_losses(X, y, hidden=True, seed=seed), last=1),
         "early validation": lambda: early_validation_error(X, y, seed),
     }.items():
         found[name] = timed(function)
     losses, seconds = timed(heads.head_losses, X, y, seed=seed)
     for name in heads.ESTIMATORS:
-        found[name.upper().replace("_", "-")] = heads.speed_score(losses, name).value, seconds
+        found[name.upper().replace("_", "-")] = scores.summed_loss(losses, name).value, seconds
     found["cross-validation"] = tuned.held_out_error, probe_seconds
     return {"error": tuned.probe.error(X_test, y_test), "seconds": probe_seconds, "scores": found}
 
@@ -108,8 +110,8 @@ def features_of(data, name):
 def measure_draws(data, name, shots, draws):
     X, X_test = features_of(data, name)
     for seed in range(draws):
-        rows = draw_balanced(data.y_train, 10 * shots if shots else len(X), np.random.default_rng(seed))
-        yield {"draw": seed, **measure(X[rows], data.y_train[rows], X_test, data.y_test, seed)}
+        rows = draw_balanced(data.labels.y, 10 * shots if shots else len(X), np.random.default_rng(seed))
+        yield {"draw": seed, **measure(X[rows], data.labels.y[rows], X_test, data.y_test, seed)}
 
 
 def judge(draw):
@@ -157,11 +159,11 @@ def halve(features, y, seed):
 
 
 def resampled(X, y, seed):
-    return ranking.resample(scores.evidence_score(X, y, seed=seed), y, seed)
+    return ranking.resample(scores.evidence_score(X, Labels.of(y), scores.Method(seed=seed)), y, seed)
 
 
 def compare_halving(data):
-    features, y = {name: features_of(data, name)[0] for name in CANDIDATES}, data.y_train
+    features, y = {name: features_of(data, name)[0] for name in CANDIDATES}, data.labels.y
     everyone = {name: resampled(X, y, 0) for name, X in features.items()}
     places = ranking.standings(everyone, higher_is_better=True)
     races = [halve(features, y, seed) for seed in range(HALVING_SEEDS)]

@@ -18,7 +18,7 @@ FAULTS = [
     ("probe/solver.py", "TOLERANCE = 5e-4", "TOLERANCE = 5e-2", "probe"),
     ("probe/tuning.py", "l2 * kept.shape[2] / n", "l2", "probe/test_tuning.py"),
     ("probe/axes.py", "(X, y), counted)", "(X, y))", "probe/test_tuning.py"),
-    ("risk/measuring.py", "tune(train.take(kept), rng)", "tune(train, rng)", "risk/test_decomposition.py"),
+    ("probe/tuning.py", "tune(rows.take(kept), rng)", "tune(rows, rng)", "risk/test_decomposition.py"),
     ("risk/components.py", "k**2 / 4", "k**2 / 2", "risk/test_components.py"),
     ("risk/statistics.py", "within /= n * (k - 1)", "within /= n * k", "risk/test_statistics.py"),
     ("evidence/exact.py", "** 2 / penalty).sum()", "** 2).sum()", "selection/test_evidence.py"),

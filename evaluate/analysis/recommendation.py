@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from dataclasses import replace
 
 import pandas as pd
 
@@ -50,22 +51,28 @@ def recommend(
     ranked = table.assign(
         error=errors,
         basis=measured.notna().map({True: "measured", False: "predicted"}),
-        loader=[_loader(name, known) for name in table.index],
+        loader=[
+            _loader(name, size, known) for name, size in table.reindex(columns=["image_size"]).itertuples()
+        ],
     )
     ranked = filter_rows(ranked.dropna(subset="error"), max_params=max_params, commercial=commercial)
     columns = ["error", "basis", "n_parameters", "z_dim", "license", "loader", "notes"]
     return ranked.sort_values("error", kind="stable")[columns].iloc[:top]
 
 
-def _loader(encoder: str, known: Container[str]) -> str | None:
-    """The call that loads `name:readout@size`; None for the user's own module."""
+def _loader(encoder: str, image_size: float, known: Container[str]) -> str | None:
+    """The call that loads `name:readout@size` at the size that it was measured at; None for the user's own module."""
     try:
         spec = zoo.parse_spec(encoder)
     except zoo.ZooError:
         return None
     # The names come from a file, and the call is there to be pasted, so it must hold no other code.
     is_loadable = spec.name in known or spec.name.startswith("timm/")
-    return spec.loader if is_loadable and re.fullmatch(r"[\w./+:@-]+", str(spec)) else None
+    if not (is_loadable and re.fullmatch(r"[\w./+:@-]+", str(spec))):
+        return None
+    if image_size > 0 and not (spec.name in known and image_size == zoo.record(spec.name).preprocess.crop):
+        spec = replace(spec, image_size=int(image_size))
+    return spec.loader
 
 
 def _n_labels(table: pd.DataFrame, shots: int) -> pd.Series:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import InputError
+from ..numerics.arrays import generator
 from ..numerics.devices import pick_device
 from ..numerics.training import seeded
 from .networks import OneHot, PerEnvironment, Standardise, make_decoder, make_encoder, perceptron
@@ -144,7 +144,7 @@ def nonlinear_misa(
         raise InputError("reward_weight, adversary_weight and consistency_weight must be 0 or more.")
     plain = not nuisance and not adversary_weight
     data = Transitions.of(observation, next_observation, reward, env, action, alone=plain)
-    where, rng = pick_device(device), np.random.default_rng(seed)
+    where, rng = pick_device(device), generator(seed)
     with seeded(seed):
         model = StateEncoder(data, hidden, latent).to(where)
         scaffold = _Scaffold(data, hidden, latent, nuisance, model.actions).to(where)

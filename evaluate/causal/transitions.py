@@ -9,7 +9,8 @@ from torch import Tensor
 
 from ..data.environments import encode_environments
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices, as_array, check_features, row_chunks
+from ..numerics.arrays import Array, Indices, as_array, check_features
+from ..numerics.scaling import column_moments
 from .variables import check_actions, check_column
 
 
@@ -66,13 +67,13 @@ class Transitions:
 
 def mean_and_spread(values: Array) -> tuple[Tensor, Tensor]:
     """Of each column of (rows, columns), or each channel of images, shaped to broadcast over a batch."""
-    axes = (0, *range(2, values.ndim))
-    chunks = list(row_chunks(values.reshape(len(values), -1)))
-    count = len(values) * int(np.prod(values.shape[2:]))
-    mean = sum(values[rows].sum(axes, np.float64, keepdims=True) for rows in chunks) / count
-    variance = sum(np.square(values[rows] - mean).sum(axes, keepdims=True) for rows in chunks) / count
-    # A constant column would otherwise be divided by the rounding error of its mean.
-    spread = np.where(np.sqrt(variance) > 1e-12 * np.abs(mean), np.sqrt(variance), 0)
+    means, spreads = (
+        m.reshape(1, *values.shape[1:]) for m in column_moments(values.reshape(len(values), -1))
+    )
+    pixels = tuple(range(2, values.ndim))
+    mean = means.mean(pixels, keepdims=True)
+    spread = np.sqrt((spreads**2 + (means - mean) ** 2).mean(pixels, keepdims=True))
+    spread[spread <= 1e-12 * np.abs(mean)] = 0  # A constant channel shows only the rounding of its mean.
     return torch.tensor(mean), torch.tensor(spread)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerics.arrays import Array, as_array, check_features
+from ..numerics.scaling import column_moments
 
 MAX_COLUMNS = 2_000
 MAX_ACTIONS = 256
@@ -60,21 +61,14 @@ def read_columns(values: Any, name: str, rows: int | None = None) -> Columns:
     # A dataframe's columns may each have their own precision.
     kinds = list(values.dtypes) if hasattr(values, "columns") else [X.dtype] * X.shape[1]
     precision = [np.finfo(kind if kind in (np.float16, np.float32) else np.float64).eps for kind in kinds]
-    centred = X.astype(np.float64)
-    largest = np.abs(centred).max(axis=0)
-    # Dividing by a power of two is exact, and keeps the squares of huge or tiny values finite.
-    unit = np.ldexp(0.5, np.frexp(largest)[1])
-    centred /= unit
-    size = np.sqrt(np.einsum("nd,nd->d", centred, centred) / len(X))
-    centred -= centred[0].copy()
-    centred -= centred.mean(axis=0)
-    spread = np.sqrt(np.einsum("nd,nd->d", centred, centred) / len(X))
-    noise = np.array(precision) * size
+    mean, spread = column_moments(X)
+    noise = np.array(precision) * np.hypot(mean, spread)
     constant = spread <= noise
-    centred[:, constant], noise[constant], spread[constant] = 0, 0, 1
-    centred /= spread
+    noise[constant], spread[constant] = 0, 1
+    standard = np.where(constant, 0, (X - mean) / spread)
+    standard -= standard.mean(axis=0)  # Under a large offset, the mean itself was rounded.
     names = [str(label) for label in getattr(values, "columns", range(X.shape[1]))]
-    return Columns(centred, spread * unit, noise / spread + _ARITHMETIC, names, len(X) - 1)
+    return Columns(standard, spread, noise / spread + _ARITHMETIC, names, len(X) - 1)
 
 
 def check_matrix(values: Any, name: str, rows: int | None = None) -> Array:

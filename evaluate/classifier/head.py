@@ -1,54 +1,63 @@
-"""Training one candidate of the built-in space to the end."""
+"""What follows the encoder in a classifier: a transform, a hidden layer, and the linear probe."""
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..data.labels import Labels
+from ..features.featurised import Featurised
 from ..numerics.arrays import Array, Indices, row_chunks
 from ..numerics.training import Batch, descend, seeded
+from ..probe.fitting import Probe
 from ..probe.tuning import tune_probe
-from ..selection.readouts.layout import Transform
-from ..selection.readouts.supernet import hidden_width
+from .predictions import Predictions
+from .transform import Transform
 
 _EPOCHS, _FEWEST_STEPS, _BATCH = 20, 200, 128
 
 
-class Head(nn.Module):
-    """From the encoder's output to the features that `classifier`, the last linear layer, reads."""
+@dataclass(frozen=True, eq=False)
+class Head:
+    """A `probe`, which reads the encoder's output after any `transform` and `hidden` layer."""
 
-    def __init__(self, transform: Transform, hidden: nn.Linear | None, classifier: nn.Linear) -> None:
-        super().__init__()
-        self.transform, self.hidden, self.classifier = transform, hidden, classifier
+    probe: Probe
+    transform: Transform | None = None
+    hidden: nn.Linear | None = None
 
-    def forward(self, output: Tensor) -> Tensor:
-        features: Tensor = self.transform(output).flatten(1)
-        return features if self.hidden is None else self.hidden(features).relu()
+    def features(self, X: Array) -> Array:
+        """What the probe reads, for rows of the encoder's output."""
+        return _through(self.hidden, X if self.transform is None else self.transform.features(X))
 
-    @torch.no_grad()
-    def predict(self, X: Array) -> Indices:
-        """The class code of each row of the encoder's output."""
-        codes = [self.classifier(self(torch.tensor(X[rows]))).argmax(1) for rows in row_chunks(X)]
-        return torch.cat(codes).numpy()
+    def predict(
+        self, X: Array, paths: Sequence[object] | None = None, truth: Indices | None = None
+    ) -> Predictions:
+        """The predictions for rows of the encoder's output, whose true class codes may be given."""
+        logits = (self.probe.logits(self.features(X[rows])) for rows in row_chunks(X))
+        return Predictions.of(logits, self.probe.classes, paths or range(len(X)), truth)
+
+    def test(self, features: Featurised) -> Predictions:
+        """The predictions for the test rows."""
+        return self.predict(features.test, features.test_paths, features.y_test)
 
 
 def fit_head(
-    transform: Transform, X: Array, y: Indices, classes: int, *, kind: str, seed: int, device: torch.device
+    transform: Transform, X: Array, labels: Labels, *, kind: str, n_test: int, seed: int, device: torch.device
 ) -> Head:
-    """A head of this `kind` on the transformed encoder output `X`, on the CPU.
+    """A `linear` or `mlp` head on the transformed encoder output `X`. `tune_probe` explains `n_test`."""
+    features = transform.features(X)
+    hidden = _fit_hidden(features, labels.y, len(labels.classes), seed, device) if kind == "mlp" else None
+    tuned = tune_probe(_through(hidden, features), labels, n_test=n_test, seed=seed, device=str(device))
+    return Head(tuned.probe, transform, hidden)
 
-    The last layer is the tuned probe that `decompose` would fit on the head's features.
-    """
-    features, hidden = transform.features(X), None
-    if kind == "mlp":
-        hidden = _fit_hidden(features, y, classes, seed, device)
-        with torch.no_grad():
-            features = hidden(torch.from_numpy(features)).relu().numpy()
-    probe = tune_probe(features, y, classes, seed=seed, device=str(device)).probe
-    return Head(transform, hidden, linear(torch.as_tensor(probe.weight), torch.as_tensor(probe.bias))).eval()
+
+def hidden_width(classes: int) -> int:
+    """The units of the nonlinear head's one hidden layer."""
+    return min(max(128, classes), 1024)
 
 
 def linear(weight: Tensor, bias: Tensor) -> nn.Linear:
@@ -64,6 +73,11 @@ def shuffled_batches(X: Array, y: Indices, size: int, seed: int) -> Iterator[Bat
     while True:
         for rows in np.array_split(rng.permutation(len(y)), math.ceil(len(y) / size)):
             yield torch.from_numpy(np.asarray(X[rows])), torch.from_numpy(y[rows])
+
+
+@torch.no_grad()
+def _through(hidden: nn.Linear | None, X: Array) -> Array:
+    return X if hidden is None else hidden(torch.from_numpy(X)).relu().numpy()
 
 
 def _fit_hidden(features: Array, y: Indices, classes: int, seed: int, device: torch.device) -> nn.Linear:

@@ -2,14 +2,18 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stderr
+from typing import Any, TextIO
 
 import typer
 
-from . import commands, output
+from ..errors import MISTAKES, FailureWarning, reason
+from . import commands, options, output
 
 
 def build() -> typer.Typer:
@@ -21,23 +25,65 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
+    app.callback()(_root)
     for found in pkgutil.iter_modules(commands.__path__):
         app.add_typer(importlib.import_module(f"{commands.__name__}.{found.name}").app)
     return app
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    """Run the command line. Always ends in `SystemExit`."""
+    """Run the command line. Always ends in `SystemExit`: with 2 after a mistake in the input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A finished result must not die on a bar or an accent.
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
+    failures: list[Exception] = []
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if isinstance(message, FailureWarning):
+            failures.append(message.error)
+            output.note(f"Error ({message.name}): {reason(message.error)}")
+        else:
+            output.note(f"Warning: {message}")
+
+    with (
+        warnings.catch_warnings(action="always", category=FailureWarning),
+        redirect_stderr(_Optional(sys.stderr)),
+    ):
+        warnings.showwarning = show
         try:
             build()(_with_ray_address(sys.argv[1:] if args is None else args), prog_name="riskzoo")
-        except output.MISTAKES as error:
+        except MISTAKES as error:
             output.note(f"Error: {error}")
             sys.exit(2)
+        except SystemExit:
+            if not failures:
+                raise
+            sys.exit(2 if all(isinstance(error, MISTAKES) for error in failures) else 1)
+
+
+class _Optional:
+    """Standard error, whose reader may go away or never be there. The work goes on without it."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError:
+            # Python would otherwise fail again at exit, on the text that the stream still holds.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def flush(self) -> None:
+        """Every write is flushed already."""
+
+
+def _root(version: options.Version = False) -> None:
+    pass
 
 
 def _with_ray_address(args: Sequence[str]) -> list[str]:

@@ -23,8 +23,6 @@ def show(results: Sequence[Decomposition], as_json: bool) -> None:
             [{**result.to_dict(), "forecast": [*map(asdict, _forecast(result))]} for result in results]
         )
         return
-    if not results:
-        return
     first = results[0]
     say(f"{first.n_train:,} training and {first.n_test:,} test images in {first.n_classes:,} classes.")
     say("Error in percent, ± the wider side of its 95% interval.\n")

@@ -1,28 +1,20 @@
 """Options that several commands share, so that each is spelt and explained once."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 DATA = Option("--data", help="Class folders, a CSV manifest, an IDX folder or Parquet files.")
 Data = Annotated[Path, DATA]
 Test = Annotated[Path | None, Option(help="The test images, where --data has no test split.")]
-ImageSize = Annotated[
-    int | None, Option(min=1, help="Side of the input in pixels.", show_default="the encoder's own")
-]
-Precision = Annotated[str, Option(help="auto (half where the hardware has it), fp32, bf16 or fp16.")]
-Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
-BatchSize = Annotated[int | None, Option(min=1, help="Images per forward pass.", show_default="by device")]
-Workers = Annotated[int | None, Option(min=0, help="Threads that decode images.", show_default="by cores")]
-SkipUnreadable = Annotated[
-    bool, Option("--skip-unreadable", help="Leave out images that cannot be decoded, and name them.")
-]
 Seed = Annotated[int, Option(min=0, help="Seed of every split and draw.")]
-Ray = Annotated[
-    str | None,
-    Option(metavar="[ADDRESS]", help="Run the encoders on Ray: at this address, or without one, here."),
+Shots = Annotated[
+    str | None, Option(metavar="K", help="Labels per class, or a share: 1%.", show_default="all")
 ]
 Approx = Annotated[
     str | None,
@@ -33,6 +25,66 @@ Budgets = Annotated[
 ]
 Draws = Annotated[int, Option(min=1, help="Draws of the labels at each budget.")]
 BUDGETS = "30,1%,5,3"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"riskzoo {version('riskzoo')}")
+        raise Exit
+
+
+Version = Annotated[
+    bool, Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+]
+
+
+def _shared(
+    image_size: Annotated[
+        int | None, Option(min=1, help="Side of the input in pixels.", show_default="the encoder's own")
+    ] = None,
+    env_folders: Annotated[
+        bool, Option("--env-folders", help="Folders are ENVIRONMENT/CLASS/image.")
+    ] = False,
+    skip_unreadable: Annotated[
+        bool, Option("--skip-unreadable", help="Leave out images that cannot be decoded, and name them.")
+    ] = False,
+    precision: Annotated[
+        str, Option(help="auto (half where the hardware has it), fp32, bf16 or fp16.")
+    ] = "auto",
+    device: Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")] = "auto",
+    batch_size: Annotated[
+        int | None, Option(min=1, help="Images per forward pass.", show_default="by device")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=0, help="Threads that decode images.", show_default="by cores")
+    ] = None,
+    cache: Annotated[bool, Option(help="Read and write the feature cache.")] = True,
+    progress: Annotated[
+        bool, Option("--progress/--quiet", help="Show progress and what was found. Warnings always show.")
+    ] = True,
+    ray: Annotated[
+        str | None, Option(metavar="[ADDRESS]", help="Run on Ray: at this address, or without one, here.")
+    ] = None,
+    version: Version = False,
+) -> None:
+    """The options of every command on images. Each has the name of the keyword that it becomes."""
+
+
+def on_images(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options. Its `**shared` gets those that the user changed."""
+    added = inspect.signature(_shared).parameters
+
+    @functools.wraps(command)
+    def call(**given: Any) -> None:
+        unchanged = [name for name in added if given[name] in (None, added[name].default)]
+        command(**{name: value for name, value in given.items() if name not in unchanged})
+
+    *own, _ = inspect.signature(command).parameters.values()
+    call.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in (*own, *added.values())}
+    return call
 
 
 def split_budgets(text: str) -> list[str]:
@@ -46,3 +98,17 @@ def number_or_name(text: str | None) -> float | str | None:
         return None if text is None else float(text.strip().removesuffix("%"))
     except ValueError:
         return str(text).strip().lower()
+
+
+def reading_flags(shared: dict[str, Any]) -> list[str]:
+    """The shared options that were given and that a later command needs, to read the same images."""
+    from ..data.load import DataOptions
+
+    flags = []
+    for name in (name for name in ("skip_unreadable", *DataOptions.__annotations__) if name in shared):
+        flag, values = (
+            "--" + name.replace("_", "-"),
+            shared[name] if isinstance(shared[name], list) else [shared[name]],
+        )
+        flags += [flag if value is True else f"{flag}={value}" for value in values]
+    return flags

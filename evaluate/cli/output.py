@@ -8,16 +8,11 @@ import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...metadata import MetadataError
-from ...zoo import ZooError
-from ..errors import InputError
-
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
 MISSING = "-"
-MISTAKES = (InputError, MetadataError, ZooError, OSError)
 
 
 def console() -> Console:
@@ -35,18 +30,6 @@ def say(text: str | Text = "") -> None:
 def note(text: str) -> None:
     """Print a warning, an error or progress."""
     print(text, file=sys.stderr)
-
-
-def report_failures(failures: Mapping[str, Exception]) -> None:
-    """Say why each encoder failed and, if any did, exit: with 2 for mistakes in the input, else with 1."""
-    names: dict[str, list[str]] = {}
-    for name, error in failures.items():
-        kind = "" if isinstance(error, MISTAKES) else f"{type(error).__name__}: "
-        names.setdefault(f"{kind}{error}", []).append(name)
-    for message, failed in names.items():
-        note(f"Error ({', '.join(failed)}): {message}")
-    if failures:
-        sys.exit(2 if all(isinstance(error, MISTAKES) for error in failures.values()) else 1)
 
 
 def number(value: float | None, spec: str = ".2f") -> str:
@@ -84,3 +67,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def p_value(p: float) -> str:
+    """A p-value for a table cell."""
+    return "<1e-16" if p < 1e-16 else f"{p:.2g}"

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -97,8 +97,23 @@ def _labelled(images: list[_Found], depth: int) -> ImageSet:
         loose = ["/".join(names) for names, _ in images if len(names) == depth + 1]
         warnings.warn(f"Left out {listing(loose)}: in no class folder.", stacklevel=2)
     kept = inside or images
+    _warn_of_environments(inside, depth)
     source = Files([path for _, path in kept], ["/".join(names) for names, _ in kept])
     return ImageSet.whole(source, [names[depth] for names, _ in inside] or None)
+
+
+def _warn_of_environments(images: list[_Found], depth: int) -> None:
+    """Folders that all hold the same subfolders are likely to be sites, with the classes inside them."""
+    pairs = {names[depth : depth + 2] for names, _ in images if len(names) > depth + 2}
+    holders = Counter(inner for _, inner in pairs)
+    shared = sorted(inner for inner, count in holders.items() if count > 1)
+    if len(shared) > 1 and 2 * len(shared) >= len(holders):
+        warnings.warn(
+            f"The folders {listing(sorted({outer for outer, _ in pairs}))} are taken as the classes, but "
+            f"they hold the same subfolders ({listing(shared)}). If they are environments, such as sites, "
+            "and the subfolders are the classes, pass --env-folders (env_folders=True).",
+            stacklevel=2,
+        )
 
 
 def _with_environments(images: list[_Found], depth: int) -> ImageSet:

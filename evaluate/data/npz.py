@@ -1,6 +1,5 @@
 """Features in an `.npz` file: `train_features`, `train_labels`, `test_features` and `test_labels`."""
 
-import os
 import warnings
 import zipfile
 import zlib
@@ -12,6 +11,7 @@ import numpy as np
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array
+from ..outputs import replacing
 from .delimited import column_key
 
 NPZ_VERSION = 1
@@ -70,10 +70,5 @@ def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> tuple[Labelled, Labelled
 
 def write_npz(path: Path, arrays: Mapping[str, Any]) -> None:
     """Save arrays with the format's version. An older file at `path` stays until the new one is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            np.savez(file, allow_pickle=False, format_version=NPZ_VERSION, **arrays)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez(file, allow_pickle=False, format_version=NPZ_VERSION, **arrays)

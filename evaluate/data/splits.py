@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices
+from ..numerics.arrays import Array, Indices, generator
 
 TEST_SHARE = 0.2
 
@@ -32,10 +32,12 @@ def hold_out(y: Indices, size: int, rng: np.random.Generator) -> tuple[Indices, 
 
 def train_test_rows(y: Indices, seed: int) -> tuple[Indices, Indices]:
     """The split made for data that bring none: a fifth of each class is for testing."""
-    train, test = hold_out(y, max(1, round(TEST_SHARE * len(y))), np.random.default_rng(seed))
-    if not len(test):
-        raise InputError("Every class has a single example, so none is left for testing. Add examples.")
-    return train, test
+    return hold_out(y, max(1, round(TEST_SHARE * len(y))), generator(seed))
+
+
+def sample(y: Indices, size: int, seed: int) -> Indices:
+    """At most `size` sorted rows, with the classes in proportion and, if there is room, each of them."""
+    return np.sort(stratified_order(y, generator(seed))[::-1][:size])
 
 
 def folds(y: Indices, count: int, size: int, rng: np.random.Generator) -> tuple[Indices, Indices]:

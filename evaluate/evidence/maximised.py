@@ -9,7 +9,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerics.arrays import Array, Indices, as_array, check_features
-from ..numerics.spectra import column_means, resolved
+from ..numerics.scaling import Scaling
+from ..numerics.spectra import resolved
 from .regression import Targets, check_gp_rows, moments
 
 # The penalty is searched between these multiples of the largest eigenvalue of X'X. Below the first, rounding
@@ -95,22 +96,18 @@ def factorise(X: Array, targets: Targets, *, standardise: bool = False) -> Facto
     `standardise` takes out an intercept and scales each column that varies to variance 1.
     """
     n, d = X.shape
-    centre = column_means(X) if standardise else np.zeros(d)
+    scaling = Scaling.standard(X) if standardise else Scaling(np.zeros(d), np.ones(d))
+    centre, scale = scaling.mean, scaling.scale
     offset = targets.matrix.sum(axis=0) / n if standardise else 0.0
-
-    def scales(column_squares: Array) -> Array:
-        return np.sqrt(n / np.where(column_squares > 0, column_squares, n)) if standardise else np.ones(d)
-
     if n <= d:
         check_gp_rows(n)
         features, y = X - centre, targets.dense() - offset
-        features *= scales(np.einsum("ij,ij->j", features, features))
+        features *= scale
         values, vectors = _eigenpairs(features @ features.T)
         along = vectors.T @ y
         outside = np.sum((y - vectors @ along) ** 2, axis=0)
         return Factorised(n - standardise, values, along, outside, lambda rows: vectors[rows])
     gram, cross, squares = moments(X, targets, centre if standardise else None)
-    scale = scales(np.diag(gram))
     values, vectors = _eigenpairs(gram * np.outer(scale, scale))
     basis = scale[:, None] * vectors / np.sqrt(values)
     along = basis.T @ cross

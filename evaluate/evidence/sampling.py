@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from ..errors import InputError, check_choice
-from ..numerics.arrays import check_features, row_chunks
+from ..numerics.arrays import check_features, generator, row_chunks
 from .prequential import prequential
 from .regression import check_gp_rows, check_prior_mean, check_variance, check_vector, log_normal
 
@@ -79,7 +79,7 @@ def sample_then_optimise(
     check_choice("solver", solver, ("descent", "solve"))
     if n_draws < 1 or max_steps < 1:
         raise InputError(f"n_draws is {n_draws} and max_steps {max_steps}. Give each as 1 or more.")
-    random = np.random.default_rng(seed)
+    random = generator(seed)
     starts = random.normal(check_prior_mean(prior_mean, d), np.sqrt(prior_var), (n_draws, d))
     noisy = random.normal(targets, np.sqrt(noise_var), (n_draws, n))
     return optimise(features, noisy, starts, noise_var / prior_var, solver=solver, max_steps=max_steps)

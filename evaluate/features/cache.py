@@ -70,9 +70,10 @@ def clear(chosen: Sequence[Entry] | None = None) -> None:
 
 @contextmanager
 def locked(name: str | None) -> Iterator[None]:
-    """Wait for any other process that fills the same entries. Where no lock can be made, nor can a write."""
+    """Wait for any other process that fills the same entries."""
     lock = FileLock(_root() / ".locks" / str(name))
     if name is not None:
+        # A folder that refuses the lock file is read-only, so there is nothing to guard.
         with suppress(OSError):
             lock.acquire()
     try:

@@ -27,5 +27,5 @@ def read_origin(path: Path) -> Origin:
     """What made the features in a file of `save_features`; nothing is known of any other file's."""
     with np.load(path) as file, suppress(KeyError, ValueError, TypeError):
         stated = json.loads(file["origin"].item())
-        return Origin(**{name: stated[name] for name in vars(Origin())})
+        return Origin(**{name: stated[name] for name in vars(Origin()) if name in stated})
     return Origin()

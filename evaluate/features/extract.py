@@ -7,21 +7,19 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import TypedDict, TypeVar, Unpack
 
 import numpy as np
 import torch
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from ..data.images import ImageSet, Source, digest
-from ..data.load import load_images
-from ..errors import InputError, listing
+from ..errors import InputError
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device, pick_precision
 from . import cache
-from .network import Network
-from .specs import Encoder, resolve_encoder
+from .network import load_network
+from .progress import progress_bar
+from .specs import Encoder
 
 _T = TypeVar("_T")
 
@@ -39,7 +37,7 @@ class ExtractionOptions(TypedDict, total=False):
     batch_size: images per forward pass; by default it follows the device and the image size.
     workers: threads that decode images; 0 decodes in the calling thread.
     cache: False neither reads nor writes the feature cache.
-    progress: False hides the bar on standard error.
+    progress: False prints neither the bar nor what was found in the data, on standard error.
     """
 
     device: str
@@ -52,7 +50,7 @@ class ExtractionOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Origin:
-    """What made some features."""
+    """What made some features: the digest of the weights, the read-out, the image side and the precision."""
 
     weights_digest: str | None = None
     readout: str | None = None
@@ -90,15 +88,16 @@ class Extractor:
     """
 
     def __init__(self, encoders: Sequence[Encoder], **options: Unpack[ExtractionOptions]) -> None:
-        if unknown := set(options) - set(ExtractionOptions.__annotations__):
-            raise TypeError(f"Unexpected keyword arguments: {listing(sorted(unknown))}")
-        if min(options.get("batch_size") or 0, options.get("workers") or 0) < 0:
-            raise InputError("batch_size and workers cannot be negative. Leave them out for the defaults.")
-        self.encoders, self.options = encoders, options
+        self.encoders, self.options = list(encoders), options
         self.device = pick_device(options.get("device", "auto"))
         self.precision = pick_precision(options.get("precision", "auto"), self.device)
-        self.network = Network(encoders)
+        self.network = load_network(encoders[0])
         self.forward_passes = 0
+
+    @property
+    def readouts(self) -> list[str]:
+        """Each encoder's read-out."""
+        return [self.network.readout(encoder) for encoder in self.encoders]
 
     def extract(self, *sets: ImageSet) -> list[list[Features]]:
         """For each encoder, the features of each set of images, all in one precision."""
@@ -109,7 +108,7 @@ class Extractor:
                 raise
             self.precision = "fp32"
             return self.extract(*sets)
-        return [[features[readout] for features in by_set] for readout in self.network.readouts]
+        return [[features[readout] for features in by_set] for readout in self.readouts]
 
     def batch_size(self, values: int) -> int:
         """The images per forward pass, for images of this many values."""
@@ -122,7 +121,7 @@ class Extractor:
         shape = network.prepare(source, images.rows[:1].tolist()).shape[1:]
         side = shape[-1] if len(shape) == 3 else None
         shared = self._shared_key(source)
-        origins = {r: Origin(network.weights, r, side, self.precision) for r in network.readouts}
+        origins = {r: Origin(network.weights, r, side, self.precision) for r in self.readouts}
         with cache.locked(shared):
             stores = {readout: self._store(shared, source, origin) for readout, origin in origins.items()}
             wanted = np.unique(images.rows)
@@ -165,7 +164,8 @@ class Extractor:
             batches,
             min(torch.get_num_threads(), 16) if workers is None else workers,
         )
-        with self.network.on(self.device, self.precision), self._progress() as bar, closing(inputs):
+        shown = self.options.get("progress", True)
+        with self.network.on(self.device, self.precision), progress_bar(shown) as bar, closing(inputs):
             task = bar.add_task(self.encoders[0].name, total=len(rows))
             for batch, tensor in zip(batches, inputs, strict=True):
                 for readout, features in zip(stores, self.network.forward(tensor, list(stores)), strict=True):
@@ -181,18 +181,6 @@ class Extractor:
         if not np.isfinite(largest):
             image = source.ids[rows[np.isfinite(features).all(axis=1).argmin()]]
             raise InputError(f"{name} gives NaN or infinite features for {image!r}. Check its weights.")
-
-    def _progress(self) -> Progress:
-        return Progress(
-            TextColumn("Extracting {task.description}", markup=False),
-            BarColumn(bar_width=20),
-            MofNCompleteColumn(),
-            TimeRemainingColumn(elapsed_when_finished=True),
-            console=Console(stderr=True),
-            disable=not self.options.get("progress", True),
-            redirect_stdout=False,
-            refresh_per_second=2,
-        )
 
 
 def _ahead(
@@ -220,25 +208,3 @@ def _ahead(
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)
-
-
-def extract_features(
-    encoder: Any,
-    data: Any,
-    *,
-    image_size: int | None = None,
-    skip_unreadable: bool = False,
-    **options: Unpack[ExtractionOptions],
-) -> dict[str, Features]:
-    """An encoder's features of every image, labelled or not, by split.
-
-    Data without splits come back under `"train"`. See `decompose` for the forms of `encoder` and `data`,
-    and `ExtractionOptions` for the other keywords.
-
-    >>> train = extract_features("dinov2_vits14", "photos/")["train"]
-    >>> train.values.shape, train.paths[0], train.labels[0]
-    """
-    resolved = resolve_encoder(encoder, image_size=image_size)
-    splits = load_images(data, skip_unreadable=skip_unreadable)
-    [features] = Extractor([resolved], **options).extract(*splits.values())
-    return dict(zip(splits, features, strict=True))

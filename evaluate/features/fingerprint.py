@@ -7,7 +7,7 @@ import pickle
 import sys
 import sysconfig
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
@@ -17,8 +17,13 @@ _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib",
 
 def weights_digest(module: torch.nn.Module) -> str:
     """SHA-256 of the module's parameters and buffers, with their names, shapes and types."""
+    return tensors_digest(module.state_dict())
+
+
+def tensors_digest(state: Mapping[str, object]) -> str:
+    """SHA-256 of the tensors among these values."""
     total = hashlib.sha256()
-    for name, tensor in sorted(module.state_dict().items()):
+    for name, tensor in sorted(state.items()):
         if isinstance(tensor, torch.Tensor):
             total.update(f"{name}{_tensor_digest(tensor)}".encode())
     return total.hexdigest()

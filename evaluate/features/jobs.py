@@ -31,10 +31,11 @@ def run_jobs(
         yield from _run_on_ray(function, list(jobs), ray)
         return
     for job in jobs:
-        yield job, _attempt(function, job)
+        yield job, attempt(function, job)
 
 
-def _attempt(function: Callable[[_Job], _Result], job: _Job) -> _Result | Exception:
+def attempt(function: Callable[[_Job], _Result], job: _Job) -> _Result | Exception:
+    """The result of the job, or the exception that it raised."""
     try:
         return function(job)
     except Exception as error:
@@ -43,7 +44,7 @@ def _attempt(function: Callable[[_Job], _Result], job: _Job) -> _Result | Except
 
 def _attempt_remotely(function: Callable[[Any], Any], job: Any) -> tuple[Any, list[str]]:
     with warnings.catch_warnings(record=True) as caught:
-        return _attempt(function, job), [str(warning.message) for warning in caught]
+        return attempt(function, job), [str(warning.message) for warning in caught]
 
 
 def _run_on_ray(

@@ -1,7 +1,8 @@
 """A loaded encoder: pictures in, feature arrays out."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import pairwise
@@ -27,47 +28,33 @@ MAX_DIM = 1 << 18
 OWN_OUTPUT = "output"
 
 
-class Network:
-    """The backbone of a group of encoders, loaded once. `readouts` has each encoder's read-out."""
+class Network(ABC):
+    """A loaded backbone. Extraction needs its `identity`, `prepare` and `forward`."""
 
-    def __init__(self, encoders: Sequence[Encoder]) -> None:
-        self.encoder = first = encoders[0]
-        self.module: Any
-        self.preprocess: Callable[[Any], Any]
-        if first.zoo_name is None:
-            self.module, self.preprocess = first.module, first.preprocess or _as_tensor
-            self.readouts = [OWN_OUTPUT] * len(encoders)
-        else:
-            self.module, self.preprocess = zoo.load(first.zoo_name, image_size=first.image_size)
-            self.readouts = [self._readout(encoder) for encoder in encoders]
+    def __init__(self, encoder: Encoder, module: Any, preprocess: Callable[[Any], Any]) -> None:
+        self.encoder, self.module, self.preprocess = encoder, module, preprocess
         # The module behind a method such as `model.encode_image`.
-        owner = getattr(self.module, "__self__", self.module)
+        owner = getattr(module, "__self__", module)
         self._owner = owner if isinstance(owner, torch.nn.Module) else None
         self._format = torch.channels_last
         self._most = 1 << 30
 
-    def _readout(self, encoder: Encoder) -> str:
-        readout = encoder.readout or (encoder.record or self.module).readout
-        if readout not in (*self.module.readouts, "blocks"):
-            raise InputError(
-                f"{encoder.zoo_name} has no read-out {readout!r}. "
-                f"Use one of: {', '.join(self.module.readouts)}."
-            )
-        return str(readout)
+    @property
+    @abstractmethod
+    def identity(self) -> str | None:
+        """Changes with anything but the read-out that could change the features; None if unknown."""
+
+    @abstractmethod
+    def readout(self, encoder: Encoder) -> str:
+        """The name of the output that this encoder takes from the backbone."""
+
+    @abstractmethod
+    def _outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]: ...
 
     @cached_property
     def weights(self) -> str | None:
         """The digest of the weights; None for a plain function."""
         return None if self._owner is None else weights_digest(self._owner)
-
-    @cached_property
-    def identity(self) -> str | None:
-        """Changes with anything but the read-out that could change the features; None if unknown."""
-        if self.encoder.zoo_name is not None:
-            architecture = self.encoder.record.architecture if self.encoder.record else self.encoder.zoo_name
-            return f"{self.weights} {architecture} {self.module.network} {self.preprocess}"
-        with self._evaluating():
-            return behaviour_digest((self.module, self.preprocess))
 
     def prepare(self, source: Source, rows: Sequence[int]) -> torch.Tensor:
         """Decode and preprocess these images into one batch."""
@@ -81,12 +68,8 @@ class Network:
         return torch.stack(inputs)
 
     def picture(self, source: Source, row: int) -> Any:
-        """One image as `preprocess` takes it. The user's own gets a Dataset's items untouched."""
-        item = read_image(source, row)
-        try:
-            return item if self.encoder.zoo_name is None else to_rgb(item)
-        except ValueError as error:
-            raise InputError(f"Cannot use image {source.ids[row]!r}: {error}.") from error
+        """One image as `preprocess` takes it."""
+        return read_image(source, row)
 
     def transform(self, picture: Any) -> torch.Tensor:
         """One preprocessed image."""
@@ -103,14 +86,10 @@ class Network:
         """Ready the module for `forward`, and leave it afterwards as it was."""
         with ExitStack() as stack:
             stack.enter_context(self._evaluating())
-            if self.encoder.zoo_name is not None:
-                self._fold_batch_norms()
             if (owner := self._owner) is not None:
                 tensors = [*owner.parameters(), *owner.buffers()]
                 stack.callback(owner.to, tensors[0].device if tensors else "cpu")
                 owner.to(device)
-                if self.encoder.zoo_name is not None:
-                    self.module.to(memory_format=torch.channels_last)
             if device.type == "cuda" and precision == "fp32":
                 stack.enter_context(torch.backends.cudnn.flags(enabled=True, allow_tf32=False))
             # One autocast around all batches, and no inference mode, so that weights are cast only once.
@@ -118,18 +97,6 @@ class Network:
             stack.enter_context(torch.autocast(device.type, DTYPES[precision], precision != "fp32"))
             self._device = device
             yield
-
-    def _fold_batch_norms(self) -> None:
-        """Merge a ResNet's normalisations into its convolutions, which saves a trip through memory each."""
-        # Only in these networks is it known that a normalisation declared after a convolution follows it.
-        if not (self.encoder.record or isinstance(self.module.network, timm.models.ResNet)):
-            return
-        _ = self.identity  # Describes the network as it was published.
-        for parent in list(self.module.modules()):
-            for (first, conv), (second, norm) in pairwise(list(parent.named_children())):
-                if isinstance(conv, torch.nn.Conv2d) and type(norm) is torch.nn.BatchNorm2d:
-                    parent.add_module(first, fuse_conv_bn_eval(conv, norm))
-                    parent.add_module(second, torch.nn.Identity().eval())
 
     def forward(self, batch: torch.Tensor, readouts: Sequence[str]) -> list[Array]:
         """Each read-out's float32 features, (images, dimensions). Halves the batch when memory runs out."""
@@ -154,10 +121,7 @@ class Network:
         batch = batch.to(
             self._device, memory_format=self._format if batch.ndim == 4 else torch.preserve_format
         )
-        if self.encoder.zoo_name is None:
-            outputs = {OWN_OUTPUT: self.module(batch)}
-        else:
-            outputs = self.module.read(batch, readouts)
+        outputs = self._outputs(batch, readouts)
         return [self._as_rows(outputs[readout], len(batch)) for readout in readouts]
 
     def _as_rows(self, output: object, images: int) -> torch.Tensor:
@@ -194,6 +158,75 @@ class Network:
             finally:
                 for part in training:
                     part.training = True
+
+
+class OwnNetwork(Network):
+    """The user's module or function. It gets a Dataset's items untouched, and is never changed."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder, encoder.module, encoder.preprocess or _as_tensor)
+
+    @cached_property
+    def identity(self) -> str | None:
+        with self._evaluating():
+            return behaviour_digest((self.module, self.preprocess))
+
+    def readout(self, encoder: Encoder) -> str:
+        return OWN_OUTPUT
+
+    def _outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]:
+        return {OWN_OUTPUT: self.module(batch)}
+
+
+class ZooNetwork(Network):
+    """A network of the zoo or of timm. It is riskzoo's own copy, so it may be rearranged for speed."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder, *zoo.load(str(encoder.zoo_name), image_size=encoder.image_size))
+        self._own_readout = self.module.readout
+
+    @cached_property
+    def identity(self) -> str:
+        architecture = self.encoder.record.architecture if self.encoder.record else self.encoder.zoo_name
+        return f"{self.weights} {architecture} {self.module.network} {self.preprocess}"
+
+    def readout(self, encoder: Encoder) -> str:
+        return encoder.readout or (encoder.record.readout if encoder.record else self._own_readout)
+
+    def picture(self, source: Source, row: int) -> Any:
+        item = read_image(source, row)
+        try:
+            return to_rgb(item)
+        except ValueError as error:
+            raise InputError(f"Cannot use image {source.ids[row]!r}: {error}.") from error
+
+    @contextmanager
+    def on(self, device: torch.device, precision: str) -> Iterator[None]:
+        self._fold_batch_norms()
+        self.module.to(memory_format=torch.channels_last)
+        with super().on(device, precision):
+            yield
+
+    def _outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]:
+        return dict(self.module.read(batch, readouts))
+
+    def _fold_batch_norms(self) -> None:
+        """Merge a ResNet's normalisations into its convolutions, which saves a trip through memory each."""
+        # Only in these networks is it known that a normalisation declared after a convolution follows it.
+        if not (self.encoder.record or isinstance(self.module.network, timm.models.ResNet)):
+            return
+        _ = self.identity  # Taken first, so that it describes the network as it was published.
+        self.module.eval()
+        for parent in list(self.module.modules()):
+            for (first, conv), (second, norm) in pairwise(list(parent.named_children())):
+                if isinstance(conv, torch.nn.Conv2d) and type(norm) is torch.nn.BatchNorm2d:
+                    parent.add_module(first, fuse_conv_bn_eval(conv, norm))
+                    parent.add_module(second, torch.nn.Identity().eval())
+
+
+def load_network(encoder: Encoder) -> Network:
+    """The encoder's backbone, with its weights."""
+    return OwnNetwork(encoder) if encoder.zoo_name is None else ZooNetwork(encoder)
 
 
 def _as_tensor(item: Any) -> Any:

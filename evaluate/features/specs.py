@@ -3,13 +3,19 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from ... import zoo
-from ..errors import InputError
+from ..errors import InputError, check_whole
+from ..numerics.arrays import Array
 
-_SPEC = re.compile(r"(?P<name>[^:@]+)(:(?P<readout>[^:@]+))?(@(?P<size>[1-9]\d*))?")
 MAX_IMAGE_SIZE = 4096
+
+
+class Adapter(Protocol):
+    """Fitted layers that follow an encoder's output, such as those of a saved classifier."""
+
+    def adapt(self, X: Array) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Encoder:
     image_size: int | None = None
     module: Callable[..., Any] | None = field(default=None, repr=False)
     preprocess: Callable[[Any], Any] | None = field(default=None, repr=False)
+    adapter: Adapter | None = field(default=None, repr=False)
 
     @property
     def record(self) -> "zoo.Record | None":
@@ -34,10 +41,10 @@ class Encoder:
 
     @property
     def loader(self) -> str | None:
-        """The call that loads it; None for the user's module."""
-        readout = f', readout="{self.readout}"' if self.readout else ""
-        size = f", image_size={self.image_size}" if self.image_size else ""
-        return self.zoo_name and f'zoo.load("{self.zoo_name}"{readout}{size})'
+        """The call that loads it; None where the zoo cannot."""
+        if self.adapter or self.zoo_name is None:
+            return None
+        return zoo.Spec(self.zoo_name, self.readout, self.image_size).loader
 
     @property
     def backbone(self) -> tuple[object, ...]:
@@ -46,26 +53,35 @@ class Encoder:
             return id(self.module), id(self.preprocess)
         return self.record.backbone if self.record else self.zoo_name, self.image_size
 
+    def readouts(self) -> tuple[str, ...]:
+        """What a zoo network offers. One with a class token also offers `blocks`: that of every block."""
+        offered = zoo.readouts(str(self.zoo_name))
+        return (*offered, "blocks") if "cls" in offered else offered
+
+    def check_readout(self) -> None:
+        """Refuse a read-out that the network does not offer. No weights are loaded for that."""
+        if self.readout and self.readout not in (offered := self.readouts()):
+            raise InputError(
+                f"{self.zoo_name} has no read-out {self.readout!r}. Use one of: {', '.join(offered)}."
+            )
+
 
 def resolve_encoder(spec: Any, *, image_size: int | None = None) -> Encoder:
     """Read `"name"`, `"name:readout@size"`, `"timm/model"`, `(module, preprocess)` or a bare module.
 
-    `image_size` applies to a name that gives no size itself. A bare module gets a Dataset's tensors
-    as they are, and pictures as RGB tensors in 0..1.
+    `image_size` applies to a name that gives no size itself, and becomes part of that name. A bare module
+    gets a Dataset's tensors as they are, and pictures as RGB tensors in 0..1.
     """
     if isinstance(spec, Encoder):
         return spec
     if isinstance(spec, str):
-        if not (match := _SPEC.fullmatch(spec.strip())):
-            raise InputError(
-                f"Cannot read the encoder {spec!r}. Write name, name:readout or name:readout@size."
-            )
-        name = match["name"].lower() if _is_timm(match["name"]) else zoo.record(match["name"]).name
-        readout = match["readout"] and match["readout"].lower()
-        size = int(match["size"]) if match["size"] else image_size
-        if size is not None and not 0 < size <= MAX_IMAGE_SIZE:
+        asked = _parse(spec)
+        name = asked.name.lower() if _is_timm(asked.name) else zoo.record(asked.name).name
+        if image_size is not None:
+            check_whole(1, image_size=image_size)
+        if (size := asked.image_size or image_size) and size > MAX_IMAGE_SIZE:
             raise InputError(f"The image size {size} is out of range. Pass 1 to {MAX_IMAGE_SIZE} pixels.")
-        return Encoder(name + spec.strip()[len(match["name"]) :].lower(), name, readout, size)
+        return Encoder(str(replace(asked, name=name, image_size=size)), name, asked.readout, size)
     module, preprocess = spec if _is_pair(spec) else (spec, None)
     if not callable(module):
         raise InputError(f"A {type(spec).__name__} is no encoder. Pass a name or (module, preprocess).")
@@ -74,30 +90,37 @@ def resolve_encoder(spec: Any, *, image_size: int | None = None) -> Encoder:
     return Encoder(getattr(module, "__name__", type(module).__name__), module=module, preprocess=preprocess)
 
 
-def resolve_encoders(specs: Any, *, image_size: int | None = None) -> list[Encoder]:
+def resolve_encoders(
+    specs: Any, *, image_size: int | None = None, convert: Callable[[Any], Any] = lambda spec: spec
+) -> list[Encoder]:
     """Several encoders, each once, with distinct names.
 
     Takes one spec, a list of them, or a mapping from a name of your choice to a spec. Names may hold
-    wildcards: `"dino_*"`, `"dinov2_vit?14:cls+avg"`.
+    wildcards: `"dino_*"`, `"dinov2_vit?14:cls+avg"`. Each spec first goes through `convert`, by which a
+    later layer turns its own kinds, such as a saved classifier, into an `Encoder`.
     """
-    if isinstance(specs, Mapping):
-        sized = {name: image_size if isinstance(spec, str) else None for name, spec in specs.items()}
-        return [replace(resolve_encoder(specs[n], image_size=size), name=str(n)) for n, size in sized.items()]
-    several = isinstance(specs, Iterable) and not (
-        isinstance(specs, str) or callable(specs) or _is_pair(specs)
-    )
+
+    def resolve(spec: Any) -> Encoder:
+        is_sized = isinstance(spec, str) or not _is_collection(specs)
+        return resolve_encoder(spec, image_size=image_size if is_sized else None)
+
     encoders: dict[str, Encoder] = {}
-    for spec in specs if several else [specs]:
-        for one in _expand(spec) if isinstance(spec, str) else [spec]:
-            encoder = resolve_encoder(
-                one, image_size=image_size if isinstance(one, str) or not several else None
-            )
-            if encoders.get(encoder.name, encoder) != encoder:
-                encoder = replace(encoder, name=f"{encoder.name}#{len(encoders) + 1}")
-            encoders[encoder.name] = encoder
+    if isinstance(specs, Mapping):
+        encoders = {str(n): replace(resolve(convert(spec)), name=str(n)) for n, spec in specs.items()}
+    else:
+        for spec in map(convert, specs if _is_collection(specs) else [specs]):
+            for encoder in map(resolve, _expand(spec) if _is_pattern(spec) else [spec]):
+                if encoders.get(encoder.name, encoder) != encoder:
+                    encoder = replace(encoder, name=f"{encoder.name}#{len(encoders) + 1}")
+                encoders[encoder.name] = encoder
     if not encoders:
         raise InputError("No encoder was given. Pass at least one name; `riskzoo list` shows them.")
     return list(encoders.values())
+
+
+def is_several(specs: Any) -> bool:
+    """Whether this is a collection of encoders or a pattern, however many encoders it comes to."""
+    return _is_collection(specs) or _is_pattern(specs)
 
 
 def by_backbone(encoders: Iterable[Encoder]) -> list[list[Encoder]]:
@@ -108,13 +131,26 @@ def by_backbone(encoders: Iterable[Encoder]) -> list[list[Encoder]]:
     return list(groups.values())
 
 
-def _expand(spec: str) -> list[str]:
-    pattern = re.split("[:@]", spec)[0]
-    if not re.search(r"[*?\[]", pattern):
-        return [spec]
-    if not (names := zoo.names(pattern)):
-        raise InputError(f"No encoder matches {pattern!r}. `riskzoo list` shows them all.")
-    return [name + spec[len(pattern) :] for name in names]
+def _is_collection(specs: Any) -> bool:
+    return isinstance(specs, Iterable) and not (isinstance(specs, str) or callable(specs) or _is_pair(specs))
+
+
+def _is_pattern(spec: Any) -> bool:
+    return isinstance(spec, str) and bool(re.search(r"[*?\[]", spec))
+
+
+def _parse(text: str) -> "zoo.Spec":
+    try:
+        return zoo.parse_spec(text)
+    except zoo.ZooError as error:
+        raise InputError(str(error)) from None
+
+
+def _expand(pattern: str) -> list[str]:
+    asked = _parse(pattern)
+    if not (names := zoo.names(asked.name)):
+        raise InputError(f"No encoder matches {asked.name!r}. `riskzoo list` shows them all.")
+    return [str(replace(asked, name=name)) for name in names]
 
 
 def _is_pair(spec: Any) -> bool:

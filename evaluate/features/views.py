@@ -28,7 +28,7 @@ def view_features(
                 network.picture(images.source, row) for row in images.rows[start : start + size].tolist()
             ]
             batch = torch.stack([augment(picture) for picture in pictures for _ in range(count)])
-            parts.append(network.forward(batch, network.readouts))
+            parts.append(network.forward(batch, extractor.readouts))
     return [
         np.concatenate(part).reshape(len(images), count, -1).swapaxes(0, 1)
         for part in zip(*parts, strict=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError, listing
+from ..errors import InputError, check_whole, listing
 
 Array = NDArray[Any]
 Indices = NDArray[np.int64]
@@ -108,3 +108,9 @@ def canonical(name: object) -> str:
 
 def _is_whole(value: object) -> bool:
     return isinstance(value, float) and value.is_integer()
+
+
+def generator(seed: int) -> np.random.Generator:
+    """NumPy's random generator for a seed that the user gave."""
+    check_whole(0, seed=seed)
+    return np.random.default_rng(seed)

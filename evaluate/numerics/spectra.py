@@ -23,12 +23,6 @@ def indicator(codes: Indices, n_classes: int) -> csr_array:
     return csr_array((np.ones(n), codes, np.arange(n + 1)), shape=(n, n_classes))
 
 
-def column_means(X: Array) -> Array:
-    """The mean (d,) of the rows, in float64. It is exact for a constant column, which then centres to 0."""
-    first = X[0].astype(np.float64)
-    return np.asarray(first + sum((X[rows] - first).sum(axis=0) for rows in row_chunks(X)) / len(X))
-
-
 def scatter(X: Array, centre: Array) -> Array:
     """The sum (d, d) of the outer products of the rows of `X - centre`, in float64."""
     check_dimensions(X.shape[1])

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
-from ..errors import InputError
+from ..errors import InputError, check_whole
 
 Batch = tuple[Tensor, Tensor]
 Loss = Callable[[Tensor, Tensor], Tensor]
@@ -25,9 +25,16 @@ def hold(batches: Iterable[Batch], seed: int) -> list[Batch]:
 
 
 def descend(
-    model: nn.Module, batches: Iterable[Batch], loss: Loss, optimizer: torch.optim.Optimizer
+    model: nn.Module,
+    batches: Iterable[Batch],
+    loss: Loss,
+    optimizer: torch.optim.Optimizer,
+    clip: float | None = None,
 ) -> Iterator[Tensor]:
-    """Take one step on the mean loss of each batch, and yield the loss as it was before that step."""
+    """Take one step on the mean loss of each batch, and yield the loss as it was before that step.
+
+    `clip` is the largest norm that a gradient may have.
+    """
     device = next(model.parameters()).device
     model.train()
     for inputs, targets in batches:
@@ -36,6 +43,8 @@ def descend(
             value = loss(model(inputs.to(device, copy=True)), targets.to(device))
             optimizer.zero_grad()
             value.mean().backward()
+        if clip is not None:
+            nn.utils.clip_grad_norm_(model.parameters(), clip)
         optimizer.step()
         yield value.detach()
 
@@ -47,6 +56,7 @@ def trainable(model: nn.Module) -> list[nn.Parameter]:
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Seed torch for a block, and give the caller's random state back afterwards."""
+    check_whole(0, seed=seed)
     with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
         torch.manual_seed(seed)
         yield

@@ -8,7 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..data.labels import Labels
 from ..numerics.arrays import Array, Indices
+from ..numerics.devices import pick_device
 from ..numerics.scaling import Scaling
 
 # On a CPU or MPS, rows are kept as float32 up to this size; beyond it each pass converts them afresh.
@@ -37,6 +39,11 @@ class Rows:
     def of(cls, X: Array, y: Indices, classes: int, scaling: Scaling, device: torch.device) -> "Rows":
         """One problem with every row."""
         return cls([X], y, np.arange(len(X))[None], classes, scaling, device)
+
+    @classmethod
+    def standard(cls, X: Array, labels: Labels, device: str) -> "Rows":
+        """One problem with every row, and every column standardised."""
+        return cls.of(X, labels.y, len(labels.classes), Scaling.standard(X), pick_device(device))
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -1,16 +1,14 @@
 """Choosing a probe's penalty on held-out training rows, and fitting it. Features are standardised."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.splits import folds
-from ..numerics.arrays import Array, Indices, check_features
-from ..numerics.devices import pick_device
-from ..numerics.scaling import Scaling
+from ..data.labels import Labels
+from ..data.splits import folds, hold_out
+from ..numerics.arrays import Array, Indices, generator
 from .axes import Axes
 from .fitting import Probe, unscaled
 from .objective import score
@@ -55,9 +53,20 @@ class Fitted:
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
-    """A probe fitted on all rows, and which held-out rows its penalty got wrong while it was chosen."""
+    """What `tune_probe` fits.
+
+    Attributes:
+        probe: The probe on all rows, for the features as they were given.
+        final: The same, in the solver's terms.
+        first: The probe on all but the rows `aside`, which it has never seen.
+        held_out_rows: The rows that were held out in turn to choose the penalty.
+        held_out_wrong: Which of them the chosen penalty got wrong.
+    """
 
     probe: Probe
+    final: Fitted
+    first: Fitted
+    aside: Indices
     held_out_rows: Indices
     held_out_wrong: Array
 
@@ -67,12 +76,19 @@ class Tuned:
         return 100 * float(self.held_out_wrong.mean()) if len(self.held_out_wrong) else None
 
 
-def tune_probe(X: Any, y: Indices, n_classes: int, *, seed: int = 0, device: str = "auto") -> Tuned:
-    """The tuned probe for features and their class codes."""
-    X = check_features(X)
-    rows = Rows.of(X, np.asarray(y, dtype=np.int64), n_classes, Scaling.standard(X), pick_device(device))
-    fitted, held_out, wrong = tune(rows, np.random.default_rng(seed))
-    return Tuned(fitted.probe(np.arange(n_classes)), held_out[0], wrong[0])
+def tune_probe(X: Array, labels: Labels, *, n_test: int = 0, seed: int = 0, device: str = "auto") -> Tuned:
+    """The tuned probe on these features. Every command gets its probe from here.
+
+    Where `n_test` test images will judge the probe, as many training rows, and at most half, are set aside
+    while the penalty is chosen. They can then test a probe as cleanly as the test images do.
+    """
+    rows = Rows.standard(X, labels, device)
+    rng, kept, aside = generator(seed), rows.index[0], rows.index[0, :0]
+    if n_test:
+        kept, aside = hold_out(labels.y, min(n_test, len(X) // 2), rng)
+    first, held_out, wrong = tune(rows.take(kept), rng)
+    final = first.refit(rows) if len(aside) else first
+    return Tuned(final.probe(labels.classes), final, first, aside, held_out[0], wrong[0])
 
 
 def tune(rows: Rows, rng: np.random.Generator) -> tuple[Fitted, Indices, Array]:

@@ -1,11 +1,10 @@
 """A measured result beside its saved record, or beside the study's figures."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ... import metadata
+from ... import metadata, zoo
 from ...metadata import Result
-from ...metadata.tables import tabulate
 
 # The share by which a statistic or score may move; errors are judged in points.
 RELATIVE_TOLERANCE = 0.02
@@ -43,9 +42,10 @@ def drift(saved: Result | None, measured: Result, points: float) -> list[Pair]:
 def beside_published(measured: Result) -> list[Pair]:
     """Each figure that the study also gives for this encoder on ImageNet."""
     published = metadata.results_df()
-    if measured.encoder not in published.index:
+    name = str(replace(zoo.parse_spec(measured.encoder), image_size=None))
+    if name not in published.index:
         return []
-    theirs, ours = published.loc[measured.encoder], tabulate([measured], is_multiindex=True).iloc[0]
+    theirs, ours = published.loc[name], metadata.tabulate([measured], is_multiindex=True).iloc[0]
     return [
         Pair(name, float(theirs[group, name]), float(ours[group, name]))
         for group, name in theirs.dropna().index.intersection(ours.dropna().index)

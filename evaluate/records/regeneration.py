@@ -1,124 +1,137 @@
 """Measure encoders on a data set and keep a record of each, doing only what is not up to date."""
 
 import json
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from ... import metadata
+from ... import metadata, zoo
 from ...metadata import Result
 from ..analysis.table.decompositions import as_result
 from ..data.images import digest
-from ..features.extract import Extractor
-from ..features.jobs import run_jobs
-from ..features.specs import Encoder, by_backbone
-from ..risk.from_images import Study
-from .statistics import VIEW_IMAGES, augmented_statistics, class_statistics, scores
-
-_Job = tuple[Sequence[Encoder], dict[str, Result]]
+from ..data.task import Task
+from ..errors import InputError
+from ..features.progress import announce
+from ..features.runner import LoadedEncoder
+from ..features.specs import Encoder
+from ..outputs import check_output_folder
+from ..risk.from_images import decompose_encoder
+from ..risk.settings import Settings
+from ..route import open_route
+from ..selection.scores import Method
+from .extra_figures import VIEW_IMAGES, scores, statistics
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What became of one encoder: its `result`, the record that was `saved` before, or its `error`."""
+class Regenerated:
+    """What became of one encoder: its `result` unless it failed, and the record that was `saved` before."""
 
     encoder: str
-    status: Literal["written", "up to date", "checked", "failed"]
+    status: str = "failed"
     result: Result | None = None
     saved: Result | None = None
-    error: Exception | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Regeneration:
-    """A `study` whose results are recorded under the name `dataset`."""
+def regenerate(
+    encoders: Any,
+    data: Any,
+    test: Any,
+    dataset: str,
+    settings: Settings,
+    *,
+    root: Path | None = None,
+    view_images: int = VIEW_IMAGES,
+    write: bool = True,
+    force: bool = False,
+    **options: Any,
+) -> list[Regenerated]:
+    """Measure, and write each record as it arrives. Without `write`, measure everything and only report.
 
-    study: Study
-    dataset: str
-    root: Path | None = None
-    view_images: int = VIEW_IMAGES
+    `options` are those of `open_route`. Only this process reads and writes records, so Ray's workers need
+    not see their folder.
+    """
+    folder = metadata.dataset_folder(dataset, root)
+    if write:
+        check_output_folder(folder)
+    route = open_route(encoders, data, test, **options)
+    if others := [encoder.name for encoder in route.encoders if not encoder.loader]:
+        raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")
+    saved = {e.name: record for e in route.encoders if (record := _saved(e, dataset, root, force))}
+    rows = {encoder.name: Regenerated(encoder.name) for encoder in route.encoders}
 
-    def run(
-        self, encoders: Sequence[Encoder], *, write: bool = True, force: bool = False, ray: str | None = None
-    ) -> Iterator[Outcome]:
-        """Measure, and write each record as it arrives. Without `write`, measure everything and only report.
+    def keep(name: str, result: Result | None) -> None:
+        status = "up to date" if result is None else "written" if write else "checked"
+        if result is not None:
+            result = replace(result, dataset=dataset.lower())
+            if write:
+                result = _write(result, saved.get(name), root)
+        rows[name] = Regenerated(name, status, result or saved[name], saved.get(name))
+        announce(f"{name}: {status}", route.options.get("progress", True))
 
-        Only this process reads and writes records, so Ray's workers need not see their folder.
-        """
-        saved = {
-            encoder.name: record
-            for encoder in encoders
-            if not force and (record := metadata.read_result(encoder.name, self.dataset, root=self.root))
-        }
-        trusted = saved if write else {}
-        jobs = [
-            (group, {e.name: trusted[e.name] for e in group if e.name in trusted})
-            for group in by_backbone(encoders)
-        ]
-        _ = self.study.splits.fingerprint  # Taken here, so that no worker has to read every image for it.
-        for (group, _records), measured in run_jobs(self.measure, jobs, ray=ray):
-            for name in (encoder.name for encoder in group):
-                if isinstance(measured, Exception):
-                    yield Outcome(name, "failed", error=measured)
-                elif name not in measured:
-                    yield Outcome(name, "up to date", saved[name], saved[name])
-                else:
-                    if write:
-                        metadata.write_result(measured[name], root=self.root)
-                    yield Outcome(name, "written" if write else "checked", measured[name], saved.get(name))
+    route.run(partial(_measure, settings, view_images, saved if write and not force else {}), keep).warn()
+    return list(rows.values())
 
-    def measure(self, job: _Job) -> dict[str, Result]:
-        """The results of those encoders of one backbone whose record is missing or stale."""
-        (group, saved), study = job, self.study
-        extractor = Extractor(group, **study.options)
-        stale = [e for e in group if not self._is_current(saved.get(e.name), e, extractor.network.weights)]
-        if not stale:
-            return {}
-        if len(stale) < len(group):
-            extractor = Extractor(stale, **study.options)
-        splits, seed, results = study.splits, study.settings.seed, []
-        for encoder, (decomposition, train, test) in zip(stale, study.run(extractor), strict=True):
-            result = as_result(_rounded(decomposition.to_dict()))
-            statistics = class_statistics("train", train, splits.y_train, seed)
-            results.append(
-                replace(
-                    result,
-                    dataset=self.dataset.lower(),
-                    statistics=statistics | class_statistics("test", test, splits.y_test, seed),
-                    selection=_rounded(scores(train, splits.y_train, seed, study.settings.device)),
-                    provenance=replace(result.provenance, settings=self._settings(encoder)),
-                )
-            )
-        side, known = int(results[0].provenance.image_size or 0), [result.statistics for result in results]
-        augmented = augmented_statistics(extractor, splits, side, known, self.view_images, seed)
-        return {
-            result.encoder: replace(result, statistics=_rounded(result.statistics | more))
-            for result, more in zip(results, augmented, strict=True)
-        }
 
-    def _is_current(self, record: Result | None, encoder: Encoder, weights: str | None) -> bool:
-        if record is None:
-            return False
-        recorded = (
-            record.provenance.settings,
-            record.provenance.data_fingerprint,
-            record.provenance.weights_digest,
-        )
-        return recorded == (self._settings(encoder), self.study.splits.fingerprint, weights)
+def _saved(encoder: Encoder, dataset: str, root: Path | None, force: bool) -> Result | None:
+    """The encoder's record. An older one may lack the image size in its name."""
+    try:
+        named = metadata.read_result(encoder.name, dataset, root=root)
+        bare = metadata.read_result(_sized(encoder.name, None), dataset, root=root)
+    except metadata.MetadataError:
+        if force:
+            return None
+        raise
+    return named or (bare if bare and bare.provenance.image_size == encoder.image_size else None)
 
-    def _settings(self, encoder: Encoder) -> str:
-        """A digest of all that shapes a result but the data, the weights and the hardware."""
-        study, record = self.study, encoder.record
-        facts = [
-            version("riskzoo"),
-            [*map(str, study.settings.parsed_budgets()), study.settings.draws, study.settings.seed],
-            [study.settings.order, study.settings.pretrained_on_train, study.approx, study.twin_epochs],
-            [study.options.get("precision", "auto"), self.view_images, encoder.readout, encoder.image_size],
-            record and [record.architecture, record.readout, vars(record.preprocess), record.augmentation],
-        ]
-        return digest(json.dumps(facts).encode()).hex()
+
+def _write(result: Result, saved: Result | None, root: Path | None) -> Result:
+    """Write in the place of the saved record. If that is of another size, it moves to a name that says so."""
+    if saved and (size := saved.provenance.image_size) != result.provenance.image_size:
+        if not metadata.read_result(name := _sized(saved.encoder, size), saved.dataset, root=root):
+            metadata.write_result(replace(saved, encoder=name), root=root)
+    elif saved:
+        result = replace(result, encoder=saved.encoder)
+    metadata.write_result(result, root=root)
+    return result
+
+
+def _sized(name: str, size: int | None) -> str:
+    return str(replace(zoo.parse_spec(name), image_size=size))
+
+
+def _measure(
+    settings: Settings, view_images: int, saved: dict[str, Result], loaded: LoadedEncoder, task: Task
+) -> Result | None:
+    """The work on one encoder: its new record, or None if the saved one is up to date."""
+    extractor, asked = loaded.extractor, _settings_digest(settings, view_images, loaded, task.seed)
+    if old := saved.get(loaded.encoder.name):
+        made = old.provenance.settings, old.provenance.data_fingerprint, old.provenance.weights_digest
+        if made == (asked, task.fingerprint, extractor.network.weights):
+            return None
+    result = as_result(_rounded(decompose_encoder(settings, loaded, task).to_dict()))
+    method = Method(seed=task.seed, device=str(extractor.device))
+    train, _ = loaded.features(task.train, task.test)
+    return replace(
+        result,
+        statistics=_rounded(statistics(loaded, task, view_images)),
+        selection=_rounded(scores(train.values, task.labels, task.train.environments, method)),
+        provenance=replace(result.provenance, settings=asked),
+    )
+
+
+def _settings_digest(settings: Settings, view_images: int, loaded: LoadedEncoder, seed: int) -> str:
+    """A digest of all that shapes a result but the data, the weights and the hardware."""
+    encoder, record = loaded.encoder, loaded.encoder.record
+    facts = [
+        version("riskzoo"),
+        [*map(str, settings.parsed_budgets()), settings.draws, seed],
+        [settings.order, settings.pretrained_on_train, settings.approx, settings.twin_epochs],
+        [loaded.extractor.options.get("precision", "auto"), view_images, encoder.readout, encoder.image_size],
+        record and [record.architecture, record.readout, vars(record.preprocess), record.augmentation],
+    ]
+    return digest(json.dumps(facts).encode()).hex()
 
 
 def _rounded(value: Any) -> Any:

@@ -14,7 +14,7 @@ _BATCH_VALUES = 1 << 25
 
 
 @dataclass(frozen=True)
-class FewShotError:
+class FewShotResult:
     """The test error in percent with `n_labels` labels, which also tune the probe.
 
     `error` is the mean over `n_draws` draws of the labels, and `spread` their standard deviation.
@@ -30,7 +30,7 @@ class FewShotError:
 
 def few_shot_error(
     train: Rows, test: Rows, classes: Array, budget: Budget, draws: int, seed: int
-) -> FewShotError:
+) -> FewShotResult:
     """The error at one budget. The draws depend on the seed and the training labels alone."""
     size = budget.size(train.y, classes)
     rng = np.random.default_rng([seed, size])
@@ -42,4 +42,4 @@ def few_shot_error(
         errors += list(100 * fitted.wrong(test).mean(1))
         converged &= fitted.converged
     spread = float(np.std(errors, ddof=1)) if draws > 1 else None
-    return FewShotError(str(budget), size, float(np.mean(errors)), spread, draws, converged)
+    return FewShotResult(str(budget), size, float(np.mean(errors)), spread, draws, converged)

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.splits import hold_out
 from ..errors import InputError
 from ..probe.axes import Axes
 from ..probe.rows import Rows
-from ..probe.tuning import fit, tune
+from ..probe.tuning import Tuned, fit
 from ..probe.unpenalised import best_fit
 from .components import Rate, Risks
 
@@ -23,28 +22,23 @@ class Measurement:
     converged: bool
 
 
-def measure_risks(train: Rows, test: Rows, seed: int, *, pooled: bool = False) -> Measurement:
-    """Fit the probes and count their errors.
-
-    As many training rows as the test set has, and at most half, are set aside. The penalty is tuned without
-    them, so they test their probe as cleanly as the test set does the final one.
-    """
-    rng, n = np.random.default_rng(seed), train.shape[1]
-    kept, aside = hold_out(train.y, min(test.shape[1], n // 2), rng)
-    if not len(aside):
+def measure_risks(tuned: Tuned, test: Rows, risk: Rate, *, pooled: bool = False) -> Measurement:
+    """The errors that stand beside `risk`, which is the tuned probe's on the `test` rows."""
+    if not len(tuned.aside):
         raise InputError("Every class has a single training example, so none can be held out. Add examples.")
-    probes = {"held_out": tune(train.take(kept), rng)[0]}
-    held_out = Rate.of(probes["held_out"].wrong(train.take(aside)))
-    probes["test"] = probes["held_out"].refit(train)
-    probes["training"] = best_fit(probes["test"])
-    risks = Risks(Rate.of(probes["training"].wrong(train)), held_out, Rate.of(probes["test"].wrong(test)))
+    train = tuned.final.axes.rows
+    probes = {"held_out": tuned.first, "test": tuned.final, "training": best_fit(tuned.final)}
+    held_out = Rate.of(tuned.first.wrong(train.take(tuned.aside)))
+    risks = Risks(Rate.of(probes["training"].wrong(train)), held_out, risk)
     if pooled:
         y = np.concatenate([train.y, test.y])
         both = replace(train, parts=[*train.parts, *test.parts], y=y, index=np.arange(len(y))[None])
         probes["pooled"] = best_fit(probes["test"].refit(both))
         risks = replace(risks, pooled=Rate.of(probes["pooled"].wrong(test)))
     penalties = {name: float(probe.l2[0]) for name, probe in probes.items()}
-    return Measurement(risks, penalties, len(kept), all(probe.converged for probe in probes.values()))
+    return Measurement(
+        risks, penalties, tuned.first.axes.rows.shape[1], all(probe.converged for probe in probes.values())
+    )
 
 
 def training_error(train: Rows) -> tuple[Rate, bool]:

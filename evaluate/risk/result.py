@@ -1,11 +1,13 @@
 """What a decomposition returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from ..classifier.model import Classifier
+from ..classifier.predictions import Predictions
 from .components import Interval
 from .diagnosis import COMPONENTS, diagnose
-from .fewshot import FewShotError
+from .fewshot import FewShotResult
 
 FORMAT = 1
 
@@ -47,6 +49,8 @@ class Decomposition:
         skipped: Why the data could not fill a budget.
         n_fit: The training rows of the probe that was tested on held-out training rows.
         notes: Where a figure means less than it seems to.
+        classifier: The classifier whose test error `risk` is.
+        predictions: What it says of each test image.
     """
 
     encoder: str
@@ -56,7 +60,7 @@ class Decomposition:
     enc_gen: float
     risk: float
     intervals: dict[str, Interval]
-    few_shot: tuple[FewShotError, ...]
+    few_shot: tuple[FewShotResult, ...]
     skipped: dict[str, str]
     n_train: int
     n_test: int
@@ -65,6 +69,8 @@ class Decomposition:
     z_dim: int
     notes: tuple[str, ...]
     provenance: Provenance
+    classifier: Classifier | None = field(default=None, repr=False, compare=False)
+    predictions: Predictions | None = field(default=None, repr=False, compare=False)
 
     @property
     def estimation(self) -> float:
@@ -78,4 +84,6 @@ class Decomposition:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo decompose --json` prints them."""
-        return {**asdict(self), "diagnosis": self.diagnosis, "format_version": FORMAT}
+        plain = asdict(replace(self, classifier=None, predictions=None))
+        del plain["classifier"], plain["predictions"]
+        return plain | {"diagnosis": self.diagnosis, "format_version": FORMAT}

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, listing
-from ..numerics.arrays import Array, Indices, check_features, encode_labels, row_chunks
+from ..numerics.arrays import Array, Indices, check_features, encode_labels, generator, row_chunks
+from ..numerics.scaling import column_moments
 from ..numerics.spectra import (
     check_dimensions,
-    column_means,
     effective_rank,
     indicator,
     kept,
@@ -99,7 +99,7 @@ def representation_statistics(
             f"alpha_ranks is {alpha_ranks}. Give a first and a later last rank, such as (2, 12)."
         )
 
-    mean = column_means(X)
+    mean = column_moments(X)[0]
     total = scatter(X, mean)
     singular_values = np.sqrt(spectrum(total + n * np.outer(mean, mean))[:n])
     rank = _correlation_rank(total)
@@ -126,7 +126,7 @@ def view_statistics(views: Sequence[Any], *, rank: int | None = None) -> ViewSta
     k, (n, d) = len(shapes), shapes[0]
     check_dimensions(d)
 
-    mean = np.mean([column_means(matrix) for matrix in matrices], axis=0)
+    mean = np.mean([column_moments(matrix)[0] for matrix in matrices], axis=0)
     within, between, alignment = np.zeros((d, d)), np.zeros((d, d)), 0.0
     for rows in row_chunks(matrices[0]):
         stack = np.stack([matrix[rows] for matrix in matrices], dtype=np.float64)
@@ -198,7 +198,7 @@ def _correlation_rank(total: Array) -> int:
 
 def _uniformity(X: Array, seed: int) -> float:
     if len(X) > _UNIFORMITY_ROWS:
-        X = X[np.sort(np.random.default_rng(seed).choice(len(X), _UNIFORMITY_ROWS, replace=False))]
+        X = X[np.sort(generator(seed).choice(len(X), _UNIFORMITY_ROWS, replace=False))]
     unit = _unit(X.astype(np.float64))
     norms, total = _squared_norms(unit), 0.0
     for start in range(0, len(unit), 256):

@@ -10,51 +10,44 @@ from torchvision.transforms import Compose
 
 from ... import zoo
 from ..data.decode import to_rgb
-from ..data.images import ImageSet
+from ..data.task import Task
 from ..errors import InputError
-from ..features.network import Network
+from ..features.network import OwnNetwork
 from ..features.specs import Encoder
 from ..numerics.arrays import Indices
+from ..numerics.training import Batch, descend, seeded
 
-EPOCHS = 30
 _BATCH = 64
 _RATE = 1e-3
 
 
-def train_twin(
-    encoder: Encoder, images: ImageSet, y: Indices, epochs: int, seed: int, device: torch.device
-) -> Encoder:
+def train_twin(encoder: Encoder, task: Task, epochs: int, device: torch.device) -> Encoder:
     """Train with AdamW on a one-cycle schedule, without augmentation: only the training error matters.
 
     The caller's module and random state are left as they were.
     """
-    if epochs < 1:
-        raise InputError(f"twin_epochs is {epochs}. Train for at least one epoch.")
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    y, rng = task.labels.y, np.random.default_rng(task.seed)
+    with seeded(task.seed):
         twin = _untrained(encoder)
-        network = Network([twin])
-        module, rng = network.module.to(device).eval(), np.random.default_rng(seed)
+        network = OwnNetwork(twin)
+        body = nn.Sequential(network.module, nn.Flatten()).to(device).eval()
 
-        def features(positions: Indices) -> torch.Tensor:
-            batch = network.prepare(images.source, images.rows[positions].tolist())
-            output: torch.Tensor = module(batch.to(device))
-            return output.flatten(1)
+        def batch(rows: Indices) -> Batch:
+            return network.prepare(task.train.source, task.train.rows[rows].tolist()), torch.from_numpy(
+                y[rows]
+            )
 
-        head = nn.Linear(features(np.arange(1)).shape[1], int(y.max()) + 1, device=device)
-        batches = max(1, len(y) // _BATCH)
-        optimiser = torch.optim.AdamW([*module.parameters(), *head.parameters()], _RATE)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=epochs * batches)
-        module.train()
-        for _ in range(epochs):
-            for batch in np.array_split(rng.permutation(len(y)), batches):
-                optimiser.zero_grad()
-                labels = torch.from_numpy(y[batch]).to(device)
-                nn.functional.cross_entropy(head(features(batch)), labels).backward()
-                nn.utils.clip_grad_norm_(module.parameters(), 5.0)
-                optimiser.step()
-                schedule.step()
-    module.eval().zero_grad()
+        width = body(batch(np.arange(1))[0].to(device)).shape[1]
+        model = nn.Sequential(body, nn.Linear(width, len(task.labels.classes), device=device))
+        steps = max(1, len(y) // _BATCH)
+        optimizer = torch.optim.AdamW(model.parameters(), _RATE)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=epochs * steps)
+        batches = (
+            batch(rows) for _ in range(epochs) for rows in np.array_split(rng.permutation(len(y)), steps)
+        )
+        for _ in descend(model, batches, nn.functional.cross_entropy, optimizer, clip=5.0):
+            schedule.step()
+    model.eval().zero_grad()
     return twin
 
 

@@ -2,18 +2,17 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
 from ..causal.residuals import Groups, classification_p_value
-from ..data.environments import encode_environments
+from ..data.labels import Labels
 from ..errors import InputError, listing
-from ..numerics.arrays import Array, Indices, check_features, encode_labels, row_chunks
+from ..numerics.arrays import Array, Indices, check_features, row_chunks
 from ..probe.tuning import tune_probe
-from .bootstrap import Score
 
 _MOST_FOLDS = 5
 
@@ -67,38 +66,23 @@ class Invariance:
         return {f"invariance_{name}": getattr(self, name) for name in names}
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
-    """Each row's class `y` and environment `env`, as codes, checked for holding each environment out."""
-
-    y: Indices
-    env: Indices
-    environments: list[str]
-
-    @classmethod
-    def of(cls, y: Any, env: Any, rows: int) -> "Labels":
-        """Check the labels. Warns of a class that a probe cannot know once its environment is held out."""
-        classes, y = encode_labels(y, "y", rows)
-        names, env = encode_environments(env, rows)
-        first, spread = env[np.unique(y, return_index=True)[1]], np.zeros(len(classes), dtype=bool)
-        spread[y[env != first[y]]] = True
-        own = np.bincount(first[~spread], minlength=len(names))
-        if len(classes) - own.max() < 2:
-            raise InputError(
-                f"Without environment {names[own.argmax()]!r} a single class is left, so no probe can be "
-                "fitted. Environments must share their classes: check that the two are not the same column."
-            )
-        if not spread.all():
-            warnings.warn(
-                f"Classes that occur in one environment alone count as errors when it is held out: "
-                f"{listing(classes[~spread])}.",
-                stacklevel=3,
-            )
-        return cls(y, env, names)
-
-    def by_environment(self, values: Array) -> dict[str, Any]:
-        """One value per environment, under its name."""
-        return dict(zip(self.environments, values.tolist(), strict=True))
+def check_environments(labels: Labels) -> None:
+    """Refuse labels with which no environment can be held out, and warn of a class that only one has."""
+    y, env = labels.y, np.asarray(labels.env)
+    first, spread = env[np.unique(y, return_index=True)[1]], np.zeros(len(labels.classes), dtype=bool)
+    spread[y[env != first[y]]] = True
+    own = np.bincount(first[~spread], minlength=len(labels.environments))
+    if len(labels.classes) - own.max() < 2:
+        raise InputError(
+            f"Without environment {labels.environments[int(own.argmax())]!r} a single class is left, so no probe "
+            "can be fitted. Environments must share their classes: check that these are different columns."
+        )
+    if not spread.all():
+        warnings.warn(
+            f"Classes that occur in one environment alone count as errors when it is held out: "
+            f"{listing(labels.classes[~spread])}.",
+            stacklevel=3,
+        )
 
 
 def invariance_features(X: Any, y: Any, env: Any, *, seed: int = 0, device: str = "auto") -> Invariance:
@@ -115,46 +99,32 @@ def invariance_features(X: Any, y: Any, env: Any, *, seed: int = 0, device: str 
     >>> found.errors, found.worst_error, found.gap, found.p_value
     """
     features = check_features(X)
-    return measure(features, Labels.of(y, env, len(features)), seed, device)
-
-
-def invariance_score(X: Any, y: Any, env: Any, *, seed: int = 0, device: str = "auto") -> Score:
-    """The `worst_error` of `invariance_features` alone, at half the cost. Lower is better."""
-    features = check_features(X)
-    labels = Labels.of(y, env, len(features))
-    wrong, converged = _mistakes_held_out(features, labels, seed, device)
-    errors = _error_by_environment(wrong, labels.env)
-    worst = labels.env == errors.argmax()
-    return Score(float(errors.max()), worst * (100 * wrong - errors.max()) / worst.mean(), converged)
+    labels = Labels.of(y, rows=len(features)).within(env)
+    check_environments(labels)
+    return measure(features, labels, seed, device)
 
 
 def measure(X: Array, labels: Labels, seed: int, device: str) -> Invariance:
     """`invariance_features` on checked input."""
-    wrong, converged = _mistakes_held_out(X, labels, seed, device)
-    errors = _error_by_environment(wrong, labels.env)
-    standard_errors = np.sqrt(errors * (100 - errors) / np.bincount(labels.env))
+    _, errors, converged = held_out_mistakes(X, labels, seed, device)
     mixed_error, residuals, mixed_converged = _cross_validate(X, labels, seed, device)
+    by_environment = errors, np.sqrt(errors * (100 - errors) / residuals.count), residuals.count
+    named_errors, standard_errors, rows = (
+        dict(zip(labels.environments, v.tolist(), strict=True)) for v in by_environment
+    )
+    p_value = classification_p_value(residuals)
     return Invariance(
-        errors=labels.by_environment(errors),
-        standard_errors=labels.by_environment(standard_errors),
-        rows=labels.by_environment(residuals.count),
-        in_distribution_error=mixed_error,
-        p_value=classification_p_value(residuals),
-        converged=converged and mixed_converged,
-        seed=seed,
+        named_errors, standard_errors, rows, mixed_error, p_value, converged and mixed_converged, seed
     )
 
 
-def _error_by_environment(wrong: Array, env: Indices) -> Array:
-    return np.asarray(100 * np.bincount(env, wrong) / np.bincount(env))
-
-
-def _mistakes_held_out(X: Array, labels: Labels, seed: int, device: str) -> tuple[Array, bool]:
-    wrong, converged = np.zeros(len(X), dtype=bool), True
-    for rows, chances, solved in _predict_out_of_fold(X, labels.y, labels.env, seed, device):
+def held_out_mistakes(X: Array, labels: Labels, seed: int, device: str) -> tuple[Array, Array, bool]:
+    """With each environment held out: which rows are wrong, its error, and whether every probe converged."""
+    wrong, converged, env = np.zeros(len(X), dtype=bool), True, np.asarray(labels.env)
+    for rows, chances, solved in _predict_out_of_fold(X, labels, env, seed, device):
         wrong[rows] = chances.argmax(axis=1) != labels.y[rows]
         converged &= solved
-    return wrong, converged
+    return wrong, 100 * np.bincount(env, wrong) / np.bincount(env), converged
 
 
 def _cross_validate(X: Array, labels: Labels, seed: int, device: str) -> tuple[float, Groups, bool]:
@@ -163,13 +133,12 @@ def _cross_validate(X: Array, labels: Labels, seed: int, device: str) -> tuple[f
     There are as many folds as environments, up to five, so that these probes see about as many rows as the
     held-out ones and the gap between the two reflects the shift alone.
     """
-    y, env, counts = labels.y, labels.env, np.bincount(labels.env)
-    fold = np.empty_like(y)
-    order = np.lexsort((np.random.default_rng(seed).random(len(y)), env, y))
-    fold[order] = np.arange(len(y)) % min(len(counts), _MOST_FOLDS)
+    y, env = labels.y, np.asarray(labels.env)
+    counts = np.bincount(env)
+    fold = labels.folds(min(len(counts), _MOST_FOLDS), seed)
     sums, squares = np.zeros((2, len(counts), y.max() + 2))
     mistakes, converged = 0, True
-    for rows, chances, solved in _predict_out_of_fold(X, y, fold, seed, device):
+    for rows, chances, solved in _predict_out_of_fold(X, labels, fold, seed, device):
         mistakes += int(np.count_nonzero(chances.argmax(axis=1) != y[rows]))
         converged &= solved
         per_class = (y[rows, None] == np.arange(chances.shape[1])) - chances
@@ -183,14 +152,16 @@ def _cross_validate(X: Array, labels: Labels, seed: int, device: str) -> tuple[f
 
 
 def _predict_out_of_fold(
-    X: Array, y: Indices, fold: Indices, seed: int, device: str
+    X: Array, labels: Labels, fold: Indices, seed: int, device: str
 ) -> Iterator[tuple[Indices, Array, bool]]:
     """Chunks of rows, their class probabilities from a probe on the other folds, and whether it converged."""
-    classes = int(y.max()) + 1
+    classes = len(labels.classes)
     for held in range(fold.max() + 1):
         test, train = np.flatnonzero(fold == held), np.flatnonzero(fold != held)
-        known, codes = np.unique(y[train], return_inverse=True)
-        probe = tune_probe(X[train], codes, len(known), seed=seed, device=device).probe
+        known, codes = np.unique(labels.y[train], return_inverse=True)
+        probe = tune_probe(
+            X[train], replace(labels.take(train), classes=known, y=codes), seed=seed, device=device
+        ).probe
         for chunk in row_chunks(np.broadcast_to(0, (len(test), max(classes, X.shape[1])))):
             chances = np.zeros((len(test[chunk]), classes))
             chances[:, known] = softmax(probe.logits(X[test[chunk]]), axis=1)

@@ -1,35 +1,23 @@
 """`invariance`: how well each encoder carries over between the environments of the user's images."""
 
-import warnings
-from collections.abc import Sequence
-from dataclasses import asdict
-from functools import partial
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ...zoo import ZooError
-from ..data.images import ImageSet, UnreadableImageError
-from ..data.load import load_training_set
-from ..errors import InputError
-from ..features.extract import ExtractionOptions, Extractor
-from ..features.jobs import run_jobs
-from ..features.specs import Encoder, by_backbone, resolve_encoders
-from .held_out import Labels, measure
+from ..data.task import Task
+from ..errors import reason
+from ..features.options import Options
+from ..features.runner import LoadedEncoder
+from ..route import open_route
+from .held_out import check_environments, measure
 
 _FIGURES = (
-    "worst_error",
-    "worst_error_se",
-    "worst_env",
-    "in_distribution_error",
-    "gap",
-    "p_value",
-    "errors",
-    "standard_errors",
-    "converged",
-)
+    "worst_error", "worst_error_se", "worst_env", "in_distribution_error", "gap", "p_value", "errors",
+    "standard_errors", "converged",
+)  # fmt: skip
 
 
 def invariance(
@@ -41,7 +29,7 @@ def invariance(
     seed: int = 0,
     skip_unreadable: bool = False,
     ray: str | None = None,
-    **options: Unpack[ExtractionOptions],
+    **options: Unpack[Options],
 ) -> pd.DataFrame:
     """Measure each encoder with every environment held out in turn.
 
@@ -54,7 +42,7 @@ def invariance(
         seed: Of the folds and the tuning.
         skip_unreadable: Leave out images that cannot be decoded.
         ray: Run each backbone as a task on this Ray cluster: an address, `"auto"` or `"local"`.
-        options: See `ExtractionOptions`.
+        options: See `Options`.
 
     Returns:
         A row per encoder, the lowest `worst_error` first, with the fields of `Invariance` and what made the
@@ -63,48 +51,30 @@ def invariance(
 
     >>> invariance(["dinov2_vits14", "sup_rn*_a1"], "hospitals/")[["worst_error", "gap", "p_value"]]
     """
-    candidates = resolve_encoders(encoders, image_size=image_size)
-    images = load_training_set(
-        data, skip_unreadable=skip_unreadable, environments=True if environments is None else environments
-    )
-    labels = Labels.of(images.labels, images.environments, len(images))
-    fingerprint = images.fingerprint  # Taken first, so that no worker has to read every image for it.
-    work = partial(_measure_backbone, images, labels, seed, options)
-    rows: dict[str, dict[str, Any]] = {}
-    failures: dict[str, Exception] = {}
-    for group, outcome in run_jobs(work, by_backbone(candidates), ray=ray):
-        if not isinstance(outcome, Exception):
-            rows |= outcome
-        elif isinstance(outcome, UnreadableImageError):
-            raise outcome
-        else:
-            failures |= {encoder.name: outcome for encoder in group}
-    if not rows:
-        raise next(iter(failures.values()))
-    for name, error in failures.items():
-        reason = str(error) if isinstance(error, InputError | ZooError) else repr(error)
-        warnings.warn(f"{name} is left out: {reason}", stacklevel=2)
-        rows[name] = {"failure": reason}
-
-    names = pd.Index([encoder.name for encoder in candidates], name="encoder")
-    table = pd.DataFrame([rows[name] for name in names], index=names).sort_values(
+    options.setdefault("env_folders", environments is None)
+    route = open_route(
+        encoders, data, testing="use all", environments=environments,
+        image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
+    )  # fmt: skip
+    task = route.task.with_environments()
+    check_environments(task.labels)
+    outcomes = replace(route, task=task).run(_measure_encoder)
+    rows = outcomes.settle() | {name: {"failure": reason(error)} for name, error in outcomes.failures.items()}
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="encoder")).sort_values(
         "worst_error", kind="stable"
     )
     table.attrs = {
-        "rows": labels.by_environment(np.bincount(labels.env)),
+        "rows": dict(
+            zip(task.labels.environments, np.bincount(np.asarray(task.labels.env)).tolist(), strict=True)
+        ),
         "seed": seed,
-        "data_fingerprint": fingerprint,
+        "data_fingerprint": task.fingerprint,
         "version": version("riskzoo"),
     }
     return table
 
 
-def _measure_backbone(
-    images: ImageSet, labels: Labels, seed: int, options: ExtractionOptions, group: Sequence[Encoder]
-) -> dict[str, dict[str, Any]]:
-    rows = {}
-    for encoder, [features] in zip(group, Extractor(group, **options).extract(images), strict=True):
-        found = measure(features.values, labels, seed, options.get("device", "auto"))
-        figures = {name: getattr(found, name) for name in _FIGURES}
-        rows[encoder.name] = figures | asdict(features.origin) | {"failure": None}
-    return rows
+def _measure_encoder(loaded: LoadedEncoder, task: Task) -> dict[str, Any]:
+    [features] = loaded.features(task.train)
+    found = measure(features.values, task.labels, task.seed, str(loaded.extractor.device))
+    return {name: getattr(found, name) for name in _FIGURES} | vars(features.origin) | {"failure": None}

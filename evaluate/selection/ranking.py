@@ -1,27 +1,25 @@
 """`select`: rank encoders on the user's training images, without a validation set."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NoReturn, Unpack
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ...zoo import ZooError
-from ..data.environments import encode_environments
-from ..data.images import ImageSet, UnreadableImageError
-from ..data.load import load_training_set
-from ..data.splits import Budget, draw_balanced
-from ..errors import InputError
-from ..features.extract import ExtractionOptions
-from ..features.jobs import run_jobs
-from ..features.specs import Encoder, by_backbone, resolve_encoders
-from ..numerics.arrays import Indices, encode_labels
-from .bootstrap import Resampled
-from .contest import HIGHER_IS_BETTER, Entry, Job, Method, run_job
+from ..data.task import Task
+from ..errors import InputError, listing
+from ..features.options import Options
+from ..features.runner import Outcomes
+from ..features.specs import by_backbone
+from ..route import Route, given_data, open_route
+from .bootstrap import Resampled, Standing
+from .entries import Entry, ranked_table, score_encoder
 from .halving import Round, fewest_rows, growing_order, race, schedule
-from .table import ranked_table
+from .held_out import check_environments
+from .scores import SCORES, Method, check_pairs
 
 # With fewer backbones than this, halving would save under half of the extraction.
 _MANY_BACKBONES = 6
@@ -30,26 +28,29 @@ _FINETUNE_ROWS = 512
 
 def select(
     encoders: Any,
-    train: Any,
+    train: Any = None,
     *,
+    data: Any = None,
     by: str = "evidence",
     shots: int | str | None = None,
     head: str = "linear",
     estimator: str = "tse",
     environments: Any = None,
     halving: bool = True,
+    all_images: bool = False,
     image_size: int | None = None,
     seed: int = 0,
     skip_unreadable: bool = False,
     ray: str | None = None,
-    **options: Unpack[ExtractionOptions],
+    **options: Unpack[Options],
 ) -> pd.DataFrame:
     """Rank encoders, or read-outs and image sizes of one, from the training labels alone.
 
     Args:
         encoders: Names or patterns, as `"name:readout@size"`; `(module, preprocess)` pairs; or a mapping
             from names of your choice to any of these.
-        train: Labelled images, in any form that `decompose` reads. A test split is never used.
+        train: Labelled images, in any form that `decompose` reads. `data` is another name for it. The
+            images that `decompose` would test on, with the same seed, are left out.
         by: `evidence`, the maximised log marginal likelihood per label (higher is better); `speed`, the
             training loss (lower); `probe`, the tuned probe's held-out error (lower); `rankme`, the effective
             rank (higher); or `invariance`, the error in the worst held-out environment (lower).
@@ -60,11 +61,13 @@ def select(
         environments: For `invariance`, that of each image. By default a manifest's column `env`, or the
             first level of folders arranged as ENVIRONMENT/CLASS/image.
         halving: With six or more backbones, drop the worse candidates on small subsets of the images.
+        all_images: Where the data have no test split, rank on all of them. A later test on a part of these
+            images then flatters the winner.
         image_size: For names that give no size themselves.
         seed: Of the shots, the subsets, the batches and the resampling.
         skip_unreadable: Leave out images that cannot be decoded.
         ray: Run each backbone as a task on this Ray cluster: an address, `"auto"` or `"local"`.
-        options: See `ExtractionOptions`.
+        options: See `Options`.
 
     Returns:
         A row per candidate, best first. Candidates that the data cannot tell apart share a `rank`; 95% of
@@ -74,89 +77,79 @@ def select(
 
     >>> select(["dinov2_vits14", "sup_rn*_a1"], "photos/", shots=5).index[0]
     """
-    method = Method(by, head, estimator, seed)
-    if by != "speed" and head != "linear":
-        raise InputError(f"The head {head!r} applies to training speed only. Rank by speed, or leave it out.")
-    if by != "invariance" and environments is not None:
+    method = Method(by, head, estimator, seed, options.get("device", "auto"))
+    if SCORES[by].needs_environments:
+        options.setdefault("env_folders", environments is None)
+    elif environments is not None:
         raise InputError("environments apply to invariance only. Rank by invariance, or leave them out.")
-    candidates = resolve_encoders(encoders, image_size=image_size)
-    environments = by == "invariance" if environments is None else environments
-    images = load_training_set(train, skip_unreadable=skip_unreadable, environments=environments)
-    images = _labelled_subset(images, shots, method)
-    y = encode_labels(images.labels)[1]
-    env = encode_environments(images.environments, len(y))[1] if by == "invariance" else None
-
-    rounds = [Round(len(candidates), len(y))]
-    if halving and not method.finetunes and len(by_backbone(candidates)) >= _MANY_BACKBONES:
-        rounds = schedule(len(candidates), len(y), fewest_rows(y, env))
-    fingerprint = images.fingerprint  # Taken first, so that no worker has to read every image for it.
-    judge = _Judge(candidates, Job([], images, y, env, method, options), growing_order(y, env, seed), ray)
-    names = [encoder.name for encoder in candidates]
-    places = race(names, rounds, judge.score, higher_is_better=HIGHER_IS_BETTER[by])
-    if not places:
-        _raise(judge.failures)
-    for name, error in judge.failures.items():
-        warnings.warn(f"{name} is left out: {_reason(error)}", stacklevel=2)
-
-    failures = {name: _reason(error) for name, error in judge.failures.items()}
-    table = ranked_table(candidates, places, judge.entries, failures, method)
-    table.attrs |= {"n_train": len(y), "forward_passes": judge.passes, "data_fingerprint": fingerprint}
+    idle = [
+        name
+        for name in ("batch_size", "workers", "precision")
+        if options.get(name) not in (None, "auto", "fp32")
+    ]
+    if head == "finetune" and idle:
+        warnings.warn(
+            f"Fine-tuning runs in fp32 with its own batches: {listing(idle)} has no effect.", stacklevel=2
+        )
+    route = open_route(
+        encoders, given_data(train, data), testing="use all" if all_images else "leave out",
+        environments=environments, image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray,
+        **options,
+    )  # fmt: skip
+    task = _scorable(route.task, shots, method)
+    places, outcomes = run_race(replace(route, task=task), method, halving=halving)
+    outcomes.settle()
+    table = ranked_table(places, outcomes)
+    table.attrs = {
+        "by": by,
+        **({"head": head, "estimator": estimator} if by == "speed" else {}),
+        "higher_is_better": SCORES[by].higher_is_better,
+        "seed": seed,
+        "riskzoo_version": version("riskzoo"),
+        "n_train": len(task.train),
+        "forward_passes": outcomes.forward_passes,
+        "data_fingerprint": task.fingerprint,
+    }
     return table
 
 
-@dataclass(eq=False)
-class _Judge:
-    """Scores rounds on the first rows of `order`, and keeps each candidate's latest entry or its failure."""
+def run_race(route: Route, method: Method, *, halving: bool) -> tuple[dict[str, Standing], Outcomes[Entry]]:
+    """Each candidate's place, and its entry in the last round that it ran or its failure."""
+    y, env, names = route.task.labels.y, route.task.labels.env, [encoder.name for encoder in route.encoders]
+    rounds, order, total = [Round(len(names), len(y))], growing_order(y, env, method.seed), Outcomes[Entry]()
+    if halving and method.head != "finetune" and len(by_backbone(route.encoders)) >= _MANY_BACKBONES:
+        rounds = schedule(len(names), len(y), fewest_rows(y, env))
 
-    candidates: Sequence[Encoder]
-    whole: Job
-    order: Indices
-    ray: str | None
-    entries: dict[str, Entry] = field(default_factory=dict)
-    failures: dict[str, Exception] = field(default_factory=dict)
-    passes: int = 0
+    def score(running: list[str], size: int) -> dict[str, Resampled]:
+        encoders = [encoder for encoder in route.encoders if encoder.name in running]
+        heat = replace(route, encoders=encoders, task=route.task.take(np.sort(order[:size])))
+        outcomes = heat.run(partial(score_encoder, method))
+        total.results |= outcomes.results
+        total.failures |= outcomes.failures
+        total.forward_passes += outcomes.forward_passes
+        return {name: outcomes.results[name].score for name in running if name in outcomes.results}
 
-    def score(self, names: list[str], size: int) -> dict[str, Resampled]:
-        whole, rows = self.whole, np.sort(self.order[:size])
-        data = whole.images.take(rows), whole.y[rows], None if whole.env is None else whole.env[rows]
-        groups = by_backbone(encoder for encoder in self.candidates if encoder.name in names)
-        jobs = [Job(group, *data, whole.method, whole.options) for group in groups]
-        for job, outcome in run_jobs(run_job, jobs, ray=self.ray):
-            if isinstance(outcome, UnreadableImageError):
-                raise outcome
-            if isinstance(outcome, Exception):
-                self.failures |= {encoder.name: outcome for encoder in job.encoders}
-                continue
-            self.passes += outcome.forward_passes
-            for name, entry in outcome.entries.items():
-                if isinstance(entry, Entry):
-                    self.entries[name] = entry
-                else:
-                    self.failures[name] = entry
-        return {name: self.entries[name].score for name in names if name not in self.failures}
+    places = race(names, rounds, score, higher_is_better=SCORES[method.by].higher_is_better)
+    return places, replace(total, results={name: total.results[name] for name in places})
 
 
-def _labelled_subset(images: ImageSet, shots: int | str | None, method: Method) -> ImageSet:
-    classes, y = encode_labels(images.labels, "The training set")
-    size = len(y) if shots is None else Budget.parse(shots).size(y, classes)
-    if size == len(classes) and method.by != "rankme":
-        raise InputError(
-            "With one image a class, the labels cannot show whether an encoder keeps a class together. "
-            "Use two or more, or rank by rankme."
+def _scorable(task: Task, shots: int | str | None, method: Method) -> Task:
+    """The task cut to its budget. Images that were kept back return if the score cannot do without them."""
+    try:
+        small = task.with_budget(shots)
+        if method.head == "finetune":
+            small = small.with_size(max(_FINETUNE_ROWS, 2 * len(task.labels.classes)))
+        if SCORES[method.by].needs_two_per_class:
+            check_pairs(small.labels)
+        if SCORES[method.by].needs_environments:
+            check_environments((small := small.with_environments()).labels)
+    except InputError:
+        if task.whole is None:
+            raise
+        small = _scorable(task.whole, shots, method)
+        warnings.warn(
+            "The images are too few to keep any back for testing, so all of them are used. A later test on "
+            "a part of them will flatter the winner.",
+            stacklevel=3,
         )
-    if method.finetunes:
-        size = min(size, max(_FINETUNE_ROWS, 2 * len(classes)))
-    return images.take(draw_balanced(y, size, np.random.default_rng(method.seed)))
-
-
-def _reason(error: Exception) -> str:
-    return str(error) if isinstance(error, InputError | ZooError) else f"{type(error).__name__}: {error}"
-
-
-def _raise(failures: dict[str, Exception]) -> NoReturn:
-    """Every candidate failed. One cause for them all, such as a wrong option, is raised as it is."""
-    first = next(iter(failures.values()))
-    if len({_reason(error) for error in failures.values()}) == 1:
-        raise first
-    reasons = "".join(f"\n  {name}: {_reason(error)}" for name, error in failures.items())
-    raise InputError(f"None of the {len(failures)} encoders could be scored.{reasons}") from first
+    return small

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import torch
 from torch import nn
 
-from ..errors import InputError
+from ..errors import InputError, check_whole
 from ..numerics.training import Batch, Loss, MakeOptimizer, hold, seeded, trainable
-from .oneshot import check_counts, working_copy
+from .oneshot import working_copy
 from .space import SearchSpace
 
 
@@ -46,7 +46,7 @@ def darts_tse(
 
     At the published `rate` the shares stay near even: their order is the result, not their size.
     """
-    check_counts(rounds=rounds, steps=steps)
+    check_whole(1, rounds=rounds, steps=steps)
     if not 0 < rate < float("inf"):
         raise InputError(f"rate is {rate}. Give a learning rate above 0.")
     stream = itertools.cycle(hold(batches, seed))

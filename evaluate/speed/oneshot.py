@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import torch
 from torch import nn
 
-from ..errors import InputError, check_choice
+from ..errors import InputError, check_choice, check_whole
 from ..numerics.training import Batch, Loss, MakeOptimizer, descend, hold, seeded, trainable
 from .runs import tse
 from .space import Choice, SearchSpace
@@ -49,7 +49,7 @@ def train_supernet(
         seed: Seed of the draws, of the loader's shuffling and of dropout.
     """
     check_choice("method", method, METHODS)
-    check_counts(epochs=epochs)
+    check_whole(1, epochs=epochs)
     held, rng = hold(batches, seed), random.Random(seed)
     supernet, device = working_copy(space)
     stepper = optimizer(trainable(supernet))
@@ -104,7 +104,7 @@ def rank_candidates(
     and sees the same batches in the same order. The batches repeat if there are fewer than `steps`.
     `candidates` is a list of choices, or the most to draw. The other arguments are as in `train_supernet`.
     """
-    check_counts(steps=steps)
+    check_whole(1, steps=steps)
     choices = supernet.candidates(candidates, seed=seed) if isinstance(candidates, int) else candidates
     with seeded(seed):
         first = list(itertools.islice(batches, steps))
@@ -125,12 +125,6 @@ def rank_candidates(
 def working_copy(space: SearchSpace) -> tuple[SearchSpace, torch.device]:
     """A copy in training mode, and the device that it is on."""
     return copy.deepcopy(space).train(), _device(space)
-
-
-def check_counts(**counts: int) -> None:
-    for name, count in counts.items():
-        if count < 1:
-            raise InputError(f"{name} is {count}. Give 1 or more.")
 
 
 def _device(space: SearchSpace) -> torch.device:

@@ -11,9 +11,8 @@ from riskzoo.evaluate.cli.app import _with_ray_address, main
 from riskzoo.evaluate.cli.commands.decompose import decompose as decompose_command
 from riskzoo.evaluate.cli.commands.regenerate import regenerate
 from riskzoo.evaluate.features.network import Network
-from riskzoo.evaluate.records.statistics import VIEW_IMAGES
-from riskzoo.evaluate.risk.from_features import BUDGETS, DRAWS
-from riskzoo.evaluate.risk.twin import EPOCHS
+from riskzoo.evaluate.records.extra_figures import VIEW_IMAGES
+from riskzoo.evaluate.risk.settings import BUDGETS, DRAWS, TWIN_EPOCHS
 from support.images import blobs, write_splits
 
 FIELDS = ("approx", "usability", "probe_gen", "enc_gen", "risk", "n_train", "n_test")
@@ -43,7 +42,7 @@ def test_json_equals_the_function_and_a_second_run_extracts_nothing(cli, data, m
     monkeypatch.setattr(Network, "forward", None)
     result = decompose("init_rn18", data[1], image_size=16, budgets=[3, 5])
     assert [printed[name] for name in ("encoder", *FIELDS)] == [
-        "init_rn18",
+        "init_rn18@16",
         *(getattr(result, name) for name in FIELDS),
     ]
     assert [point["error"] for point in printed["few_shot"]] == [point.error for point in result.few_shot]
@@ -90,7 +89,7 @@ def test_the_table_has_the_figures_a_bar_a_forecast_and_a_sentence(cli, npz, tmp
 def test_one_failing_encoder_stops_no_other(cli, data):
     done = cli("decompose", "init_vits16:nothing", "init_rn18", *data, "--budgets", "500", "--image-size", 32)
     assert done.status == 2
-    assert "Error (init_vits16:nothing): init_vits16 has no read-out" in done.err
+    assert "Error (init_vits16:nothing@32): init_vits16 has no read-out" in done.err
     assert "init_rn18" in done.out
     assert "500-shot was skipped" in done.out
 
@@ -122,7 +121,7 @@ def test_the_address_of_ray_may_be_left_out():
 def test_the_demo_tells_digits_apart_with_every_encoder(cli, monkeypatch):
     monkeypatch.setattr("riskzoo.evaluate.cli.commands.decompose._DEMO_IMAGE_SIZE", 28)
     results = json.loads(cli("demo", "--json").out)
-    assert [result["encoder"] for result in results] == ["dinov2_vits14", "sup_rn18_a1", "init_rn18"]
+    assert [result["encoder"] for result in results] == ["dinov2_vits14@28", "sup_rn18_a1@28", "init_rn18@28"]
     assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 1797 for result in results)
 
 
@@ -131,7 +130,7 @@ def test_the_commands_defaults_are_the_librarys():
     first, second = (inspect.signature(command).parameters for command in (decompose_command, regenerate))
     for options in (first, second):
         assert (options["budgets"].default, options["draws"].default) == (",".join(map(str, BUDGETS)), DRAWS)
-    assert (first["twin_epochs"].default, second["view_images"].default) == (EPOCHS, VIEW_IMAGES)
+    assert (first["twin_epochs"].default, second["view_images"].default) == (TWIN_EPOCHS, VIEW_IMAGES)
 
 
 def test_a_terminal_without_unicode_still_gets_the_figures(cli, npz):

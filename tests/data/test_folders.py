@@ -5,8 +5,9 @@ import pytest
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data import images as images_module
-from riskzoo.evaluate.data.load import load_images, load_splits, load_training_set
-from support.images import contents, digits, expected, write_folder, write_splits
+from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.task import load_task
+from support.images import contents, digits, expected, training_set, write_folder, write_splits
 
 TRAIN, TEST = expected(digits(3, 12)), expected(digits(3, 4, skip=12))
 
@@ -59,37 +60,37 @@ def rename(train, test):
 )
 def test_folders_as_people_have_them_hold_the_same_images(root, spoil):
     spoil(root)
-    splits = load_splits(root)
+    splits = load_task(root)
     assert (contents(splits.train), contents(splits.test)) == (TRAIN, TEST)
-    assert list(splits.classes) == ["one", "two", "zero"]
+    assert list(splits.labels.classes) == ["one", "two", "zero"]
 
 
 def test_classes_match_by_name_in_either_unicode_form(root):
     for split, form in (("train", "NFC"), ("test", "NFD")):
         (root / split / "one").rename(root / split / unicodedata.normalize(form, "crème brûlée"))
-    splits = load_splits(root)
-    assert list(splits.classes[splits.y_test]).count("crème brûlée") == 4
+    splits = load_task(root)
+    assert list(splits.labels.classes[splits.y_test]).count("crème brûlée") == 4
 
 
 def test_a_class_absent_from_the_test_set_shifts_no_label(root):
     shutil.rmtree(root / "test/one")
-    splits = load_splits(root)
-    assert list(splits.classes[splits.y_test]) == ["two"] * 4 + ["zero"] * 4
+    splits = load_task(root)
+    assert list(splits.labels.classes[splits.y_test]) == ["two"] * 4 + ["zero"] * 4
 
 
 def test_a_test_class_unseen_in_training_is_named(root):
     (root / "test/one").rename(root / "test/otter")
     with pytest.raises(InputError, match="lacks: 'otter'"):
-        load_splits(root)
+        load_task(root)
 
 
 def test_a_class_called_train_is_no_split(tmp_path):
     write_folder(tmp_path, [(picture, {"zero": "train"}.get(name, name)) for picture, name in digits()])
-    assert set(load_training_set(tmp_path).labels) == {"train", "one", "two"}
+    assert set(training_set(tmp_path).labels) == {"train", "one", "two"}
 
 
 def test_a_folder_without_splits_is_split_by_class_and_seed(root):
-    first, again, other = (load_splits(root / "train", seed=seed) for seed in (0, 0, 1))
+    first, again, other = (load_task(root / "train", seed=seed) for seed in (0, 0, 1))
     assert first.test.ids == again.test.ids != other.test.ids
     assert sorted(contents(first.train) + contents(first.test)) == TRAIN
     assert len(first.test) == 7
@@ -97,28 +98,28 @@ def test_a_folder_without_splits_is_split_by_class_and_seed(root):
 
 
 def test_a_separate_test_folder_serves(root):
-    assert contents(load_splits(root / "train", root / "test").test) == TEST
+    assert contents(load_task(root / "train", root / "test").test) == TEST
 
 
 def test_unlabelled_test_images_give_way_to_a_split(root):
     for file in list(root.glob("test/*/*")):
         file.rename(root / "test" / file.name)
     with pytest.warns(UserWarning, match="no labels"):
-        assert len(load_splits(root).test) == 7
+        assert len(load_task(root).test) == 7
 
 
 def test_copies_of_training_images_are_counted(root):
     for name in ("012.png", "013.png"):
         shutil.copy(root / "train/one" / name, root / "test/one" / f"copy {name}")
     with pytest.warns(UserWarning, match="2 of the 14 test images"):
-        assert load_splits(root).duplicates == 2
+        assert load_task(root).duplicates == 2
 
 
 def test_skipping_unreadable_images_keeps_rows_labels_and_paths_aligned(root):
     (root / "train/one/000.jpg").write_bytes(b"<html>")
     (root / "train/two/000.png").write_bytes((root / "train/two/024.png").read_bytes()[:60])
     with pytest.warns(UserWarning, match="2 unreadable.*one/000.jpg.*two/000.png"):
-        train = load_splits(root, skip_unreadable=True).train
+        train = load_task(root, skip_unreadable=True).train
     assert contents(train) == TRAIN
     assert [name.split("/")[1] for name in train.ids] == list(train.labels)
 
@@ -130,26 +131,26 @@ def test_skipping_unreadable_images_keeps_rows_labels_and_paths_aligned(root):
 def test_images_that_are_left_out_are_named(root, stray, warning):
     shutil.copy(root / "train/one/012.png", root / stray)
     with pytest.warns(UserWarning, match=warning):
-        assert contents(load_training_set(root)) == TRAIN
+        assert contents(training_set(root)) == TRAIN
 
 
 def test_a_level_of_folders_names_the_environment(tmp_path):
     write_folder(tmp_path / "north", digits(2, 3))
     write_folder(tmp_path / "south", digits(2, 2, skip=3))
-    images = load_training_set(tmp_path, environments=True)
+    images = training_set(tmp_path, env_folders=True)
     assert list(images.environments) == ["north"] * 6 + ["south"] * 4
     assert set(images.labels) == {"zero", "one"}
     with pytest.raises(InputError, match="ENVIRONMENT/CLASS"):
-        load_training_set(tmp_path / "north", environments=True)
+        training_set(tmp_path / "north", env_folders=True)
 
 
 def test_very_many_files_are_fingerprinted_without_being_read(root, monkeypatch):
     monkeypatch.setattr(images_module, "MAX_HASHED_FILES", 5)
     monkeypatch.setattr(images_module.Files, "content", None)
-    before = load_splits(root).fingerprint
-    assert load_splits(root).fingerprint == before
+    before = load_task(root).fingerprint
+    assert load_task(root).fingerprint == before
     shutil.copy(root / "train/one/012.png", root / "train/one/013.png")
-    assert load_splits(root).fingerprint != before
+    assert load_task(root).fingerprint != before
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_paths_that_hold_no_images_say_what_to_pass(tmp_path, name, message):
 def test_images_without_classes_cannot_be_decomposed(root):
     assert load_images(root / "train/one")["train"].labels is None
     with pytest.raises(InputError, match="have no labels"):
-        load_splits(root / "train/one")
+        load_task(root / "train/one")
 
 
 @pytest.mark.parametrize(
@@ -176,17 +177,17 @@ def test_images_without_classes_cannot_be_decomposed(root):
 def test_splits_under_other_names_do_not_pass_for_classes(root, names):
     rename(*names)(root)
     with pytest.raises(InputError, match="look like splits"):
-        load_splits(root)
+        load_task(root)
 
 
 def test_a_mapping_takes_the_split_that_it_names(root):
-    splits = load_splits({"train": root, "test": root})
+    splits = load_task({"train": root, "test": root})
     assert (contents(splits.train), contents(splits.test)) == (TRAIN, TEST)
     with pytest.raises(InputError, match="given as 'val'"):
-        load_splits({"train": root, "val": root})
+        load_task({"train": root, "val": root})
 
 
 def test_a_dangling_link_can_be_skipped(root):
     (root / "train/one/gone.png").symlink_to(root / "nowhere")
     with pytest.warns(UserWarning, match="gone.png"):
-        assert contents(load_splits(root, skip_unreadable=True).train) == TRAIN
+        assert contents(load_task(root, skip_unreadable=True).train) == TRAIN

@@ -13,8 +13,9 @@ from torchvision.datasets import ImageFolder
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data import npz
-from riskzoo.evaluate.data.load import load_images, load_splits, load_training_set
-from support.images import NAMES, contents, digits, expected, write_folder
+from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.task import load_task
+from support.images import NAMES, contents, digits, expected, training_set, write_folder
 
 PAIRS, OTHERS = digits(3, 4), digits(2, 2, skip=4)
 
@@ -39,7 +40,7 @@ def hugging_face(pairs, names=NAMES):
 def test_idx_folders_packed_or_not(tmp_path):
     write_idx(tmp_path, "train", PAIRS, pack=True)
     write_idx(tmp_path, "t10k", OTHERS)
-    splits = load_splits(tmp_path)
+    splits = load_task(tmp_path)
     for images, pairs in ((splits.train, PAIRS), (splits.test, OTHERS)):
         assert contents(images) == expected((picture, NAMES.index(name)) for picture, name in pairs)
 
@@ -60,7 +61,7 @@ def test_damaged_idx_files(tmp_path, content, message):
 
 
 def test_hugging_face_splits_match_by_class_name():
-    splits = load_splits(
+    splits = load_task(
         datasets.DatasetDict(train=hugging_face(PAIRS), validation=hugging_face(OTHERS, NAMES[::-1]))
     )
     assert (contents(splits.train), contents(splits.test)) == (expected(PAIRS), expected(OTHERS))
@@ -69,9 +70,9 @@ def test_hugging_face_splits_match_by_class_name():
 def test_parquet_shards(tmp_path):
     for name, pairs in (("train-0-of-2", PAIRS[:5]), ("train-1-of-2", PAIRS[5:]), ("test-0-of-1", OTHERS)):
         hugging_face(pairs).to_parquet(tmp_path / f"{name}.parquet", batch_size=2)
-    splits = load_splits(tmp_path)
+    splits = load_task(tmp_path)
     assert (contents(splits.train), contents(splits.test)) == (expected(PAIRS), expected(OTHERS))
-    assert contents(load_training_set(tmp_path / "test-0-of-1.parquet")) == expected(OTHERS)
+    assert contents(training_set(tmp_path / "test-0-of-1.parquet")) == expected(OTHERS)
     (tmp_path / "test-0-of-1.parquet").write_text("version https://git-lfs")
     with pytest.raises(InputError, match="Cannot read the Parquet file"):
         load_images(tmp_path)
@@ -81,12 +82,12 @@ def test_torch_datasets_are_labelled_by_class_name(tmp_path):
     folder = ImageFolder(write_folder(tmp_path, PAIRS))
     dicts = [{"image": picture, "label": label} for picture, label in PAIRS]
     for data in (folder, Subset(folder, range(12)), PAIRS, dicts):
-        assert contents(load_training_set(data)) == expected(PAIRS)
+        assert contents(training_set(data)) == expected(PAIRS)
 
 
 def test_tensor_labels_become_numbers():
     data = TensorDataset(torch.rand(4, 3, 8, 8), torch.tensor([5, 9, 5, 9]))
-    assert load_training_set(data).labels.tolist() == [5, 9, 5, 9]
+    assert training_set(data).labels.tolist() == [5, 9, 5, 9]
 
 
 @pytest.mark.parametrize(
@@ -129,12 +130,12 @@ def test_npz_mistakes(tmp_path, arrays, message):
 def test_positions_are_not_mistaken_for_names_that_are_numbers(tmp_path):
     folder = ImageFolder(write_folder(tmp_path, [(picture, str(i)) for i, (picture, _) in enumerate(PAIRS)]))
     with pytest.raises(InputError, match="the other numbers them"):
-        load_splits(folder, folder + folder)
+        load_task(folder, folder + folder)
 
 
 def test_parquet_images_can_be_sent_to_a_worker(tmp_path):
     hugging_face(PAIRS).to_parquet(tmp_path / "train.parquet")
-    assert contents(pickle.loads(pickle.dumps(load_training_set(tmp_path)))) == expected(PAIRS)
+    assert contents(pickle.loads(pickle.dumps(training_set(tmp_path)))) == expected(PAIRS)
 
 
 def test_an_export_with_unlabelled_test_images_is_split_anew(tmp_path):

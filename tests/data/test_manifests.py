@@ -3,8 +3,9 @@ import unicodedata
 import pytest
 
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.data.load import load_images, load_splits, load_training_set
-from support.images import digits
+from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.task import load_task
+from support.images import digits, training_set
 
 ROWS = [
     ("img/a.png", "NA", "train"),
@@ -52,10 +53,10 @@ def save(tmp_path):
     ],
 )
 def test_manifests_as_people_save_them_give_the_clean_result(save, text):
-    clean = load_splits(save(CLEAN)).fingerprint
-    splits = load_splits(save(text))
+    clean = load_task(save(CLEAN)).fingerprint
+    splits = load_task(save(text))
     assert list(splits.train.labels) == ["NA", "None", "007", "7"]
-    assert list(splits.classes[splits.y_test]) == ["007"]
+    assert list(splits.labels.classes[splits.y_test]) == ["007"]
     assert splits.fingerprint == clean
 
 
@@ -89,7 +90,7 @@ def test_labels_that_differ_in_case_are_flagged(save):
 
 
 def test_a_column_gives_the_environments(save):
-    images = load_training_set(save(CLEAN.replace("split", "Env")), environments=True)
+    images = training_set(save(CLEAN.replace("split", "Env")))
     assert list(images.take([0, 4]).environments) == ["train", "test"]
     with pytest.raises(InputError, match="column 'env'"):
-        load_training_set(save(CLEAN), environments=True)
+        load_task(save(CLEAN)).with_environments()

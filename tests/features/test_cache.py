@@ -14,12 +14,11 @@ import numpy as np
 import pytest
 import torch
 
-from riskzoo.evaluate.data.load import load_training_set
 from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.network import Network
 from riskzoo.evaluate.features.specs import resolve_encoder
-from support.images import digits, linear_encoder, write_folder
+from support.images import digits, linear_encoder, training_set, write_folder
 
 N = 18
 
@@ -33,7 +32,7 @@ def run(folder, encoder=None, **options):
     """The features, and how many images went through the encoder for them."""
     options = {"precision": "fp32", "batch_size": 4, "workers": 0, "progress": False} | options
     extractor = Extractor([resolve_encoder(encoder or linear_encoder())], **options)
-    [[features]] = extractor.extract(load_training_set(folder))
+    [[features]] = extractor.extract(training_set(folder))
     return features.values, extractor.forward_passes
 
 

@@ -8,11 +8,10 @@ from torchvision.transforms import ToTensor
 
 from riskzoo import zoo
 from riskzoo.evaluate import InputError, extract_features
-from riskzoo.evaluate.data.load import load_training_set
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.specs import by_backbone, resolve_encoder, resolve_encoders
 from riskzoo.evaluate.numerics import devices as hardware
-from support.images import digits, linear_encoder, write_folder
+from support.images import digits, linear_encoder, training_set, write_folder
 
 PAIRS = digits(3, 4)
 EXACT = {"precision": "fp32", "progress": False}
@@ -57,7 +56,7 @@ def test_folding_batch_norms_changes_no_feature(name, monkeypatch):
 def test_read_outs_of_one_backbone_share_a_pass():
     [group] = by_backbone(resolve_encoders(["init_vits16:cls", "INIT_VITS16:avg"], image_size=32))
     extractor = Extractor(group, **EXACT)
-    features = extractor.extract(load_training_set(PAIRS))
+    features = extractor.extract(training_set(PAIRS))
     assert extractor.forward_passes == len(PAIRS)
     for [found], readout in zip(features, ("cls", "avg"), strict=True):
         truth = plain(*zoo.load("init_vits16", readout=readout, image_size=32))
@@ -133,7 +132,7 @@ def test_an_unreadable_image_is_named(tmp_path):
         (7, {}, "is no encoder"),
         (lambda x: x, {"image_size": 8}, "Resize in your own"),
         (lambda x: x, {"device": "cuda:99"}, "no device"),
-        (lambda x: x, {"workers": -1}, "cannot be negative"),
+        (lambda x: x, {"workers": -1}, "workers is -1"),
         ("init_rn18:cls", {}, "no read-out 'cls'"),
         ("init_rn18@", {}, "Cannot read the encoder"),
         ("init_rn18@99999", {}, "out of range"),

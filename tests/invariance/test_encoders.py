@@ -66,7 +66,7 @@ def test_folders_manifests_and_datasets_agree(sites, table):
 
 
 def test_select_ranks_by_the_worst_error(sites, table):
-    chosen = evaluate.select(ENCODERS, sites, by="invariance", precision="fp32")
+    chosen = evaluate.select(ENCODERS, sites, by="invariance", all_images=True, precision="fp32")
     assert chosen["score"].to_dict() == pytest.approx(table["worst_error"].to_dict())
     assert chosen.index[0] == "shape"
 
@@ -84,13 +84,13 @@ def test_one_failure_loses_no_other_result(sites):
 def test_the_command_prints_what_it_measures(cli, sites):
     arguments = "--data", sites, "--image-size", 8
     [row] = json.loads(cli("invariance", "init_rn18", *arguments, "--json").out)
-    assert (row["encoder"], row["image_size"], list(row["errors"])) == ("init_rn18", 8, list(TIES))
+    assert (row["encoder"], row["image_size"], list(row["errors"])) == ("init_rn18@8", 8, list(TIES))
     assert row["gap"] == max(row["errors"].values()) - row["in_distribution_error"]
     run = cli("invariance", "init_rn18", "init_rn18:nonsense@9", *arguments)
     assert run.status == 2
     assert run.out.split()[:4] == ["encoder", *TIES]
     assert run.out.splitlines()[2].split()[1:4] == [f"{error:.1f}" for error in row["errors"].values()]
-    assert "Residuals differ between environments (p <= 0.05): init_rn18." in run.out
+    assert "Residuals differ between environments (p <= 0.05): init_rn18@8." in run.out
     assert "Could not be measured: init_rn18:nonsense@9." in run.out
 
 

@@ -4,8 +4,9 @@ from scipy import stats
 
 from riskzoo.evaluate import InputError, invariance_features
 from riskzoo.evaluate.causal.residuals import Groups, classification_p_value
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.probe.tuning import tune_probe
-from riskzoo.evaluate.selection.held_out import invariance_score
+from riskzoo.evaluate.selection.scores import Method, invariance_score
 
 
 def cued(ties=(0.98, 0.9, 0.3), rows=600, seed=0):
@@ -41,7 +42,7 @@ def test_a_cue_wins_in_distribution_and_loses_when_held_out(seeing):
 def test_each_error_is_that_of_a_probe_that_never_saw_the_environment(seeing):
     X, y, env = cued()
     for held in range(3):
-        probe = tune_probe(X[env != held], y[env != held], 2).probe
+        probe = tune_probe(X[env != held], Labels.of(y[env != held])).probe
         wrong = 100.0 * (probe.predict(X[env == held]) != y[env == held])
         assert seeing.errors[str(held)] == pytest.approx(wrong.mean())
         assert seeing.standard_errors[str(held)] == pytest.approx(stats.sem(wrong, ddof=0))
@@ -49,7 +50,8 @@ def test_each_error_is_that_of_a_probe_that_never_saw_the_environment(seeing):
 
 
 def test_the_ranking_score_and_the_stored_scores_agree_with_the_record(seeing):
-    score = invariance_score(*cued())
+    X, y, env = cued()
+    score = invariance_score(X, Labels.of(y).within(env), Method())
     assert score.value == seeing.worst_error == max(seeing.errors.values())
     assert stats.sem(score.influence, ddof=0) == pytest.approx(seeing.worst_error_se)
     assert seeing.scores() == {

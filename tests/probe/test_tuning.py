@@ -4,6 +4,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.numerics.scaling import Scaling
 from riskzoo.evaluate.probe.rows import Rows
 from riskzoo.evaluate.probe.tuning import PENALTIES, tune, tune_probe, validation_folds
@@ -18,7 +19,7 @@ def sklearn_probe(X, y, l2):
 def test_the_probe_is_scikit_learns_on_standardised_columns_and_its_penalty_is_near_the_best(n, d):
     (X, y), (X_test, y_test) = blobs(n, d), blobs(4000, d, seed=1)
     units = np.logspace(-3, 3, d)
-    probe = tune_probe(X * units, y, 3).probe
+    probe = tune_probe(X * units, Labels.of(y)).probe
     Z, Z_test = scale(X), (X_test - X.mean(0)) / X.std(0)
     assert np.mean(probe.predict(X_test * units) == sklearn_probe(Z, y, probe.l2).predict(Z_test)) > 0.99
     best = min(100 - 100 * sklearn_probe(Z, y, l2).score(Z_test, y_test) for l2 in PENALTIES[:10])
@@ -28,7 +29,7 @@ def test_the_probe_is_scikit_learns_on_standardised_columns_and_its_penalty_is_n
 @pytest.mark.parametrize("d", [20, 150, 500])
 def test_the_held_out_error_is_the_cross_validated_one(d):
     X, y = blobs(300, d)
-    tuned = tune_probe(X, y, 3, seed=4)
+    tuned = tune_probe(X, Labels.of(y), seed=4)
     [kept], [held] = validation_folds(y[None], np.random.default_rng(4))
     Z, l2 = scale(X), tuned.probe.l2 * 300 / 240
     logits = np.vstack(
@@ -46,7 +47,7 @@ def test_a_signal_in_a_weak_direction_needs_the_path_to_go_far_down():
     rng = np.random.default_rng(0)
     y, common = np.arange(600) % 2, rng.normal(size=600)
     X = np.c_[common + 0.02 * y, common] + 0.002 * rng.normal(size=(600, 2))
-    assert tune_probe(X, y, 2).held_out_error < 1
+    assert tune_probe(X, Labels.of(y)).held_out_error < 1
 
 
 def test_problems_solved_together_match_those_solved_alone():
@@ -62,6 +63,6 @@ def test_problems_solved_together_match_those_solved_alone():
 
 def test_one_row_per_class_is_fitted_without_tuning():
     X, y = blobs(3, gap=9)
-    tuned = tune_probe(X, y, 3)
+    tuned = tune_probe(X, Labels.of(y))
     assert tuned.held_out_error is None
     assert tuned.probe.error(X, y) == 0

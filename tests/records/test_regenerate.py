@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import decompose, extract_features, logme, representation_statistics
-from riskzoo.evaluate.records.regeneration import Regeneration
+from riskzoo.evaluate.records import regeneration
 from support import ROOT
 from support.images import digits, write_folder, write_splits
 
@@ -41,7 +42,7 @@ def records(root):
 
 def test_a_record_holds_what_the_public_functions_give(regenerate, photos, tmp_path):
     assert regenerate("init_rn18").status == 0
-    saved = metadata.read_result("init_rn18", "digits", root=tmp_path / "results")
+    saved = metadata.read_result("init_rn18@16", "digits", root=tmp_path / "results")
     result = decompose("init_rn18", photos, image_size=16, budgets=[3], draws=2, device="cpu")
     features = extract_features("init_rn18@16", photos, device="cpu")
     train, test = ((part.values, part.labels) for part in (features["train"], features["test"]))
@@ -51,7 +52,7 @@ def test_a_record_holds_what_the_public_functions_give(regenerate, photos, tmp_p
     assert saved.few_shot["train-nperclass-3_test"].error == pytest.approx(result.few_shot[0].error, rel=1e-5)
     assert saved.statistics["test_nc1"] == pytest.approx(representation_statistics(*test).nc1, rel=1e-5)
     assert saved.selection["logme"] == pytest.approx(logme(*train), rel=1e-5)
-    row = metadata.results_df(dataset="digits", root=tmp_path / "results").loc["init_rn18", "statistics"]
+    row = metadata.results_df(dataset="digits", root=tmp_path / "results").loc["init_rn18@16", "statistics"]
     for column in metadata.results_df()["statistics"]:
         assert np.isnan(row[column]) == ("realaug" in column)
 
@@ -81,7 +82,7 @@ def test_check_reports_drift_and_writes_nothing(regenerate, tmp_path):
     assert regenerate("init_rn18", "--check").status == 1
     regenerate("init_rn18")
     assert regenerate("init_rn18", "--check").status == 0
-    saved = metadata.read_result("init_rn18", "digits", root=tmp_path / "results")
+    saved = metadata.read_result("init_rn18@16", "digits", root=tmp_path / "results")
     saved.statistics["train_rankme"] *= 1.1
     metadata.write_result(saved, root=tmp_path / "results")
     before, done = records(tmp_path / "results"), regenerate("init_rn18", "--check", "--json")
@@ -128,11 +129,11 @@ def test_on_imagenet_figures_stand_beside_the_published_ones_which_stay(regenera
 
 
 def test_a_crash_in_one_encoder_stops_no_other(regenerate, monkeypatch):
-    original = Regeneration.measure
+    original = regeneration.statistics
     monkeypatch.setattr(
-        Regeneration,
-        "measure",
-        lambda self, job: 1 / 0 if job[0][0].name == "init_rn50" else original(self, job),
+        regeneration,
+        "statistics",
+        lambda one, *rest: 1 / ("rn50" not in one.encoder.name) and original(one, *rest),
     )
     done = regenerate("init_rn50", "init_rn18", "--json")
     assert (done.status, statuses(done)) == (1, ["failed", "written"])
@@ -146,7 +147,7 @@ def test_environments_add_the_invariance_scores(regenerate, photos, tmp_path):
     regenerate("init_rn18", "--env-folders")
     assert (
         0
-        <= metadata.read_result("init_rn18", "digits", root=tmp_path / "results").selection[
+        <= metadata.read_result("init_rn18@16", "digits", root=tmp_path / "results").selection[
             "invariance_worst_error"
         ]
         < 50
@@ -157,3 +158,24 @@ def test_results_on_different_data_under_one_name_are_flagged(regenerate, photos
     assert "cannot be compared" not in regenerate("init_rn18@16").err
     (photos / "test/one/004.png").unlink()
     assert "cannot be compared" in regenerate("init_rn18@20").err
+
+
+def test_each_image_size_has_a_record_and_a_loader_of_its_own(regenerate, cli, tmp_path):
+    regenerate("init_rn18")
+    regenerate("init_rn18", "--image-size", 20)
+    rows = json.loads(cli("recommend", "--dataset", "digits", "--root", tmp_path / "results", "--json").out)
+    assert {row["encoder"]: row["loader"] for row in rows} == {
+        f"init_rn18@{size}": f'zoo.load("init_rn18", image_size={size})' for size in (16, 20)
+    }
+
+
+def test_a_record_whose_name_lacks_its_size_is_found_and_never_lost(regenerate, cli, photos, tmp_path):
+    regenerate("init_rn18", root="sized")
+    [record] = metadata.read_results("digits", root=tmp_path / "sized")
+    metadata.write_result(replace(record, encoder="init_rn18"), root=(root := tmp_path / "results"))
+    assert statuses(regenerate("init_rn18", "--json")) == ["up to date"]
+    assert "image_size=16" in cli("recommend", "--dataset", "digits", "--root", root).out
+    own_size = "--budgets", "none", "--view-images", 0
+    cli("regenerate", "init_rn18", "--data", photos, "--dataset", "digits", "--root", root, *own_size)
+    assert metadata.read_result("init_rn18@16", "digits", root=root) == record
+    assert metadata.read_result("init_rn18", "digits", root=root).provenance.image_size == 224

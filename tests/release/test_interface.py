@@ -7,6 +7,8 @@ from support.release import MODULES, attributes, commands, describe, hub_entries
 
 def breaks(where, old, new):
     """How a call that suited the description `old` could fail on `new`."""
+    if any(name[0] == "_" for name, _, _ in old.get("parameters", [])):
+        old = {"members": old["members"]}  # Only riskzoo can build a class that needs a private argument.
     now = {
         name: (place, kind, default) for place, (name, kind, default) in enumerate(new.get("parameters", []))
     }

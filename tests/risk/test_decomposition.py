@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from riskzoo.evaluate import InputError, decompose_features
 from riskzoo.evaluate.data.splits import hold_out
 from riskzoo.evaluate.probe import solver, tuning
+from riskzoo.evaluate.risk import fewshot
 from support.images import blobs
 
 TRAIN, TEST = blobs(600), blobs(150, seed=1)
@@ -72,15 +73,16 @@ def test_permuting_the_test_labels_changes_no_penalty_and_no_probe(monkeypatch):
 
 
 def test_few_shot_probes_see_only_their_own_labels_tuning_included(monkeypatch):
-    seen, original = [], tuning.Rows.labels
+    seen, inside, original = [], [], tuning.Rows.labels
 
     def labels(rows, index):
-        if len(rows.y) == 600:
+        if len(rows.y) == 600 and inside:
             seen.extend(index.ravel())
         return original(rows, index)
 
     monkeypatch.setattr(tuning.Rows, "labels", labels)
-    monkeypatch.setattr("riskzoo.evaluate.risk.from_features.measure_risks", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(fewshot, "tune", lambda *args: inside.append(True) or tuning.tune(*args))
+    monkeypatch.setattr("riskzoo.evaluate.risk.decomposition.measure_risks", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         decompose_features(TRAIN, TEST, budgets=[4], draws=1)
     assert np.bincount(TRAIN[1][np.unique(seen)]).tolist() == [4, 4, 4]

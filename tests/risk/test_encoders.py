@@ -8,7 +8,7 @@ import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import InputError, decompose
-from riskzoo.evaluate.risk import from_images as encoders
+from riskzoo.evaluate.risk import reference
 from riskzoo.evaluate.risk.diagnosis import COMPONENTS
 from support import ROOT
 from support.images import blobs, digits, linear_encoder
@@ -67,13 +67,13 @@ def test_the_twin_learns_what_the_encoder_discards_and_leaves_it_alone():
 
 def test_a_zoo_encoder_has_a_twin_and_a_provenance():
     result = decompose("init_rn18", PAIRS, image_size=16, approx="train", twin_epochs=1, **QUICK)
-    assert result.provenance.approx_source == "the supervised twin of init_rn18"
+    assert result.provenance.approx_source == "the supervised twin of init_rn18@16"
     assert (result.provenance.image_size, result.provenance.precision, result.z_dim) == (16, "fp32", 512)
     assert len(result.provenance.weights_digest) == 64
 
 
 def test_on_imagenet_approx_is_the_studys_and_enc_gen_needs_no_note(monkeypatch):
-    monkeypatch.setattr(encoders, "_IMAGENET_SHAPE", (29, 3))
+    monkeypatch.setattr(reference, "_IMAGENET_SHAPE", (29, 3))
     load = zoo.load
     monkeypatch.setattr("riskzoo.zoo.load", lambda name, **_: load("init_rn18", image_size=16))
     result = decompose("dino_rn50", PAIRS, **QUICK)

@@ -96,7 +96,7 @@ def test_a_nonlinear_winner_survives_saving(transform, digits, tmp_path, monkeyp
     def speeds(self, _):
         return [float((choice["transform"], choice["head"]) != (transform, "mlp")) for choice in self.choices]
 
-    monkeypatch.setattr(problem.Problem, "speeds", speeds)
+    monkeypatch.setattr(problem.Candidates, "speeds", speeds)
     search = evaluate.search_readout(f"{VIT[:-3]}:4xcls@32", digits, by="fairnas", precision="fp32")
     assert search.ranking.loc[search.ranking["default"], ["blocks", "pool"]].to_numpy().tolist() == [
         ["3-6", "cls"]
@@ -156,24 +156,26 @@ def test_only_an_earlier_winner_is_overwritten(saved, digits, cli, tmp_path):
     save_file({"weight": torch.ones(2)}, weights := tmp_path / "model.safetensors")
     run = cli("search", VIT, "--data", digits, "--output", weights)
     assert run.status == 2
-    assert "exists and is no saved winner" in run.err
+    assert "exists and is no saved classifier" in run.err
     assert list(load_file(weights)) == ["weight"]
-    with pytest.raises(InputError, match="was not saved by `riskzoo search`"):
+    with pytest.raises(InputError, match="is no classifier that riskzoo saved"):
         evaluate.load_winner(weights)
 
 
 def edited(file, folder, fields, without=None):
+    """The file in format 1, which has no checksum, with these changes."""
     with safe_open(file, "pt") as stored:
         facts = json.loads(stored.metadata()[KEY])
+    del facts["checksum"], facts["probe"]
     tensors = {name: tensor for name, tensor in load_file(file).items() if name != without}
-    save_file(tensors, folder / "edited.safetensors", {KEY: json.dumps(facts | fields)})
+    save_file(tensors, folder / "edited.safetensors", {KEY: json.dumps(facts | {"format": 1} | fields)})
     return folder / "edited.safetensors"
 
 
 @pytest.mark.parametrize(
     ("fields", "without", "message"),
     [
-        ({"format": 2}, None, "format 2, from a newer riskzoo"),
+        ({"format": 3}, None, "format 3, from a newer riskzoo"),
         ({"image_size": "32"}, None, "image_size is '32'"),
         ({"positions": [99]}, None, "damaged"),
         ({"classes": ["one"]}, None, "one finite logit for each class"),
@@ -197,3 +199,37 @@ def test_a_cut_or_missing_file_is_refused(saved, tmp_path):
 def test_other_encoder_weights_give_a_warning(saved, tmp_path):
     with pytest.warns(UserWarning, match="not bit for bit"):
         evaluate.load_winner(edited(saved[0], tmp_path, {"weights_digest": "0"}))
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["format 2", "format 1"])
+def test_a_zeroed_tail_is_refused_and_the_file_may_be_replaced(old, saved, tmp_path):
+    content = (edited(saved[0], tmp_path, {}) if old else saved[0]).read_bytes()
+    (zeroed := tmp_path / "zeroed.safetensors").write_bytes(content[:-256] + bytes(256))
+    for load in (evaluate.load_winner, evaluate.load_classifier):
+        with pytest.raises(InputError, match="damaged"):
+            load(zeroed)
+    zeroed.write_bytes(content[:-100])
+    assert winner.check_destination(zeroed) == zeroed
+
+
+def test_a_changed_class_name_is_noticed(saved, tmp_path):
+    (file := tmp_path / "renamed.safetensors").write_bytes(saved[0].read_bytes().replace(b"two", b"ten"))
+    with pytest.raises(InputError, match="checksum"):
+        evaluate.load_classifier(file)
+
+
+def test_a_file_that_lacks_a_field_with_a_default_opens(saved, tmp_path):
+    file = edited(saved[0], tmp_path, {})
+    with safe_open(file, "pt") as stored:
+        facts = json.loads(stored.metadata()[KEY])
+    del facts["by"]
+    save_file(
+        {name: tensor.clone() for name, tensor in load_file(file).items()}, file, {KEY: json.dumps(facts)}
+    )
+    assert evaluate.load_classifier(file).facts.by is None
+
+
+def test_shots_may_be_a_share_and_one_shot_is_refused_as_select_refuses_it(digits, cli, tmp_path):
+    job = "search", RESNET, "--data", digits, "--output", tmp_path / "w.safetensors", "--json", "--shots"
+    assert json.loads(cli(*job, "25%").out)["n_train"] == 12
+    assert "With one image a class" in cli(*job, "1").err

@@ -6,14 +6,19 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize, scale
 
+from riskzoo.evaluate.classifier.transform import fit_transforms
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.selection.readouts import candidates as problems
-from riskzoo.evaluate.selection.readouts import order
-from riskzoo.evaluate.selection.readouts.candidates import Problem
-from riskzoo.evaluate.selection.readouts.layout import Layout, fit_transforms
+from riskzoo.evaluate.selection.readouts.candidates import Candidates
+from riskzoo.evaluate.selection.readouts.layout import Layout
 
 WIDTH = 8
 LAYOUT = Layout.of_blocks(12, WIDTH)
 CPU = torch.device("cpu")
+
+
+def candidates_of(X, y, layout, **options):
+    return Candidates(X, Labels.of(y), layout, **options)
 
 
 def test_the_blocks_of_a_twelve_block_network():
@@ -63,8 +68,8 @@ def planted(rows, seed=0):
 )
 def test_each_criterion_finds_the_planted_part(by, score, monkeypatch):
     monkeypatch.setattr(problems, "_STEPS", 12)
-    problem = Problem(*planted(640), LAYOUT, heads=["linear"], device=CPU)
-    table = order.rank(problem, by)
+    problem = candidates_of(*planted(640), LAYOUT, heads=["linear"], device=CPU)
+    table = problem.ranking(by)
     assert list(table.index) == list(range(1, 37))
     assert (table.loc[1, "blocks"], table.loc[1, "pool"]) == ("9", "avg")
     assert table[score].is_monotonic_increasing if score == "tse" else table[score].is_monotonic_decreasing
@@ -72,7 +77,7 @@ def test_each_criterion_finds_the_planted_part(by, score, monkeypatch):
 
 def test_a_candidate_reads_only_its_own_parts():
     X, y = planted(64)
-    problem = Problem(X, y, LAYOUT, device=CPU)
+    problem = candidates_of(X, y, LAYOUT, device=CPU)
     assert len(problem.choices) == 72
     for choice in problem.choices[1::2]:
         inputs = torch.tensor(X).float().requires_grad_()
@@ -84,12 +89,13 @@ def test_a_candidate_reads_only_its_own_parts():
 def test_only_the_nonlinear_head_learns_a_planted_exclusive_or():
     X = np.random.default_rng(0).normal(size=(1500, WIDTH)).astype(np.float32)
     y = (X[:, 0] * X[:, 1] > 0).astype(np.int64)
-    problem = Problem(X[:1000], y[:1000], Layout.of_output("pooled", WIDTH), device=CPU)
-    table = order.rank(problem, "fairnas")
+    problem = candidates_of(X[:1000], y[:1000], Layout.of_output("pooled", WIDTH), device=CPU)
+    table = problem.ranking("fairnas")
     assert table.loc[1, "head"] == "mlp"
     plain = {"blocks": "last", "pool": "pooled", "transform": "plain"}
     right = {
-        h: np.mean(problem.fit(plain | {"head": h}).predict(X[1000:]) == y[1000:]) for h in ("linear", "mlp")
+        h: np.mean(problem.fit(plain | {"head": h}).predict(X[1000:])["label"] == y[1000:])
+        for h in ("linear", "mlp")
     }
     assert right["linear"] < 0.65
     assert right["mlp"] > 0.9
@@ -99,6 +105,6 @@ def test_the_scored_sample_is_capped_and_keeps_a_rare_class(monkeypatch):
     monkeypatch.setattr(problems, "MOST_ROWS", 60)
     X, y = planted(600)
     y[7] = 4
-    _, labels = Problem(X, y, LAYOUT, device=CPU).sample
+    _, labels = candidates_of(X, y, LAYOUT, device=CPU).sample
     assert len(labels) == 60
-    assert set(labels) == set(range(5))
+    assert set(labels.y) == set(range(5))

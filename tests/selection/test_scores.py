@@ -9,21 +9,23 @@ from scipy.stats import multivariate_normal
 from sklearn.preprocessing import scale
 
 from riskzoo.evaluate import representation_statistics, selection
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.records import extra_figures
+from riskzoo.evaluate.selection import scores
 from riskzoo.evaluate.selection.bootstrap import resample
-from riskzoo.evaluate.selection.scores import (
-    evidence_score,
-    probe_score,
-    rankme_score,
-    selection_scores,
-    speed_score,
-)
 from riskzoo.evaluate.speed.heads import finetune_losses, head_losses
 
-SCORES = {
-    "evidence": evidence_score,
-    "rankme": rankme_score,
-    "speed": lambda X, y: speed_score(head_losses(X, y), "tse"),
-}
+
+def on_arrays(by):
+    return lambda X, y: scores.SCORES[by].compute(X, Labels.of(y), scores.Method(by, device="cpu"))
+
+
+SCORES = {by: on_arrays(by) for by in ("evidence", "rankme", "speed")}
+evidence_score, rankme_score, probe_score = map(on_arrays, ("evidence", "rankme", "probe"))
+
+
+def selection_scores(X, y):
+    return extra_figures.scores(X, Labels.of(y), None, scores.Method())
 
 
 def blobs(n, d, seed=0, gap=2.0):
@@ -106,7 +108,7 @@ def test_the_spread_of_training_speed_is_within_the_documented_factor_of_two():
 
 def test_the_probe_s_spread_is_binomial():
     X, y = blobs(300, 4, gap=1.5)
-    score = probe_score(X, y, device="cpu")
+    score = probe_score(X, y)
     held = np.count_nonzero(score.influence)
     assert 15 < score.value < 35
     assert resample(score, y, 0).replicates.std() == pytest.approx(

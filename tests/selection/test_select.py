@@ -8,12 +8,15 @@ import torch
 from PIL import Image
 from sklearn.datasets import load_digits
 from torch.nn.modules.module import register_module_forward_hook
+from torchvision.transforms.functional import to_tensor
 
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.selection import ranking as choose
+from riskzoo.evaluate.features import runner
+from riskzoo.evaluate.selection.bootstrap import Score
+from riskzoo.evaluate.selection.scores import SCORES, Scorer
 
-QUIET = {"precision": "fp32", "progress": False}
+QUIET = {"precision": "fp32", "progress": False, "all_images": True}
 
 
 class Blur(torch.nn.Module):
@@ -112,7 +115,7 @@ def test_a_failing_encoder_is_reported_and_the_rest_go_on():
 
 def test_a_diverged_fine_tuning_ranks_last():
     encoders = {"nan": Blur(np.nan), "poor": Blur(9)}
-    table = evaluate.select(encoders, vectors(600), by="speed", head="finetune")
+    table = evaluate.select(encoders, vectors(600), by="speed", head="finetune", all_images=True)
     assert list(table["rank"].items()) == [("poor", 1), ("nan", 2)]
     assert table.loc["nan", ["score", "converged", "n_rows"]].tolist() == [np.inf, False, 512]
 
@@ -124,6 +127,9 @@ def test_a_diverged_fine_tuning_ranks_last():
         ({"by": "speed", "head": "deep"}, "Unknown head"),
         ({"by": "speed", "estimator": "ema"}, "Unknown estimator"),
         ({"head": "mlp"}, "training speed only"),
+        ({"estimator": "tse_e"}, "training speed only"),
+        ({"by": "speed", "head": "finetune", "devise": "cpu"}, "Unexpected keyword arguments: .devise"),
+        ({"seed": -1}, "seed is -1"),
         ({"by": "speed", "head": "finetune"}, "no weights to fine-tune"),
         ({"by": "invariance"}, "environment"),
         ({"environments": [0, 1] * 15}, "invariance only"),
@@ -145,9 +151,9 @@ def test_an_unreadable_image_stops_the_run_or_is_skipped(photos, tmp_path, cli):
     (copy / "3").mkdir()
     Image.new("L", (8, 8)).save(copy / "3/good.png")
     (copy / "3/bad.png").write_bytes(b"not a picture")
-    result = cli("select", "init_rn18@8", "init_rn18@16", "--data", copy)
+    result = cli("select", "init_rn18@8", "init_rn18@16", "--data", copy, "--all-images")
     assert (result.status, result.out, result.err.count("bad.png")) == (2, "", 1)
-    result = cli("select", "init_rn18@8", "--data", copy, "--skip-unreadable", "--json")
+    result = cli("select", "init_rn18@8", "--data", copy, "--skip-unreadable", "--all-images", "--json")
     assert json.loads(result.out)[0]["n_rows"] == 61
 
 
@@ -162,7 +168,7 @@ def test_jobs_and_their_results_can_be_sent_to_another_machine(photos, monkeypat
             yield job, pickle.loads(result)
 
     expected = evaluate.select("init_rn18@16", photos, **QUIET)
-    monkeypatch.setattr(choose, "run_jobs", through_pickle)
+    monkeypatch.setattr(runner, "run_jobs", through_pickle)
     pd.testing.assert_frame_equal(evaluate.select("init_rn18@16", photos, ray="auto", **QUIET), expected)
     assert sizes[0] < 20_000
 
@@ -208,3 +214,37 @@ def test_fine_tuning_a_zoo_encoder_uses_its_read_out(photos):
     )
     assert table.iloc[0][["dim", "image_size"]].tolist() == [2 * zoo.record("init_vits16").dim, 16]
     assert table["score"].iloc[0] < np.log(3)
+
+
+def test_the_images_that_decompose_tests_on_are_left_out_unless_asked_for(photos):
+    seen = set()
+
+    def spy(batch):
+        seen.update(row.numpy().tobytes() for row in batch)
+        return batch.flatten(1)
+
+    table = evaluate.select(spy, data=photos, seed=3, cache=False, workers=0)
+    ranked_on, tested = seen.copy(), evaluate.decompose(spy, photos, seed=3, budgets=(), cache=False)
+    assert (table.attrs["n_train"], len(ranked_on), len(seen - ranked_on)) == (48, 48, tested.n_test)
+    test_pixels = [to_tensor(Image.open(photos / path).convert("RGB")) for path in tested.predictions["path"]]
+    assert ranked_on.isdisjoint(pixels.numpy().tobytes() for pixels in test_pixels)
+    assert evaluate.select(spy, photos, all_images=True, cache=False).attrs["n_train"] == 60
+
+
+def test_a_budget_that_needs_every_image_gets_them_with_a_warning():
+    with pytest.warns(UserWarning, match="too few to keep any back"):
+        assert evaluate.select(Blur(0), vectors(30), shots=10).attrs["n_train"] == 30
+
+
+def test_a_new_score_is_one_function_and_one_row(photos, cli, monkeypatch):
+    def spread(X, labels, method):
+        lengths = np.linalg.norm(X - X.mean(axis=0), axis=1)
+        return Score(float(lengths.mean()), influence=lengths)
+
+    monkeypatch.setitem(SCORES, "spread", Scorer(spread, "distance from the mean", higher_is_better=True))
+    table = evaluate.select({"small": Blur(0), "large": Blur(5)}, vectors(60), by="spread")
+    assert list(table["rank"].items()) == [("large", 1), ("small", 2)]
+    assert (
+        "distance from the mean. Higher"
+        in cli("select", "init_rn18@8", "--data", photos, "--by", "spread").out
+    )

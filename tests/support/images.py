@@ -5,6 +5,8 @@ import torch
 from PIL import Image
 from sklearn.datasets import load_digits
 
+from riskzoo.evaluate.data.task import load_task
+
 NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -29,6 +31,10 @@ def write_splits(root, classes=3, train=12, test=4):
     write_folder(root / "train", digits(classes, train))
     write_folder(root / "test", digits(classes, test, skip=train))
     return root
+
+
+def training_set(data, **options):
+    return load_task(data, testing="use all", **options).train
 
 
 def contents(images):

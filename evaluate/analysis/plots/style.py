@@ -1,15 +1,12 @@
-"""What all the plots share: one colour per component, text that stays text, and saving."""
+"""What all the plots share: one colour per component, and text that stays text."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-
-from ...errors import InputError
 
 # Okabe and Ito's palette, which the common kinds of colour blindness tell apart.
 COLORS = {"approx": "#CC79A7", "usability": "#E69F00", "probe_gen": "#0072B2", "enc_gen": "#009E73"}
@@ -49,13 +46,3 @@ def short(name: object) -> str:
     # A control character would make an SVG file unreadable.
     text, half = " ".join(re.sub(r"[\x00-\x1f]", " ", str(name)).split()), _LONGEST_NAME // 2
     return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}…{text[-half:]}"
-
-
-def check_plot_path(path: Path | None) -> None:
-    """Refuse a `--plot` file that could not be saved, before any work is spent on its content."""
-    if path is None:
-        return
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"Cannot tell the format of {str(path)!r}. End its name in .png, .svg or .pdf.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {str(path.parent)!r} to save the plot in. Create it.")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
+from ...outputs import PLOT_SUFFIXES, check_output
 from .. import options, output, table_options
 
 app = typer.Typer()
@@ -36,9 +37,8 @@ def analyze(
     """Estimate the effect of design choices on each component, and on full- and 3-shot error."""
     from ... import analysis
     from ...analysis.effects import design
-    from ...analysis.plots import style
 
-    style.check_plot_path(plot)
+    plot = plot and check_output(plot, *PLOT_SUFFIXES)
     table = table_options.load_table(file, dataset, root, measured, as_published)
     methods = [name.lower() for name in method or design.METHODS]
     topics: dict[str, tuple[Callable[[], Any], Callable[[Any], None], Callable[[Any], Any]]] = {

@@ -2,17 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ...errors import InputError
-from .. import options
-from ..output import report_failures
+from ...errors import InputError, listing
+from ...outputs import PLOT_SUFFIXES, check_output
+from .. import options, output
 from ..table_options import Plot
-
-if TYPE_CHECKING:
-    from ...features.specs import Encoder
 
 app = Typer()
 
@@ -21,10 +18,11 @@ _DEMO_IMAGE_SIZE = 56
 
 
 @app.command()
+@options.on_images
 def decompose(
     names: Annotated[
         list[str] | None,
-        Argument(help="Encoders: names or patterns, as NAME[:READOUT][@SIZE], or files saved by `search`."),
+        Argument(help="Encoders: names or patterns, as NAME[:READOUT][@SIZE], or saved classifiers."),
     ] = None,
     data: Annotated[Path | None, options.DATA] = None,
     test: options.Test = None,
@@ -41,53 +39,41 @@ def decompose(
     pretrained_on_train: Annotated[
         bool, Option("--pretrained-on-train", help="The encoders were pretrained on these training images.")
     ] = False,
-    image_size: options.ImageSize = None,
-    precision: options.Precision = "auto",
-    device: options.Device = "auto",
-    batch_size: options.BatchSize = None,
-    workers: options.Workers = None,
-    skip_unreadable: options.SkipUnreadable = False,
     seed: options.Seed = 0,
-    ray: options.Ray = None,
     plot: Plot = None,
     as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Split encoders' errors on your images into four components."""
     if not (names and data and not features) and not (features and not (names or data or test)):
         raise InputError("Give encoders and --data PATH, or --features FILE.npz alone.")
 
-    from ... import analysis
-    from ...analysis.plots.style import check_plot_path
-    from ...data.load import load_splits
+    plot = plot and check_output(plot, *PLOT_SUFFIXES)
+    if features and (idle := sorted(shared.keys() - {"device", "progress"})):
+        output.note(f"Warning: --features needs no images, so {listing(idle)} has no effect.")
+
+    from .... import evaluate
     from ...data.npz import read_npz
     from ...features.export import read_origin
-    from ...features.extract import ExtractionOptions
-    from ...records.decomposing import decompose_many
-    from ...risk.from_features import Settings, decompose_features
-    from ...risk.from_images import Study
     from ..decompositions import show
 
-    check_plot_path(plot)
-    settings = Settings(options.split_budgets(budgets), draws, order, pretrained_on_train, seed, device)
-    reference = options.number_or_name(approx)
-    failures: dict[str, Exception] = {}
+    settings: dict[str, Any] = {
+        "approx": options.number_or_name(approx), "budgets": options.split_budgets(budgets), "draws": draws,
+        "order": order, "pretrained_on_train": pretrained_on_train, "seed": seed,
+    }  # fmt: skip
     if features:
-        result = decompose_features(
-            *read_npz(features), approx=reference, name=features.stem, **vars(settings)
+        device = shared.get("device", "auto")
+        result = evaluate.decompose_features(
+            *read_npz(features), name=features.stem, device=device, **settings
         )
         results = [replace(result, provenance=replace(result.provenance, **vars(read_origin(features))))]
     else:
-        encoders = _encoders(names or [], image_size)
-        splits = load_splits(data, test, seed=seed, skip_unreadable=skip_unreadable)
-        extraction = ExtractionOptions(
-            device=device, precision=precision, batch_size=batch_size, workers=workers
-        )
-        study = Study(splits, settings, reference, twin_epochs, extraction)
-        results, failures = decompose_many(encoders, study, ray=ray)
+        results = [
+            *evaluate.decompose(names, data, test, twin_epochs=twin_epochs, **settings, **shared).values()
+        ]
+    if plot:
+        evaluate.analysis.plot_components(results).savefig(plot)
     show(results, as_json)
-    if plot and results:
-        analysis.plot_components(results).savefig(plot)
-    report_failures(failures)
 
 
 @app.command()
@@ -95,26 +81,9 @@ def demo(as_json: options.Json = False) -> None:
     """Decompose three encoders' errors on scikit-learn's handwritten digits."""
     from sklearn.datasets import load_digits
 
-    from ...data.load import load_splits
-    from ...features.specs import resolve_encoders
-    from ...records.decomposing import decompose_many
-    from ...risk.from_images import Study
+    from .... import evaluate
     from ..decompositions import show
 
     digits = load_digits()
-    study = Study(load_splits(list(zip(digits.images / 16, digits.target, strict=True))))
-    results, failures = decompose_many(resolve_encoders(_DEMO_ENCODERS, image_size=_DEMO_IMAGE_SIZE), study)
-    show(results, as_json)
-    report_failures(failures)
-
-
-def _encoders(names: list[str], image_size: int | None) -> "list[Encoder]":
-    from ...classifier.file import load_winner
-    from ...features.specs import resolve_encoders
-
-    files = [name for name in names if name.lower().endswith(".safetensors")]
-    known = [name for name in names if name not in files]
-    return [
-        *(resolve_encoders(known, image_size=image_size) if known else []),
-        *resolve_encoders({file: load_winner(file) for file in files}),
-    ]
+    pairs = list(zip(digits.images / 16, digits.target, strict=True))
+    show([*evaluate.decompose(_DEMO_ENCODERS, pairs, image_size=_DEMO_IMAGE_SIZE).values()], as_json)

@@ -7,13 +7,14 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from .. import options
-from ..output import MISSING, note, number, print_json, print_table, report_failures, say
+from ..output import MISSING, number, print_json, print_table, say
 from ..table_options import Root
 
 app = Typer()
 
 
 @app.command()
+@options.on_images
 def regenerate(
     patterns: Annotated[list[str], Argument(help="Encoders: names or patterns.")],
     data: options.Data,
@@ -31,43 +32,22 @@ def regenerate(
     view_images: Annotated[
         int, Option(min=0, help="Images per split for the statistics under augmentation.")
     ] = 1000,
-    env_folders: Annotated[
-        bool, Option("--env-folders", help="Folders are ENVIRONMENT/CLASS/image.")
-    ] = False,
-    image_size: options.ImageSize = None,
-    precision: options.Precision = "auto",
-    device: options.Device = "auto",
-    batch_size: options.BatchSize = None,
-    workers: options.Workers = None,
-    skip_unreadable: options.SkipUnreadable = False,
     seed: options.Seed = 0,
-    ray: options.Ray = None,
     as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Measure encoders on a data set, and keep a record of each."""
     from .... import metadata
-    from ...data.load import load_splits
-    from ...features.extract import ExtractionOptions
-    from ...features.specs import resolve_encoders
+    from ...records import regeneration
     from ...records.drift import beside_published, drift
-    from ...records.regeneration import Regeneration
-    from ...risk.from_features import Settings
-    from ...risk.from_images import Study
+    from ...risk.settings import Settings
 
-    folder = metadata.dataset_folder(dataset, root)
-    encoders = resolve_encoders(patterns, image_size=image_size)
-    settings = Settings(options.split_budgets(budgets), draws, seed=seed, device=device)
-    splits = load_splits(data, test, seed=seed, skip_unreadable=skip_unreadable, environments=env_folders)
-    extraction = ExtractionOptions(device=device, precision=precision, batch_size=batch_size, workers=workers)
-    study = Study(splits, settings, options.number_or_name(approx), options=extraction)
+    settings = Settings(options.split_budgets(budgets), draws, approx=options.number_or_name(approx))
     rows: list[dict[str, Any]] = []
-    failures = {}
-    for outcome in Regeneration(study, dataset, root, view_images).run(
-        encoders, write=not check, force=force and not check, ray=ray
-    ):
-        note(f"{outcome.encoder}: {outcome.status}")
-        if outcome.error is not None:
-            failures[outcome.encoder] = outcome.error
+    for outcome in regeneration.regenerate(
+        patterns, data, test, dataset, settings,
+        root=root, view_images=view_images, write=not check, force=force and not check, seed=seed, **shared,
+    ):  # fmt: skip
         result = outcome.result
         moved = drift(outcome.saved, result, tolerance) if result and check else []
         published = beside_published(result) if result and dataset.lower() == "imagenet" else []
@@ -90,10 +70,9 @@ def regenerate(
         )
         _print_pairs(rows, "drift", "recorded")
         _print_pairs(rows, "published", "published (tuned on test labels)")
-        say(f"\nRecords are in {folder}.")
+        say(f"\nRecords are in {metadata.dataset_folder(dataset, root)}.")
     with suppress(metadata.MetadataError):
         metadata.read_results(dataset, root=root)  # Warns if the folder now mixes different data.
-    report_failures(failures)
     if any(row["drift"] for row in rows):
         raise Exit(1)
 

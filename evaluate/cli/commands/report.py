@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...errors import InputError
+from ...outputs import check_output
 from .. import output, table_options
 
 app = typer.Typer()
@@ -24,10 +24,7 @@ def report(
     """Write a page with a leaderboard, the diagnosis, the plots and the provenance. It works offline."""
     from ... import analysis
 
-    if save.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"The report is a web page, which {str(save)!r} is not. End its name in .html.")
-    if not save.parent.is_dir():
-        raise InputError(f"There is no folder {str(save.parent)!r} to save the report in. Create it.")
+    save = check_output(save, ".html", ".htm")
     table = table_options.load_table(file, dataset, root, measured, as_published)
     save.write_text(analysis.report(table, title=title), encoding="utf-8")
     output.note(f"Saved a report of {len(table):,} encoders to {save}.")

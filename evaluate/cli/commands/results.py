@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ...outputs import PLOT_SUFFIXES, check_output
 from .. import options, output, table_options
 
 app = typer.Typer()
@@ -39,11 +40,10 @@ def results(
     """Show the study's ImageNet results, or your own: errors in percent, lower is better."""
     from ....metadata import COMPONENTS
     from ... import analysis
-    from ...analysis.plots import style
     from ...analysis.table import budgets, files, filters
     from ...analysis.table.flat import as_table
 
-    style.check_plot_path(plot)
+    plot = plot and check_output(plot, *PLOT_SUFFIXES)
     source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
         as_table(source),

@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -22,11 +22,12 @@ _SCORES = {
 
 
 @app.command()
+@options.on_images
 def search(
     name: Annotated[str, Argument(help="An encoder, as NAME[:READOUT][@SIZE].")],
     data: options.Data,
     test: options.Test = None,
-    shots: Annotated[int | None, Option(min=1, help="Labels per class.", show_default="all")] = None,
+    shots: options.Shots = None,
     by: Annotated[
         str, Option(help="evidence, or by training speed: fairnas, multipaths, randnas or darts.")
     ] = "evidence",
@@ -35,35 +36,16 @@ def search(
     ] = False,
     file: Annotated[Path, Option("--output", help="Where to save the winner.")] = Path("winner.safetensors"),
     top: Annotated[int, Option(min=1, help="How many candidates to list.")] = 10,
-    image_size: options.ImageSize = None,
-    precision: options.Precision = "auto",
-    device: options.Device = "auto",
-    batch_size: options.BatchSize = None,
-    workers: options.Workers = None,
-    skip_unreadable: options.SkipUnreadable = False,
     seed: options.Seed = 0,
     as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Rank an encoder's read-outs and heads on your images, and save the best."""
     from ...classifier.file import check_destination
     from ...selection.readouts.search import search_readout
 
     check_destination(file)
-    found = search_readout(
-        name,
-        data,
-        test,
-        shots=shots,
-        by=by,
-        linear=linear,
-        image_size=image_size,
-        seed=seed,
-        skip_unreadable=skip_unreadable,
-        precision=precision,
-        device=device,
-        batch_size=batch_size,
-        workers=workers,
-    )
+    found = search_readout(name, data, test, shots=shots, by=by, linear=linear, seed=seed, **shared)
     found.save(file)
     if as_json:
         fields = ("default", "risk", "default_risk", "gain", "gain_se", "n_test")
@@ -75,7 +57,7 @@ def search(
         return
     _show(found, top)
     same = ["--data", str(data), *(["--test", str(test)] if test else [])]
-    same += ["--seed", str(seed)] * bool(seed) + ["--skip-unreadable"] * skip_unreadable
+    same += ["--seed", str(seed)] * bool(seed) + options.reading_flags(shared)
     output.say(f"Saved the winner. Next: riskzoo decompose {shlex.join([str(file), *same])}")
 
 

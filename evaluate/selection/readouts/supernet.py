@@ -4,19 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from torch import Tensor, nn
 
+from ...classifier.head import hidden_width
+from ...classifier.transform import Transform
 from ...speed.space import Edge, SearchSpace
-from .layout import Layout, Part, Transform
+from .layout import Layout, Part
 
 HEADS = ("linear", "mlp")
 
 # What flows along the edges: a (rows, dimensions) tensor for each block, token and transform.
 Key = tuple[str, str, str]
 Parts = dict[Key, Tensor]
-
-
-def hidden_width(classes: int) -> int:
-    """The units of the nonlinear head's one hidden layer."""
-    return min(max(128, classes), 1024)
 
 
 def readout_space(

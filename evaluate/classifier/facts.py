@@ -1,0 +1,56 @@
+"""The record of how a classifier was made."""
+
+import warnings
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierFacts:
+    """What rebuilds a classifier, and how it was made. A file that lacks a field gets its default.
+
+    Attributes:
+        encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
+        choice: The `blocks`, `pool`, `transform` and `head` that a search chose; empty for a plain probe.
+        positions: The parts of the encoder's `readout` that the transform reads.
+        fitted_on: The fingerprint of the training and test images.
+        n_train: The number of labels that were used.
+        by: What a search ranked by.
+    """
+
+    encoder: str | None = None
+    readout: str | None = None
+    image_size: int | None = None
+    weights_digest: str | None = None
+    precision: str | None = None
+    choice: dict[str, str] = field(default_factory=dict)
+    positions: list[int] = field(default_factory=list)
+    classes: list[Any]
+    fitted_on: str
+    n_train: int
+    by: str | None = None
+    seed: int
+    version: str = field(default_factory=lambda: version("riskzoo"))
+
+    @property
+    def caveat(self) -> str:
+        """What a decomposition of this classifier's features may not claim; empty for a plain probe."""
+        labels = f"{self.n_train:,} training labels"
+        if self.choice.get("head") == "mlp":
+            return (
+                f"This encoder ends in a layer fitted to {labels}. On that training set the risk holds, but "
+                "error moves from usability and probe_gen into enc_gen, and few-shot errors are far too low."
+            )
+        chosen = f"This read-out was chosen with {labels}, so errors with fewer labels are optimistic."
+        return chosen if self.choice else ""
+
+    def check_weights(self, digest: str | None) -> None:
+        """Warn if the encoder's weights, which have this digest, are not those that it was fitted on."""
+        if digest != self.weights_digest:
+            warnings.warn(
+                f"The weights of {self.encoder or 'the encoder'} are not bit for bit those that the "
+                "classifier was fitted on. Another image size can round differently on another machine. If "
+                "the checkpoint changed, make the classifier again.",
+                stacklevel=3,
+            )

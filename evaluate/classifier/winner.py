@@ -1,0 +1,65 @@
+"""A saved classifier as a torch module."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torchvision.transforms import Compose
+
+from ... import zoo
+from ..data.decode import to_rgb
+from ..features.fingerprint import weights_digest
+from ..outputs import File
+from .facts import ClassifierFacts
+from .file import damaged, read_classifier
+from .head import Head, linear
+
+
+class Winner(nn.Module):
+    """An encoder with its chosen read-out. Calling it gives features; `classify` gives logits.
+
+    The features are those that enter the last linear layer: for an `mlp` head, its hidden layer's.
+
+    Attributes:
+        classes: The class of each logit.
+        facts: What was chosen, on which data and how.
+    """
+
+    def __init__(self, encoder: nn.Module, head: Head, facts: ClassifierFacts) -> None:
+        super().__init__()
+        self.encoder, self.facts = encoder, facts
+        self.classes, self.fitted_on, self.caveat = facts.classes, facts.fitted_on, facts.caveat
+        layers = [head.transform, nn.Flatten(), head.hidden, head.hidden and nn.ReLU()]
+        self.head = nn.Sequential(*filter(None, layers))
+        self.probe = linear(torch.tensor(head.probe.weight), torch.tensor(head.probe.bias))
+
+    def forward(self, images: Tensor) -> Tensor:
+        output = self.encoder(images)
+        # The head was fitted in float32, whatever the precision of the encoder.
+        with torch.autocast(output.device.type, enabled=False):
+            features: Tensor = self.head(output)
+        return features
+
+    def classify(self, images: Tensor) -> Tensor:
+        """Logits (batch, classes) of preprocessed images."""
+        logits: Tensor = self.probe(self(images))
+        return logits
+
+
+def load_winner(path: File) -> tuple[Winner, Compose]:
+    """Load a saved classifier as `(module, preprocess)`, in eval mode on the CPU. No code in it is run.
+
+    >>> module, preprocess = load_winner("winner.safetensors")
+    >>> module.classes[module.classify(preprocess(image)[None]).argmax()]
+    """
+    head, facts = read_classifier(file := Path(path).expanduser())
+    encoder, preprocess = zoo.load(str(facts.encoder), image_size=facts.image_size)
+    facts.check_weights(weights_digest(encoder))
+    encoder.choose(str(facts.readout))
+    winner, side = Winner(encoder, head, facts).eval(), facts.image_size or 0
+    try:
+        with torch.no_grad():
+            winner.classify(torch.zeros(1, 3, side, side))
+    except (IndexError, TypeError, RuntimeError) as error:
+        raise damaged(file, error) from error
+    return winner, Compose([to_rgb, preprocess])

@@ -1,0 +1,73 @@
+"""A task as feature matrices, whether an encoder gave them or the user did."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..data.labels import Labels
+from ..data.task import Task
+from ..errors import InputError
+from ..numerics.arrays import Array, Indices, check_features, match_labels, row_chunks
+from .extract import Origin
+from .runner import LoadedEncoder
+from .specs import Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class Featurised:
+    """The `train` and `test` features, (rows, d), with their labels and all that is known of their origin."""
+
+    train: Array
+    labels: Labels
+    test: Array
+    y_test: Indices
+    test_paths: Sequence[object]
+    fingerprint: str
+    seed: int
+    encoder: Encoder | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    @classmethod
+    def extract(cls, loaded: LoadedEncoder, task: Task) -> "Featurised":
+        """An encoder's features of the task's images."""
+        train, test = loaded.features(task.train, task.test)
+        rows = train.values, task.labels, test.values, task.y_test, test.paths
+        return cls(*rows, task.fingerprint, task.seed, loaded.encoder, train.origin)
+
+    @classmethod
+    def given(cls, train: Any, test: Any, seed: int) -> "tuple[Featurised, Indices | slice]":
+        """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
+        X, y = _pair(train, "train")
+        labels = Labels.of(y, name="train's y", rows=len(X))
+        kept: Indices | slice = slice(None)
+        if test is None:
+            kept, tested = labels.split(seed)
+            X, labels, X_test, y_test = X[kept], labels.take(kept), X[tested], labels.y[tested]
+        else:
+            X_test, y = _pair(test, "test")
+            y_test, tested = match_labels(labels.classes, y, "test's y", len(X_test)), np.arange(len(X_test))
+        if X_test.shape[1] != X.shape[1]:
+            raise InputError(
+                f"Training features have {X.shape[1]} columns and test features {X_test.shape[1]}."
+            )
+        fingerprint = _fingerprint(X, labels.y, X_test, y_test)
+        return cls(X, labels, X_test, y_test, tested.tolist(), fingerprint, seed), kept
+
+
+def _pair(pair: Any, name: str) -> tuple[Array, Any]:
+    if not (isinstance(pair, tuple | list) and len(pair) == 2):
+        raise InputError(f"{name} must be a pair: decompose_features((X, y), (X_test, y_test)).")
+    return check_features(pair[0], f"{name}'s X"), pair[1]
+
+
+def _fingerprint(*arrays: Array) -> str:
+    total = hashlib.sha256()
+    for array in arrays:
+        matrix = array.reshape(len(array), -1)
+        total.update(f"{array.dtype}{array.shape}".encode())
+        for rows in row_chunks(matrix):
+            total.update(np.ascontiguousarray(matrix[rows]).data)
+    return total.hexdigest()[:32]

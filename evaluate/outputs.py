@@ -1,0 +1,50 @@
+"""Files that riskzoo writes: checked before the work starts, and written whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+File = str | os.PathLike[str]
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def check_output(path: File, *suffixes: str) -> Path:
+    """The path of a file that ends in one of the `suffixes` and can be written."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot write {str(file)!r}. End the name in {' or '.join(suffixes)}.")
+    if not file.parent.is_dir():
+        raise InputError(f"Cannot write {file.name!r}: there is no folder {str(file.parent)!r}. Create it.")
+    _try_writing(file.parent, file)
+    if file.is_dir():
+        raise InputError(f"Cannot write {str(file)!r}: it is a folder. Choose another name.")
+    return file
+
+
+def check_output_folder(folder: Path) -> None:
+    """Refuse a folder that can be neither written to nor created. Nothing is created yet."""
+    _try_writing(next(each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A draft to write to, which takes the place of `file` only if the block ends without an error."""
+    draft = file.with_name(f".{os.urandom(8).hex()}{file.suffix}")
+    try:
+        yield draft
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _try_writing(folder: Path, wanted: Path) -> None:
+    # Permissions alone do not tell: a disk may be read-only, and a name may be too long.
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+        wanted.exists()
+    except OSError as error:
+        raise InputError(f"Cannot write {str(wanted)!r}: {error.strerror}. Choose another place.") from error

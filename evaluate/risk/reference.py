@@ -1,0 +1,94 @@
+"""Where `approx` comes from: a number, the study, or a supervised encoder's training error."""
+
+import numbers
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ... import metadata
+from ..data.labels import Labels
+from ..data.task import Task
+from ..errors import InputError
+from ..features.extract import ExtractionOptions
+from ..features.runner import LoadedEncoder, for_each_encoder
+from ..features.specs import Encoder, resolve_encoder
+from ..numerics.arrays import Array
+from ..probe.rows import Rows
+from .components import Rate
+from .measuring import training_error
+from .settings import Settings
+from .twin import train_twin
+
+_IMAGENET_SHAPE = 1_281_167, 1000
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Where `approx` comes from. A `rate` of None stands for the encoder's own training error."""
+
+    rate: Rate | None
+    source: str
+    notes: tuple[str, ...] = ()
+    converged: bool = True
+
+
+def is_imagenet(labels: Labels) -> bool:
+    """Whether a training set has the size and classes of ImageNet-1K."""
+    return (len(labels), len(labels.classes)) == _IMAGENET_SHAPE
+
+
+def stated_reference(approx: Any) -> Reference | None:
+    """The reference for None, `"self"` or a number."""
+    if approx is None:
+        return None
+    if isinstance(approx, str) and approx == "self":
+        return Reference(None, "self")
+    if isinstance(approx, numbers.Real) and not isinstance(approx, bool) and 0 <= float(approx) <= 100:
+        return Reference(Rate(float(approx)), "given")
+    raise InputError(f"approx is {approx!r}. Pass an error from 0 to 100, a supervised reference or 'self'.")
+
+
+def measured_reference(X: Array, labels: Labels, source: str, device: str) -> Reference:
+    """The reference that a supervised encoder's features of the training rows give."""
+    rate, converged = training_error(Rows.standard(X, labels, device))
+    return Reference(rate, source, converged=converged)
+
+
+def encoder_reference(loaded: LoadedEncoder, task: Task, settings: Settings) -> Reference | None:
+    """The reference for an encoder on images, for any `approx` that `decompose` takes."""
+    encoder, options = loaded.encoder, loaded.extractor.options
+    approx = settings.approx.lower() if isinstance(settings.approx, str) else settings.approx
+    if approx == "imagenet" or (approx is None and is_imagenet(task.labels)):
+        return _published(encoder, required=approx is not None)
+    if approx == "train":
+        twin = train_twin(encoder, task, settings.twin_epochs, loaded.extractor.device)
+        note = f"approx is an upper bound: its supervised twin trained for {settings.twin_epochs} epochs."
+        return _supervised(twin, task, note, {**options, "cache": False})
+    if approx == "self" or not (isinstance(approx, str | tuple | Encoder) or callable(approx)):
+        return stated_reference(approx)
+    supervised = resolve_encoder(approx, image_size=encoder.image_size if isinstance(approx, str) else None)
+    note = f"approx holds only if {supervised.name} has this architecture and learnt these labels."
+    return _supervised(supervised, task, note, options)
+
+
+def _supervised(encoder: Encoder, task: Task, note: str, options: ExtractionOptions) -> Reference:
+    def measure(loaded: LoadedEncoder, task: Task) -> Reference:
+        [train] = loaded.features(task.train)
+        return measured_reference(train.values, task.labels, encoder.name, str(loaded.extractor.device))
+
+    return replace(
+        for_each_encoder([encoder], task, measure, **options).settle()[encoder.name], notes=(note,)
+    )
+
+
+def _published(encoder: Encoder, required: bool) -> Reference | None:
+    record = encoder.record
+    as_studied = record is not None and encoder.readout in (None, record.readout) and not encoder.adapter
+    if not as_studied or (value := metadata.published_approx(str(encoder.zoo_name))) is None:
+        if not required:
+            return None
+        raise InputError(
+            f"The study has no approx for {encoder.name}. Give a number or a supervised encoder."
+        )
+    how = "assumption for" if value == 0 else "figure for"
+    note = f"approx is the study's {how} this architecture on ImageNet, and was not measured here."
+    return Reference(Rate(value), "published", (note,))

@@ -1,0 +1,40 @@
+"""How to decompose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..data.splits import Budget
+from ..errors import InputError, check_choice, check_whole
+from .components import ORDERS
+
+BUDGETS = (30, "1%", 5, 3)
+DRAWS = 5
+MAX_DRAWS = 1000
+TWIN_EPOCHS = 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`decompose_features` and `decompose` explain each field. Mistakes are found before any work."""
+
+    budgets: Sequence[int | str] = BUDGETS
+    draws: int = DRAWS
+    order: str = "standard"
+    pretrained_on_train: bool = False
+    approx: Any = None
+    twin_epochs: int = TWIN_EPOCHS
+
+    def __post_init__(self) -> None:
+        check_choice("order", self.order, ORDERS)
+        check_whole(1, draws=self.draws, twin_epochs=self.twin_epochs)
+        if self.draws > MAX_DRAWS:
+            raise InputError(f"draws is {self.draws!r}. Pass a whole number from 1 to {MAX_DRAWS}.")
+        self.parsed_budgets()
+
+    def parsed_budgets(self) -> list[Budget]:
+        """Each budget once."""
+        given: Any = self.budgets if np.ndim(self.budgets) else [self.budgets]
+        return list(dict.fromkeys(map(Budget.parse, given)))

@@ -1,0 +1,121 @@
+"""The start of every command on images: checked options, the encoders and the Task."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, Unpack
+
+from .classifier.file import SUFFIX
+from .classifier.model import Classifier, load_classifier
+from .data.images import ImageSet
+from .data.load import load_images
+from .data.task import Task, Testing, load_task
+from .errors import InputError, KeywordError, listing
+from .features.extract import ExtractionOptions, Features
+from .features.options import Options, split_options
+from .features.progress import announce
+from .features.runner import LoadedEncoder, Outcomes, for_each_encoder
+from .features.specs import Encoder, resolve_encoders
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """All that a command needs but its `work`."""
+
+    encoders: Sequence[Encoder]
+    task: Task
+    options: ExtractionOptions
+    ray: str | None
+
+    def run(
+        self,
+        work: Callable[[LoadedEncoder, Task], _Result],
+        on_result: Callable[[str, _Result], object] = lambda name, result: None,
+    ) -> Outcomes[_Result]:
+        """Take each encoder through `work`."""
+        return for_each_encoder(
+            self.encoders, self.task, work, ray=self.ray, on_result=on_result, **self.options
+        )
+
+
+def open_route(
+    encoders: Any,
+    data: Any,
+    test: Any = None,
+    *,
+    testing: Testing = "test",
+    environments: Any = None,
+    image_size: int | None = None,
+    seed: int = 0,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
+) -> Route:
+    """Check the options and the encoders' names, read the data, and say what they hold."""
+    reading, extraction = split_options(options)
+    resolved = resolve_encoders(encoders, image_size=image_size, convert=_classifier_as_encoder)
+    task = load_task(
+        data,
+        test,
+        testing=testing,
+        seed=seed,
+        environments=environments,
+        skip_unreadable=skip_unreadable,
+        **reading,
+    )
+    announce(str(task), options.get("progress", True))
+    return Route(resolved, task, extraction, ray)
+
+
+def given_data(train: Any, data: Any) -> Any:
+    """The training data, which the caller may pass under either of two names."""
+    if (train is None) == (data is None):
+        raise KeywordError("Pass the labelled images once: as data, or under its other name, train.")
+    return data if train is None else train
+
+
+def only(encoders: Sequence[Encoder]) -> Encoder:
+    """The encoder of a command that takes just one."""
+    if len(encoders) > 1:
+        raise InputError(f"Pass one encoder at a time, not {listing(e.name for e in encoders)}.")
+    return encoders[0]
+
+
+def extract_features(
+    encoder: Any,
+    data: Any,
+    *,
+    image_size: int | None = None,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
+) -> dict[str, Features]:
+    """An encoder's features of every image, labelled or not, by split.
+
+    Data without splits come back under `"train"`. See `decompose` for the arguments.
+
+    >>> train = extract_features("dinov2_vits14", "photos/")["train"]
+    >>> train.values.shape, train.paths[0], train.labels[0]
+    """
+    reading, extraction = split_options(options)
+    resolved = only(resolve_encoders(encoder, image_size=image_size, convert=_classifier_as_encoder))
+    splits = load_images(data, skip_unreadable=skip_unreadable, **reading)
+    classes = sorted(
+        {str(y) for part in splits.values() if part.labels is not None for y in set(part.labels)}
+    )
+    labelled = f" in {len(classes):,} classes: {listing(classes, 20)}" if classes else " without labels"
+    announce(f"Found {sum(map(len, splits.values())):,} images{labelled}.", options.get("progress", True))
+    return for_each_encoder([resolved], splits, _features, ray=ray, **extraction).settle()[resolved.name]
+
+
+def _features(loaded: LoadedEncoder, splits: dict[str, ImageSet]) -> dict[str, Features]:
+    return dict(zip(splits, loaded.features(*splits.values()), strict=True))
+
+
+def _classifier_as_encoder(spec: Any) -> Any:
+    """A classifier, or its file, stands for its encoder with every layer but the probe."""
+    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and spec.lower().endswith(SUFFIX)):
+        spec = load_classifier(spec)
+    return replace(spec.encoder, adapter=spec) if isinstance(spec, Classifier) and spec.encoder else spec

@@ -1,0 +1,88 @@
+"""One candidate's entry in the ranking: the work of `select`, and the table of all the entries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import torch
+
+from ... import zoo
+from ..data.task import Task
+from ..errors import InputError, reason
+from ..features.extract import Origin
+from ..features.runner import LoadedEncoder, Outcomes
+from ..numerics.arrays import Indices
+from ..speed.heads import finetune_losses
+from .bootstrap import Resampled, Score, Standing, resample
+from .scores import SCORES, Method, summed_loss
+
+_COLUMNS = {
+    "rank": "Int64", "score": float, "score_se": float, "rank_low": "Int64", "rank_high": "Int64",
+    "p_best": float, "n_rows": "Int64", "dim": "Int64", "n_parameters": "Int64", "license": object,
+    "loader": object, "converged": "boolean", "failure": object, "weights_digest": object, "readout": object,
+    "image_size": "Int64", "precision": object,
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One candidate's score and its `cells` of the table: a few kilobytes, whatever the number of images."""
+
+    score: Resampled
+    cells: dict[str, object]
+
+
+def score_encoder(method: Method, loaded: LoadedEncoder, task: Task) -> Entry:
+    """The work of `select` on one encoder."""
+    encoder, module = loaded.encoder, loaded.extractor.network.module
+    if method.head == "finetune":
+        score, dim, origin = _finetuned(method, loaded, task)
+    else:
+        [features] = loaded.features(task.train)
+        score = SCORES[method.by].compute(features.values, task.labels, method)
+        dim, origin = features.values.shape[1], features.origin
+    resampled = resample(score, task.labels.y, method.seed)
+    record = zoo.record(encoder.zoo_name) if encoder.zoo_name else None
+    size = sum(p.numel() for p in module.parameters()) if isinstance(module, torch.nn.Module) else None
+    cells = {
+        "score": score.value,
+        "score_se": resampled.replicates.std() if np.isfinite(score.value) else None,
+        "n_rows": len(task.train),
+        "dim": dim,
+        "n_parameters": record.n_parameters if record else size,
+        "license": record and record.license,
+        "loader": encoder.loader,
+        "converged": score.converged,
+    }
+    return Entry(resampled, cells | vars(origin))
+
+
+def ranked_table(places: Mapping[str, Standing], outcomes: Outcomes[Entry]) -> pd.DataFrame:
+    """The candidates in the order of `places`, then those that failed."""
+    rows = {name: vars(place) | outcomes.results[name].cells for name, place in places.items()}
+    rows |= {name: {"failure": reason(error)} for name, error in outcomes.failures.items()}
+    index = pd.Index(list(rows), name="encoder")
+    return pd.DataFrame(
+        {
+            name: pd.Series([row.get(name) for row in rows.values()], index, kind)
+            for name, kind in _COLUMNS.items()
+        }
+    )
+
+
+def _finetuned(method: Method, loaded: LoadedEncoder, task: Task) -> tuple[Score, int, Origin]:
+    network, images = loaded.extractor.network, task.train
+    if not isinstance(network.module, torch.nn.Module) or loaded.encoder.adapter:
+        raise InputError(f"{loaded.encoder.name} has no weights to fine-tune. Pass a torch module or a name.")
+
+    def inputs(rows: Indices) -> torch.Tensor:
+        return network.prepare(images.source, images.rows[rows].tolist())
+
+    shape, readout = inputs(np.arange(1)).shape[1:], network.readout(loaded.encoder)
+    if loaded.encoder.zoo_name is not None:
+        network.module.choose(readout)  # type: ignore[operator]
+    losses, dim = finetune_losses(network.module, inputs, task.labels.y, loaded.extractor.device, method.seed)
+    loaded.extractor.forward_passes += losses.size
+    origin = Origin(network.weights, readout, shape[-1] if len(shape) == 3 else None, "fp32")
+    return summed_loss(losses, method.estimator), dim, origin
