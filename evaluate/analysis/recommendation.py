@@ -61,7 +61,7 @@ def recommend(
 
 
 def _loader(encoder: str, image_size: float, known: Container[str]) -> str | None:
-    """The call that loads `name:readout@size` at the size that it was measured at; None for the user's own module."""
+    """The call that loads the encoder at the size that it was measured at; None for the user's module."""
     try:
         spec = zoo.parse_spec(encoder)
     except zoo.ZooError:

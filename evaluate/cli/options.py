@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Exit, Option
 
@@ -47,6 +47,12 @@ def _shared(
     env_folders: Annotated[
         bool, Option("--env-folders", help="Folders are ENVIRONMENT/CLASS/image.")
     ] = False,
+    groups: Annotated[
+        str | None,
+        Option(
+            "--group", metavar="COLUMN", help="A manifest's column, such as patient, that no split divides."
+        ),
+    ] = None,
     skip_unreadable: Annotated[
         bool, Option("--skip-unreadable", help="Leave out images that cannot be decoded, and name them.")
     ] = False,
@@ -104,10 +110,10 @@ def reading_flags(shared: dict[str, Any]) -> list[str]:
     """The shared options that were given and that a later command needs, to read the same images."""
     from ..data.load import DataOptions
 
-    flags = []
+    flags, parameters = [], inspect.signature(_shared).parameters
     for name in (name for name in ("skip_unreadable", *DataOptions.__annotations__) if name in shared):
         flag, values = (
-            "--" + name.replace("_", "-"),
+            get_args(parameters[name].annotation)[1].default,
             shared[name] if isinstance(shared[name], list) else [shared[name]],
         )
         flags += [flag if value is True else f"{flag}={value}" for value in values]

@@ -92,8 +92,9 @@ class Files(Source):
 
 @dataclass(frozen=True, eq=False)
 class ImageSet:
-    """Some rows of a source, with their labels and environments if they have any.
+    """Some rows of a source, with their labels, environments and groups if they have any.
 
+    A group, such as a patient, stays on one side of every split.
     Subsets of one source share its cached features.
     """
 
@@ -101,11 +102,14 @@ class ImageSet:
     rows: Indices
     labels: Array | None
     environments: Array | None = None
+    groups: Array | None = None
 
     @classmethod
-    def whole(cls, source: Source, labels: _Tags, environments: _Tags = None) -> "ImageSet":
+    def whole(
+        cls, source: Source, labels: _Tags, environments: _Tags = None, groups: _Tags = None
+    ) -> "ImageSet":
         """Every image of a source."""
-        tags = (None if tag is None else np.asarray(tag) for tag in (labels, environments))
+        tags = (None if tag is None else np.asarray(tag) for tag in (labels, environments, groups))
         return cls(source, np.arange(len(source.ids)), *tags)
 
     def __len__(self) -> int:
@@ -113,7 +117,9 @@ class ImageSet:
 
     def take(self, positions: Indices) -> "ImageSet":
         """The subset at these positions."""
-        tags = (None if tag is None else tag[positions] for tag in (self.labels, self.environments))
+        tags = (
+            None if tag is None else tag[positions] for tag in (self.labels, self.environments, self.groups)
+        )
         return ImageSet(self.source, self.rows[positions], *tags)
 
     @property
@@ -123,8 +129,9 @@ class ImageSet:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the images, their order, their labels and their environments."""
+        """Changes with the images, their order, their labels, their environments and their groups."""
         tags = [None if tag is None else tag.astype(str).tolist() for tag in (self.labels, self.environments)]
+        tags += [] if self.groups is None else [self.groups.astype(str).tolist()]
         return digest(json.dumps([self.source.fingerprint, self.rows.tolist(), *tags]).encode()).hex()
 
 

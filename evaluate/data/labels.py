@@ -7,24 +7,31 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices, encode_labels, generator
+from ..numerics.arrays import Array, Indices, check_labels, encode_labels, generator
 from .environments import encode_environments
-from .splits import train_test_rows
+from .splits import group_folds, train_test_rows
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Each row's position `y` among the `classes` and, where known, `env` among the `environments`."""
+    """Each row's position `y` among the `classes` and, where known, `env` among the `environments`.
+
+    Rows with the same code in `groups` stay on one side of every split and fold.
+    """
 
     classes: Array
     y: Indices
     environments: Sequence[str] = ()
     env: Indices | None = None
+    groups: Indices | None = None
 
     @classmethod
-    def of(cls, y: Any, *, name: str = "y", rows: int | None = None) -> "Labels":
+    def of(cls, y: Any, groups: Any = None, *, name: str = "y", rows: int | None = None) -> "Labels":
         """Check and encode the labels, called `name` in messages, of so many rows."""
-        return cls(*encode_labels(y, name, rows))
+        classes, codes = encode_labels(y, name, rows)
+        if groups is not None:
+            groups = np.unique(check_labels(groups, "groups", len(codes)), return_inverse=True)[1]
+        return cls(classes, codes, groups=groups)
 
     def within(self, env: Any) -> "Labels":
         """The same labels with each row's environment, or an error if the environments cannot be compared."""
@@ -36,17 +43,25 @@ class Labels:
 
     def take(self, rows: Indices) -> "Labels":
         """The labels of these rows."""
-        return replace(self, y=self.y[rows], env=None if self.env is None else self.env[rows])
+        env, groups = (None if codes is None else codes[rows] for codes in (self.env, self.groups))
+        return replace(self, y=self.y[rows], env=env, groups=groups)
 
     def split(self, seed: int) -> tuple[Indices, Indices]:
         """The training and test rows of data that bring no split of their own."""
-        train, test = train_test_rows(self.y, seed)
+        train, test = train_test_rows(self.y, seed, self.groups)
         if not len(test):
+            if self.groups is not None:
+                raise InputError("No group can be kept for testing without emptying a class. Add groups.")
             raise InputError("Every class has a single example, so none is left for testing. Add examples.")
         return train, test
 
     def folds(self, count: int, seed: int) -> Indices:
-        """Each row's fold. Classes and environments are spread evenly over the folds."""
+        """Each row's fold. Classes and environments are spread evenly over the folds.
+
+        Groups stay whole, so there are fewer folds than `count` where there are fewer groups.
+        """
+        if self.groups is not None:
+            return group_folds(self.y, self.groups, count, generator(seed))
         env = np.zeros_like(self.y) if self.env is None else self.env
         fold = np.empty_like(self.y)
         fold[np.lexsort((generator(seed).random(len(self)), env, self.y))] = np.arange(len(self)) % count

@@ -22,9 +22,12 @@ class DataOptions(TypedDict, total=False):
     """Keywords of every function that reads images.
 
     env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital.
+    groups: Keeps the images of a group, such as a patient, on one side of every split and fold. It is the
+        name of a manifest's column (one called `group` needs no mention), or each training image's group.
     """
 
     env_folders: bool
+    groups: Any
 
 
 def load_images(

@@ -23,16 +23,24 @@ def stratified_order(y: Indices, rng: np.random.Generator) -> Indices:
     return np.argsort(place + (rank == counts[y] - 1), kind="stable")
 
 
-def hold_out(y: Indices, size: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """The rows kept and at most `size` stratified rows held out, both sorted. Every class stays kept."""
+def hold_out(
+    y: Indices, size: int, rng: np.random.Generator, groups: Indices | None = None
+) -> tuple[Indices, Indices]:
+    """The rows kept and at most `size` stratified rows held out, both sorted. Every class stays kept.
+
+    With `groups`, whole groups are held out, and their rows come as near to `size` as they can.
+    """
+    if groups is not None:
+        held = _held_groups(y, groups, size, rng)
+        return np.flatnonzero(~held), np.flatnonzero(held)
     order = stratified_order(y, rng)
     size = min(size, len(y) - int(np.count_nonzero(np.bincount(y))))
     return np.sort(order[size:]), np.sort(order[:size])
 
 
-def train_test_rows(y: Indices, seed: int) -> tuple[Indices, Indices]:
+def train_test_rows(y: Indices, seed: int, groups: Indices | None = None) -> tuple[Indices, Indices]:
     """The split made for data that bring none: a fifth of each class is for testing."""
-    return hold_out(y, max(1, round(TEST_SHARE * len(y))), generator(seed))
+    return hold_out(y, max(1, round(TEST_SHARE * len(y))), generator(seed), groups)
 
 
 def sample(y: Indices, size: int, seed: int) -> Indices:
@@ -51,6 +59,21 @@ def folds(y: Indices, count: int, size: int, rng: np.random.Generator) -> tuple[
     # Dealing class after class round the folds spreads each class evenly over them.
     held = np.sort(candidates[np.argsort(y[candidates], kind="stable")].reshape(size, count).T)
     return np.stack([np.delete(np.arange(len(y)), fold) for fold in held]), held
+
+
+def group_folds(y: Indices, groups: Indices, count: int, rng: np.random.Generator) -> Indices:
+    """Each row's fold, of at most `count`, with every group whole and the classes as even as that allows.
+
+    The largest groups go first, each to the fold that so far has the least of its classes.
+    """
+    members = _members(groups, rng)
+    fold, sizes = np.empty_like(y), np.zeros(min(count, len(members)))
+    shares, weight = np.zeros((len(sizes), y.max() + 1)), 1 / np.maximum(np.bincount(y), 1)
+    for rows in sorted(members, key=len, reverse=True):
+        fold[rows] = chosen = (shares[:, y[rows]].mean(axis=1) + sizes / len(y)).argmin()
+        np.add.at(shares[chosen], y[rows], weight[y[rows]])
+        sizes[chosen] += len(rows)
+    return fold
 
 
 def draw_balanced(y: Indices, size: int, rng: np.random.Generator) -> Indices:
@@ -98,6 +121,31 @@ class Budget:
                 f"{self.shots} shots. Add examples or ask for at most {fewest} shots."
             )
         return self.shots * len(classes)
+
+
+def _members(groups: Indices, rng: np.random.Generator) -> list[Indices]:
+    """The rows of each group, with the groups in a random order."""
+    order = np.argsort(groups, kind="stable")
+    members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+    return [members[position] for position in rng.permutation(len(members))]
+
+
+def _held_groups(y: Indices, groups: Indices, size: int, rng: np.random.Generator) -> Array:
+    members, left = _members(groups, rng), np.bincount(y)
+    commonest = np.array([np.bincount(y[rows]).argmax() for rows in members])
+    held, taken = np.zeros(len(y), dtype=bool), 0
+
+    def can_go(rows: Indices) -> bool:
+        classes, counts = np.unique(y[rows], return_counts=True)
+        return bool((left[classes] > counts).all())
+
+    for rows in (members[position] for position in stratified_order(commonest, rng)):
+        if taken + len(rows) / 2 <= size and can_go(rows):
+            held[rows], taken = True, taken + len(rows)
+            np.subtract.at(left, y[rows], 1)
+    if not taken:  # Every group is too large, so the smallest one goes.
+        held[min(filter(can_go, members), key=len, default=[])] = True
+    return held
 
 
 def _rank_in_class(y: Indices, rng: np.random.Generator) -> Indices:

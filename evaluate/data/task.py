@@ -9,7 +9,7 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from ..errors import InputError, check_whole, listing
-from ..numerics.arrays import Indices, check_labels, match_labels
+from ..numerics.arrays import Array, Indices, check_labels, match_labels
 from .images import ImageSet, digest
 from .labels import Labels
 from .load import DataOptions, load_images, readable
@@ -106,8 +106,10 @@ def load_task(
     train = _labelled(splits, ("train",))
     if environments is not None:
         train = replace(train, environments=check_labels(environments, "environments", len(train)))
+    if not isinstance(groups := options.get("groups"), str | None):
+        train = replace(train, groups=check_labels(groups, "groups", len(train)))
     train = usable(train)
-    labels = Labels.of(train.labels, name="The training set")
+    labels = Labels.of(train.labels, train.groups, name="The training set")
     task = Task(train, labels, train.take(train.rows[:0]), labels.y[:0], seed)
     has_test = test is not None or sum(images.labels is not None for images in splits.values()) > 1
 
@@ -128,6 +130,8 @@ def load_task(
             )
         kept, rest = labels.split(seed)
         task = replace(task.take(kept), test=train.take(rest), y_test=labels.y[rest])
+    if task.train.groups is not None and task.test.groups is not None:
+        _warn_of_shared_groups(task.train.groups, task.test.groups)
     if task.duplicates:
         warnings.warn(
             f"{task.duplicates:,} of the {len(task.test):,} test images are also training images, which "
@@ -135,6 +139,16 @@ def load_task(
             stacklevel=2,
         )
     return task
+
+
+def _warn_of_shared_groups(train: Array, test: Array) -> None:
+    if (shared := np.isin(test.astype(str), train.astype(str))).any():
+        warnings.warn(
+            f"{shared.sum():,} of the {len(test):,} test images are of groups that also have training images "
+            f"({listing(np.unique(test[shared]))}), so the test error may be too low. Move each group into "
+            "one split, or leave out the split and let riskzoo make one.",
+            stacklevel=3,
+        )
 
 
 def _labelled(splits: dict[str, ImageSet], wanted: tuple[str, ...]) -> ImageSet:

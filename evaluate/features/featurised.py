@@ -38,10 +38,12 @@ class Featurised:
         return cls(*rows, task.fingerprint, task.seed, loaded.encoder, train.origin)
 
     @classmethod
-    def given(cls, train: Any, test: Any, seed: int) -> "tuple[Featurised, Indices | slice]":
+    def given(
+        cls, train: Any, test: Any, seed: int, groups: Any = None
+    ) -> "tuple[Featurised, Indices | slice]":
         """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
         X, y = _pair(train, "train")
-        labels = Labels.of(y, name="train's y", rows=len(X))
+        labels = Labels.of(y, groups, name="train's y", rows=len(X))
         kept: Indices | slice = slice(None)
         if test is None:
             kept, tested = labels.split(seed)
@@ -53,7 +55,9 @@ class Featurised:
             raise InputError(
                 f"Training features have {X.shape[1]} columns and test features {X_test.shape[1]}."
             )
-        fingerprint = _fingerprint(X, labels.y, X_test, y_test)
+        fingerprint = _fingerprint(
+            X, labels.y, X_test, y_test, *[] if labels.groups is None else [labels.groups]
+        )
         return cls(X, labels, X_test, y_test, tested.tolist(), fingerprint, seed), kept
 
 

@@ -26,6 +26,7 @@ class Rows:
 
     `parts` are matrices that count as one, stacked; `y` has the class code of each of their rows, and
     `index`, (problems, n), says which rows each problem has. The matrices are never copied whole.
+    Rows with the same code in `groups` stay on one side of every fold.
     """
 
     parts: Sequence[Array]
@@ -34,6 +35,7 @@ class Rows:
     classes: int
     scaling: Scaling
     device: torch.device
+    groups: Indices | None = None
 
     @classmethod
     def of(cls, X: Array, y: Indices, classes: int, scaling: Scaling, device: torch.device) -> "Rows":
@@ -43,7 +45,8 @@ class Rows:
     @classmethod
     def standard(cls, X: Array, labels: Labels, device: str) -> "Rows":
         """One problem with every row, and every column standardised."""
-        return cls.of(X, labels.y, len(labels.classes), Scaling.standard(X), pick_device(device))
+        rows = cls.of(X, labels.y, len(labels.classes), Scaling.standard(X), pick_device(device))
+        return replace(rows, groups=labels.groups)
 
     @property
     def shape(self) -> tuple[int, int, int]:

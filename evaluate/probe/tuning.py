@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ..data.labels import Labels
-from ..data.splits import folds, hold_out
+from ..data.splits import folds, group_folds, hold_out
 from ..numerics.arrays import Array, Indices, generator
 from .axes import Axes
 from .fitting import Probe, unscaled
@@ -85,7 +85,7 @@ def tune_probe(X: Array, labels: Labels, *, n_test: int = 0, seed: int = 0, devi
     rows = Rows.standard(X, labels, device)
     rng, kept, aside = generator(seed), rows.index[0], rows.index[0, :0]
     if n_test:
-        kept, aside = hold_out(labels.y, min(n_test, len(X) // 2), rng)
+        kept, aside = hold_out(labels.y, min(n_test, len(X) // 2), rng, labels.groups)
     first, held_out, wrong = tune(rows.take(kept), rng)
     final = first.refit(rows) if len(aside) else first
     return Tuned(final.probe(labels.classes), final, first, aside, held_out[0], wrong[0])
@@ -97,7 +97,9 @@ def tune(rows: Rows, rng: np.random.Generator) -> tuple[Fitted, Indices, Array]:
     No label outside a problem is used.
     """
     problems, n, _ = rows.shape
-    if (split := validation_folds(rows.y[rows.index], rng)) is None:
+    y = rows.y[rows.index]
+    split = validation_folds(y, rng) if rows.groups is None else _group_folds(y, rows.groups[rows.index], rng)
+    if split is None:
         nothing = rows.index[:, :0]
         return fit(Axes.of(rows), np.full(problems, UNTUNED_PENALTY)), nothing, nothing.astype(bool)
     kept, positions = map(np.stack, split)
@@ -153,6 +155,22 @@ def validation_folds(y: Indices, rng: np.random.Generator) -> tuple[list[Indices
         folds(labels, count if len(labels) <= MAX_CROSS_VALIDATED_ROWS else 1, size, rng) for labels in y
     ]
     return [kept for kept, _ in pairs], [held for _, held in pairs]
+
+
+def _group_folds(
+    y: Indices, groups: Indices, rng: np.random.Generator
+) -> tuple[list[Indices], list[Indices]] | None:
+    """`validation_folds` with groups apart. The solver needs folds of one size, so they are cut to that."""
+    count = min(FOLDS, *(len(np.unique(some)) for some in groups))
+    if count < 2 or min(np.median(np.unique(labels, return_counts=True)[1]) for labels in y) < 2:
+        return None
+    numbers = np.stack([group_folds(*problem, count, rng) for problem in zip(y, groups, strict=True)])
+    is_held = numbers[:, None] == np.arange(count if y.shape[1] <= MAX_CROSS_VALIDATED_ROWS else 1)[:, None]
+
+    def positions(chosen: Array) -> list[Indices]:
+        return list(np.sort(np.argsort(rng.random(chosen.shape) - chosen)[..., : chosen.sum(2).min()]))
+
+    return positions(~is_held), positions(is_held)
 
 
 def fit(axes: Axes, l2: Array, start: Tensor | None = None) -> Fitted:

@@ -20,6 +20,7 @@ def decompose_features(
     test: tuple[Any, Any] | None = None,
     *,
     data: tuple[Any, Any] | None = None,
+    groups: Any = None,
     approx: Any = None,
     budgets: Sequence[int | str] = BUDGETS,
     draws: int = DRAWS,
@@ -35,6 +36,7 @@ def decompose_features(
         train: Features, (rows, d), and one label per row. With `test`, a memory map is never copied.
         test: The same for the test set; by default a stratified fifth of `train`.
         data: Another name for `train`.
+        groups: The group of each row of `train`, such as its patient. No split or fold divides a group.
         approx: The supervised reference: its training error in percent; its features of the training rows;
             or `"self"` if these features were themselves trained on the labels. By default there is none,
             and `usability` includes `approx`.
@@ -52,7 +54,7 @@ def decompose_features(
     >>> result.risk, result.intervals["risk"], result.diagnosis
     """
     settings, pair = Settings(budgets, draws, order, pretrained_on_train), given_data(train, data)
-    features, kept = Featurised.given(pair, test, seed)
+    features, kept = Featurised.given(pair, test, seed, groups)
     reference: Reference | None
     if np.ndim(approx) == 2:
         if len(supervised := check_features(approx, "approx")) != (rows := len(pair[0])):

@@ -74,8 +74,8 @@ def check_environments(labels: Labels) -> None:
     own = np.bincount(first[~spread], minlength=len(labels.environments))
     if len(labels.classes) - own.max() < 2:
         raise InputError(
-            f"Without environment {labels.environments[int(own.argmax())]!r} a single class is left, so no probe "
-            "can be fitted. Environments must share their classes: check that these are different columns."
+            f"Without environment {labels.environments[int(own.argmax())]!r} a single class is left, so no "
+            "probe can be fitted. Environments must share their classes: check that they are two columns."
         )
     if not spread.all():
         warnings.warn(

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskzoo.evaluate import InputError
+from riskzoo.evaluate import InputError, decompose_features
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import Budget, draw_balanced, hold_out
-from riskzoo.evaluate.probe.tuning import validation_folds
+from riskzoo.evaluate.probe.tuning import tune_probe, validation_folds
 
 COUNTS = st.lists(st.integers(1, 40), min_size=2, max_size=8)
 
@@ -63,3 +64,35 @@ def test_budgets():
 def test_what_is_no_budget(text):
     with pytest.raises(InputError, match="no label budget"):
         Budget.parse(text)
+
+
+@given(st.integers(0, 1000), st.integers(2, 60), st.integers(2, 4))
+def test_no_split_or_fold_divides_a_group_or_empties_a_class(seed, n_groups, n_classes):
+    rng = np.random.default_rng(seed)
+    labels = Labels.of(np.arange(200) % n_classes, rng.zipf(1.5, 200) % n_groups)
+    kept, held = hold_out(labels.y, 40, rng, labels.groups)
+    assert sorted([*kept, *held]) == list(range(200))
+    assert set(labels.groups[kept]).isdisjoint(labels.groups[held])
+    assert len(set(labels.y[kept])) == n_classes
+    fold = labels.folds(5, seed)
+    assert len(set(zip(labels.groups, fold, strict=True))) == len(set(labels.groups))
+    assert len(set(fold)) == min(5, len(set(labels.groups)))
+
+
+def test_small_groups_leave_the_folds_and_the_test_set_even():
+    labels = Labels.of(np.arange(600) // 4 % 3, np.arange(600) // 4)
+    assert np.bincount(labels.y[labels.split(0)[1]]).tolist() == [40, 40, 40]
+    assert set(np.bincount(3 * labels.folds(5, 0) + labels.y)) == {40}
+
+
+def test_repeat_shots_fool_a_random_split_and_its_tuning_but_not_one_by_group():
+    rng, group = np.random.default_rng(0), np.arange(500) // 5
+    X, y = rng.normal(size=(100, 150))[group] + 0.01 * rng.normal(size=(500, 150)), group % 2
+    assert decompose_features((X, y), budgets=()).risk < 2
+    assert decompose_features((X, y), groups=group, budgets=[10]).risk > 30
+    assert (
+        tune_probe(X, Labels.of(y)).held_out_error
+        < 2
+        < 35
+        < tune_probe(X, Labels.of(y, group)).held_out_error
+    )
