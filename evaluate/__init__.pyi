@@ -1,5 +1,8 @@
 from . import analysis as analysis
 from . import selection as selection
+from .auditing.audit import audit as audit
+from .auditing.suggest import suggest as suggest
+from .auditing.wrong_labels import audit_features as audit_features
 from .causal.icp import CausalPrediction as CausalPrediction
 from .causal.icp import icp as icp
 from .causal.linear_misa import Abstraction as Abstraction
@@ -9,6 +12,7 @@ from .causal.nonlinear_misa import nonlinear_misa as nonlinear_misa
 from .classifier.facts import ClassifierFacts as ClassifierFacts
 from .classifier.model import Classifier as Classifier
 from .classifier.model import load_classifier as load_classifier
+from .classifier.predictions import ClassFigures as ClassFigures
 from .classifier.predictions import Predictions as Predictions
 from .classifier.winner import Winner as Winner
 from .classifier.winner import load_winner as load_winner
@@ -24,6 +28,7 @@ from .features.extract import Origin as Origin
 from .features.options import Options as Options
 from .probe.fitting import Probe as Probe
 from .probe.fitting import fit_probes as fit_probes
+from .risk.advice import Advice as Advice
 from .risk.fewshot import FewShotResult as FewShotResult
 from .risk.from_features import decompose_features as decompose_features
 from .risk.from_images import decompose as decompose
@@ -34,6 +39,7 @@ from .risk.statistics import ViewStatistics as ViewStatistics
 from .risk.statistics import representation_statistics as representation_statistics
 from .risk.statistics import view_statistics as view_statistics
 from .route import extract_features as extract_features
+from .selection.fitting.fit import fit as fit
 from .selection.held_out import Invariance as Invariance
 from .selection.held_out import invariance_features as invariance_features
 from .selection.invariance import invariance as invariance

@@ -14,6 +14,7 @@ class ClassifierFacts:
         encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
         choice: The `blocks`, `pool`, `transform` and `head` that a search chose; empty for a plain probe.
         positions: The parts of the encoder's `readout` that the transform reads.
+        reading: The options with which the training images were read, and new ones will be.
         fitted_on: The fingerprint of the training and test images.
         n_train: The number of labels that were used.
         by: What a search ranked by.
@@ -26,6 +27,7 @@ class ClassifierFacts:
     precision: str | None = None
     choice: dict[str, str] = field(default_factory=dict)
     positions: list[int] = field(default_factory=list)
+    reading: dict[str, Any] = field(default_factory=dict)
     classes: list[Any]
     fitted_on: str
     n_train: int

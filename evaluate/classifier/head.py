@@ -33,11 +33,15 @@ class Head:
         """What the probe reads, for rows of the encoder's output."""
         return _through(self.hidden, X if self.transform is None else self.transform.features(X))
 
+    def logits(self, X: Array) -> Array:
+        """(rows, classes) scores, whose softmax is the confidence in each class."""
+        return self.probe.logits(self.features(X))
+
     def predict(
         self, X: Array, paths: Sequence[object] | None = None, truth: Indices | None = None
     ) -> Predictions:
         """The predictions for rows of the encoder's output, whose true class codes may be given."""
-        logits = (self.probe.logits(self.features(X[rows])) for rows in row_chunks(X))
+        logits = (self.logits(X[rows]) for rows in row_chunks(X))
         return Predictions.of(logits, self.probe.classes, paths or range(len(X)), truth)
 
     def test(self, features: Featurised) -> Predictions:

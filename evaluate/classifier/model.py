@@ -4,17 +4,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
 
-import pandas as pd
-
-from ..data.images import ImageSet
-from ..data.load import load_images
 from ..errors import InputError
 from ..features.featurised import Featurised
-from ..features.options import Options, split_options
-from ..features.runner import LoadedEncoder, for_each_encoder
+from ..features.options import Options
 from ..features.specs import Encoder
-from ..numerics.arrays import Array, check_features, match_labels
+from ..numerics.arrays import Array
 from ..outputs import File
+from .applying import predict
 from .facts import ClassifierFacts
 from .file import read_classifier, write_classifier
 from .head import Head
@@ -48,6 +44,7 @@ class Classifier:
             encoder=encoder.zoo_name if encoder else None,
             **vars(features.origin),
             positions=head.transform.positions if head.transform else [],
+            reading=dict(features.reading),
             classes=features.labels.classes.tolist(),
             fitted_on=features.fingerprint,
             n_train=len(features.labels),
@@ -62,21 +59,17 @@ class Classifier:
         return self.facts.classes
 
     def predict(
-        self, images: Any, *, skip_unreadable: bool = False, **options: Unpack[Options]
+        self, images: Any, *, top: int = 1, skip_unreadable: bool = False, **options: Unpack[Options]
     ) -> Predictions:
         """A label for each of the images, given in any form that `decompose` reads, with or without labels.
 
+        With `top` above 1, the next most likely labels follow in further columns.
+
         A classifier that `decompose_features` made has no encoder, and takes features (rows, d) instead.
         """
-        if self.encoder is None:
-            return self.head.predict(check_features(images))
-        exact = self.facts.precision == "fp32"
-        reading, extraction = split_options(
-            {"cache": False, "precision": "fp32" if exact else "auto", **options}
+        return predict(
+            self.encoder, self.head, self.facts, images, top=top, skip_unreadable=skip_unreadable, **options
         )
-        sets = list(load_images(images, skip_unreadable=skip_unreadable, **reading).values())
-        [tables] = for_each_encoder([self.encoder], sets, self._predict_sets, **extraction).settle().values()
-        return Predictions(pd.concat(tables, ignore_index=True))
 
     def save(self, path: File) -> None:
         """Write a `.safetensors` file for `load_classifier`. It replaces only an earlier classifier."""
@@ -87,18 +80,6 @@ class Classifier:
     def adapt(self, X: Array) -> Array:
         """What the probe reads. These are the features of a classifier that is given as an encoder."""
         return self.head.features(X)
-
-    def _predict_sets(self, loaded: LoadedEncoder, sets: list[ImageSet]) -> list[Predictions]:
-        self.facts.check_weights(loaded.extractor.network.weights)
-        classes = self.head.probe.classes
-        return [
-            self.head.predict(
-                part.values,
-                part.paths,
-                None if part.labels is None else match_labels(classes, part.labels, ""),
-            )
-            for part in loaded.features(*sets)
-        ]
 
 
 def load_classifier(path: File) -> Classifier:

@@ -16,6 +16,7 @@ Seed = Annotated[int, Option(min=0, help="Seed of every split and draw.")]
 Shots = Annotated[
     str | None, Option(metavar="K", help="Labels per class, or a share: 1%.", show_default="all")
 ]
+Metric = Annotated[str, Option(help="error, or balanced to count every class equally.")]
 Approx = Annotated[
     str | None,
     Option(help="The supervised reference: an error in percent, an encoder, train, imagenet or self."),

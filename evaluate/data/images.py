@@ -5,7 +5,7 @@ import json
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,7 @@ class Source(ABC):
 
     ids: Sequence[str]
     files: Sequence[str | Path] = ()
+    reading: Mapping[str, Any] = {}  # The `DataOptions` with which other images would get the same pixels.
     numbers_classes = False  # Whether a whole number as a label may be a position in a list of names.
 
     @abstractmethod

@@ -86,6 +86,7 @@ def load_task(
     *,
     testing: Testing = "test",
     seed: int = 0,
+    metric: str = "error",
     environments: Any = None,
     skip_unreadable: bool = False,
     **options: Unpack[DataOptions],
@@ -109,7 +110,7 @@ def load_task(
     if not isinstance(groups := options.get("groups"), str | None):
         train = replace(train, groups=check_labels(groups, "groups", len(train)))
     train = usable(train)
-    labels = Labels.of(train.labels, train.groups, name="The training set")
+    labels = Labels.of(train.labels, train.groups, metric=metric, name="The training set")
     task = Task(train, labels, train.take(train.rows[:0]), labels.y[:0], seed)
     has_test = test is not None or sum(images.labels is not None for images in splits.values()) > 1
 

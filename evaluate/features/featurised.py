@@ -1,7 +1,7 @@
 """A task as feature matrices, whether an encoder gave them or the user did."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,13 +29,16 @@ class Featurised:
     seed: int
     encoder: Encoder | None = None
     origin: Origin = field(default_factory=Origin)
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def extract(cls, loaded: LoadedEncoder, task: Task) -> "Featurised":
         """An encoder's features of the task's images."""
         train, test = loaded.features(task.train, task.test)
         rows = train.values, task.labels, test.values, task.y_test, test.paths
-        return cls(*rows, task.fingerprint, task.seed, loaded.encoder, train.origin)
+        return cls(
+            *rows, task.fingerprint, task.seed, loaded.encoder, train.origin, task.train.source.reading
+        )
 
     @classmethod
     def given(
@@ -43,7 +46,7 @@ class Featurised:
     ) -> "tuple[Featurised, Indices | slice]":
         """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
         X, y = _pair(train, "train")
-        labels = Labels.of(y, groups, name="train's y", rows=len(X))
+        labels = Labels.of(y, groups, metric=metric, name="train's y", rows=len(X))
         kept: Indices | slice = slice(None)
         if test is None:
             kept, tested = labels.split(seed)

@@ -65,6 +65,7 @@ def decompose_rows(
             penalties=measured.penalties,
             converged=converged,
             riskzoo_version=classifier.facts.version,
+            reading=classifier.facts.reading,
         ),
         classifier=classifier,
         predictions=predictions,

@@ -17,7 +17,7 @@ class Provenance:
     """What a result was measured on, and how. Features given as arrays leave the first four None.
 
     `penalties` has the L2 penalty, on standardised features, of the probe behind each error. `converged`
-    covers every probe.
+    covers every probe. `reading` has the options that turned deep or many-channel images into pixels.
     """
 
     weights_digest: str | None = None
@@ -31,6 +31,7 @@ class Provenance:
     penalties: dict[str, float]
     converged: bool
     riskzoo_version: str
+    reading: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -117,14 +117,6 @@ def test_the_address_of_ray_may_be_left_out():
     ]  # fmt: skip
 
 
-@pytest.mark.weights
-def test_the_demo_tells_digits_apart_with_every_encoder(cli, monkeypatch):
-    monkeypatch.setattr("riskzoo.evaluate.cli.commands.decompose._DEMO_IMAGE_SIZE", 28)
-    results = json.loads(cli("demo", "--json").out)
-    assert [result["encoder"] for result in results] == ["dinov2_vits14@28", "sup_rn18_a1@28", "init_rn18@28"]
-    assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 1797 for result in results)
-
-
 def test_the_commands_defaults_are_the_librarys():
     """They are spelt out in the commands, which must not import torch to print their help."""
     first, second = (inspect.signature(command).parameters for command in (decompose_command, regenerate))

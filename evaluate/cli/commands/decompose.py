@@ -1,4 +1,4 @@
-"""`riskzoo decompose` and `riskzoo demo`."""
+"""`riskzoo decompose`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +12,6 @@ from .. import options, output
 from ..table_options import Plot
 
 app = Typer()
-
-_DEMO_ENCODERS = ("dinov2_vits14", "sup_rn18_a1", "init_rn18")
-_DEMO_IMAGE_SIZE = 56
 
 
 @app.command()
@@ -74,16 +71,3 @@ def decompose(
     if plot:
         evaluate.analysis.plot_components(results).savefig(plot)
     show(results, as_json)
-
-
-@app.command()
-def demo(as_json: options.Json = False) -> None:
-    """Decompose three encoders' errors on scikit-learn's handwritten digits."""
-    from sklearn.datasets import load_digits
-
-    from .... import evaluate
-    from ..decompositions import show
-
-    digits = load_digits()
-    pairs = list(zip(digits.images / 16, digits.target, strict=True))
-    show([*evaluate.decompose(_DEMO_ENCODERS, pairs, image_size=_DEMO_IMAGE_SIZE).values()], as_json)
