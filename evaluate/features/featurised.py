@@ -42,7 +42,7 @@ class Featurised:
 
     @classmethod
     def given(
-        cls, train: Any, test: Any, seed: int, groups: Any = None
+        cls, train: Any, test: Any, seed: int, groups: Any = None, metric: str = "error"
     ) -> "tuple[Featurised, Indices | slice]":
         """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
         X, y = _pair(train, "train")
