@@ -97,9 +97,10 @@ class Axes:
 
     def evaluate(self, theta: Tensor, curvature: bool = False) -> objective.Fit:
         """The unpenalised loss, with its gradient in these axes."""
+        weights = self.rows.class_weights
         if self.rotated is not None:
-            return objective.evaluate([self.rotated], theta, curvature, self.counted)
-        fit = objective.evaluate(self.rows.chunks(), self.raw(theta), curvature)
+            return objective.evaluate([self.rotated], theta, curvature, self.counted, weights)
+        fit = objective.evaluate(self.rows.chunks(), self.raw(theta), curvature, class_weights=weights)
         weight, bias = fit.gradient[..., :-1], fit.gradient[..., -1:]
         return replace(
             fit, gradient=torch.cat([product(weight - bias * self.centre, self.basis.mT), bias], dim=2)

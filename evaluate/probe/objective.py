@@ -55,9 +55,16 @@ def residuals(scores: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def evaluate(
-    chunks: Iterable[Chunk], theta: Tensor, curvature: bool = False, counted: Tensor | None = None
+    chunks: Iterable[Chunk],
+    theta: Tensor,
+    curvature: bool = False,
+    counted: Tensor | None = None,
+    class_weights: Tensor | None = None,
 ) -> Fit:
-    """One pass over the rows. With a single chunk, `counted`, (probes, 1, rows), may mask some out."""
+    """One pass over the rows, each counting as `class_weights`, (probes, classes), says of its class.
+
+    With a single chunk, `counted`, (probes, 1, rows), may mask some rows out.
+    """
     loss, gradient = theta.new_zeros(len(theta)), torch.zeros_like(theta)
     n, bends = 0, theta.new_zeros(())
     for X, y in chunks:
@@ -66,24 +73,28 @@ def evaluate(
             losses, residual = residuals(logits(theta, X), y)
             if counted is not None:
                 losses, residual = losses * counted, residual * counted
-            gradient[..., :-1] += product(residual.view(len(X), -1, X.shape[1]), X.mT).view(
-                *theta.shape[:2], -1
-            )
-        gradient[..., -1] += residual.sum(2)
+            weights = None if class_weights is None else class_weights[:, None].gather(2, y)
+            losses, pull = _weighted(losses, weights), _weighted(residual, weights)
+            gradient[..., :-1] += product(pull.view(len(X), -1, X.shape[1]), X.mT).view(*theta.shape[:2], -1)
+        gradient[..., -1] += pull.sum(2)
         loss += losses.sum((1, 2))
         n += X.shape[1] if counted is None else int(counted[0].sum())
         if curvature:
-            bends = bends + _curvature(residual, y)
+            bends = bends + _curvature(residual, y, weights)
     return Fit(loss / n, gradient / n, bends / n if curvature else None)
 
 
-def _curvature(residual: Tensor, y: Tensor) -> Tensor:
+def _weighted(values: Tensor, weights: Tensor | None) -> Tensor:
+    return values if weights is None else values * weights
+
+
+def _curvature(residual: Tensor, y: Tensor, weights: Tensor | None) -> Tensor:
     """The sum over rows of diag(p) - p p', written so that nothing cancels where p is near 1."""
     if residual.shape[1] > MAX_COUPLED_CLASSES:
         size = residual.abs_()
-        return size.sum(2) - size.square_().sum(2)
+        return _weighted(size, weights).sum(2) - _weighted(size.square_(), weights).sum(2)
     p = residual.scatter_add_(1, y, torch.ones_like(y, dtype=residual.dtype))
-    pairs = p @ p.mT
+    pairs = _weighted(p, weights) @ p.mT
     pairs.diagonal(dim1=1, dim2=2).zero_()
     return torch.diag_embed(pairs.sum(2)) - pairs
 
@@ -97,5 +108,6 @@ def score(rows: Rows, raw: Tensor) -> tuple[Array, Array]:
     for X, y in rows.chunks():
         scores = logits(raw, X)
         wrong.append((scores.max(1, keepdim=True).indices != y)[:, 0])
-        loss += residuals(scores, y.expand(len(raw), -1, -1))[0].sum((1, 2))
+        weights = None if rows.class_weights is None else rows.class_weights[:, None].gather(2, y)
+        loss += _weighted(residuals(scores, y.expand(len(raw), -1, -1))[0], weights).sum((1, 2))
     return torch.cat(wrong, dim=1).cpu().numpy(), loss.cpu().numpy() / rows.shape[1]

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.labels import Labels
+from ..data.labels import Labels, row_weights
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device
 from ..numerics.scaling import Scaling
@@ -26,7 +26,8 @@ class Rows:
 
     `parts` are matrices that count as one, stacked; `y` has the class code of each of their rows, and
     `index`, (problems, n), says which rows each problem has. The matrices are never copied whole.
-    Rows with the same code in `groups` stay on one side of every fold.
+    Rows with the same code in `groups` stay on one side of every fold. Under the `metric` `balanced`, a
+    problem's classes count equally in its loss, whatever their sizes.
     """
 
     parts: Sequence[Array]
@@ -36,6 +37,7 @@ class Rows:
     scaling: Scaling
     device: torch.device
     groups: Indices | None = None
+    metric: str = "error"
 
     @classmethod
     def of(cls, X: Array, y: Indices, classes: int, scaling: Scaling, device: torch.device) -> "Rows":
@@ -46,12 +48,26 @@ class Rows:
     def standard(cls, X: Array, labels: Labels, device: str) -> "Rows":
         """One problem with every row, and every column standardised."""
         rows = cls.of(X, labels.y, len(labels.classes), Scaling.standard(X), pick_device(device))
-        return replace(rows, groups=labels.groups)
+        return replace(rows, groups=labels.groups, metric=labels.metric)
 
     @property
     def shape(self) -> tuple[int, int, int]:
         """Problems, rows of each, dimensions."""
         return len(self.index), self.index.shape[1], self.parts[0].shape[1]
+
+    @property
+    def weights(self) -> Array:
+        """What each row counts for under the metric, (problems, n). A problem's mean is 1."""
+        return np.stack([row_weights(y, self.metric) for y in self.y[self.index]])
+
+    @cached_property
+    def class_weights(self) -> Tensor | None:
+        """The same for a row of each class, (problems, classes); None where the metric weighs all alike."""
+        if self.metric == "error":
+            return None
+        weights = np.zeros((len(self.index), self.classes), dtype=np.float32)
+        np.put_along_axis(weights, self.y[self.index], self.weights, axis=1)
+        return torch.from_numpy(weights).to(self.device)
 
     def take(self, index: Indices) -> "Rows":
         """Other problems on the same matrices; `index` is (problems, n), or (n,) for one problem."""

@@ -56,6 +56,8 @@ def first_guess(axes: Axes) -> Tensor:
     y = rows.labels(rows.index)[:, 0]
     theta = torch.zeros(len(y), rows.classes, axes.variances.shape[1] + 1, device=rows.device)
     counts = theta[..., -1].scatter_add(1, y, torch.ones_like(y, dtype=theta.dtype))
+    if rows.class_weights is not None:
+        counts *= rows.class_weights
     theta[..., -1] = counts.clamp(min=0.1).log()
     return theta - theta.mean(1, keepdim=True)
 

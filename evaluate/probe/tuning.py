@@ -72,8 +72,11 @@ class Tuned:
 
     @property
     def held_out_error(self) -> float | None:
-        """In percent; None where no row could be held out."""
-        return 100 * float(self.held_out_wrong.mean()) if len(self.held_out_wrong) else None
+        """In percent, under the metric; None where no row could be held out."""
+        if not len(self.held_out_wrong):
+            return None
+        weights = self.final.axes.rows.take(self.held_out_rows).weights[0]
+        return 100 * float(np.average(self.held_out_wrong, weights=weights))
 
 
 def tune_probe(X: Array, labels: Labels, *, n_test: int = 0, seed: int = 0, device: str = "auto") -> Tuned:
@@ -112,8 +115,8 @@ def tune(rows: Rows, rng: np.random.Generator) -> tuple[Fitted, Indices, Array]:
 def _descend(axes: Axes, held: Rows, problems: int) -> tuple[Array, Tensor, Array]:
     """Lower the penalty by half decades until neither the held-out error nor its loss improves.
 
-    The fewest errors win, and the lower loss breaks a tie. Returns each problem's penalty, the mean of its
-    folds' probes, and their mistakes.
+    The fewest errors under the metric win, and the lower loss breaks a tie. Returns each problem's penalty,
+    the mean of its folds' probes, and their mistakes.
     """
     _, n, d = axes.rows.shape
     path = Path(axes, _TOLERANCE if n > d else _WIDE_TOLERANCE)
@@ -121,11 +124,12 @@ def _descend(axes: Axes, held: Rows, problems: int) -> tuple[Array, Tensor, Arra
     l2, idle = np.zeros((2, problems))
     probes = torch.zeros(problems, held.classes, d + 1, device=held.device)
     mistakes = np.zeros((problems, held.index.size // problems), dtype=bool)
+    weights = held.take(held.index.reshape(problems, -1)).weights
     # The more rows per dimension, the smaller the best penalty; passes far above it would be wasted.
     for penalty in PENALTIES[np.less_equal(PENALTIES, max(100 * d / n, 1e-2))]:
         raw = axes.raw(path.solve(penalty).theta)
         wrong, loss = (part.reshape(problems, -1) for part in score(held, raw))
-        errors, loss, active = wrong.sum(1), loss.mean(1), idle < _PATIENCE
+        errors, loss, active = (wrong * weights).sum(1), loss.mean(1), idle < _PATIENCE
         best = active & ((errors < fewest) | ((errors == fewest) & (loss < their_loss)))
         improved = (errors < fewest) | (loss < np.minimum(0.999 * lowest, lowest - 1e-4))
         idle, lowest = np.where(active & improved, 0, idle + 1), np.minimum(lowest, loss)
