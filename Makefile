@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 
 .PHONY: demo test test-zoo test-slow test-faults coverage bench lint typecheck
 
-demo: .venv/.installed
+demo: .venv/.installed-demo
 	$(BIN)/riskzoo demo
 
 test: .venv/.installed-dev
@@ -38,14 +38,14 @@ typecheck: .venv/.installed-dev
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
-.venv/.installed: setup.cfg | .venv/pyvenv.cfg
-	$(BIN)/pip install --quiet --editable .
+.venv/.installed-demo: setup.cfg | .venv/pyvenv.cfg
+	$(BIN)/pip install --quiet --editable '.[demo]'
 	touch $@
 
 .venv/.installed-dev: setup.cfg | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/.installed
+	touch $@ .venv/.installed-demo
 
 .venv/.installed-bench: setup.cfg | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable '.[bench]'
-	touch $@ .venv/.installed
+	touch $@ .venv/.installed-demo

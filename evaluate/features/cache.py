@@ -1,11 +1,12 @@
 """The feature cache: one folder per encoder, read-out, precision and source of images.
 
-Format 1 has four files in `features/<key>/`:
+Format 1 has these files in `features/<key>/`:
 
 - `manifest.json`: `format`, `encoder`, `readout`, `rows`, `dim`, `dtype` and what the key was made from;
 - `ids.json`: the file behind each row;
 - `features.npy`: a (rows, dim) array in which only some rows may be filled;
-- `checksums.npy`: per row a CRC-32 of its bytes, key and position, or 0 while it is not filled.
+- `checksums.npy`: per row a CRC-32 of its bytes, key and position, or 0 while it is not filled;
+- `speed.json`, which may be missing: how many `images` have been extracted, and in how many `seconds`.
 
 A row counts only if its checksum holds. That one rule covers a killed run, a full disk and a damaged
 file, and lets growing subsets of a source share an entry.
@@ -91,6 +92,7 @@ class Store:
         self._ids, self._facts = ids, facts
         self._values: Array | None = None
         self._checksums = np.zeros(len(ids), dtype="<u4")
+        self._images, self._seconds = 0, 0.0
         with suppress(OSError, ValueError, EOFError, KeyError, TypeError, SyntaxError, tokenize.TokenError):
             self._open()
 
@@ -109,6 +111,22 @@ class Store:
         expected = (len(self._ids), manifest["dim"]), self._facts["dtype"], self._checksums.shape, "<u4"
         if (values.shape, values.dtype, checksums.shape, checksums.dtype) == expected:
             self._values, self._checksums = values, checksums
+            speed = json.loads((self._folder / "speed.json").read_bytes())
+            self._images, self._seconds = int(speed["images"]), float(speed["seconds"])
+
+    @property
+    def images_per_second(self) -> float | None:
+        """How fast its rows were extracted, whenever that was; None if that was not recorded."""
+        return self._images / self._seconds if self._seconds > 0 else None
+
+    def record_time(self, images: int, seconds: float) -> None:
+        """Note that so many more images took so long."""
+        self._images, self._seconds = self._images + images, self._seconds + seconds
+        if self._folder is not None:
+            with suppress(OSError):
+                (self._folder / "speed.json").write_text(
+                    json.dumps({"images": self._images, "seconds": self._seconds})
+                )
 
     def missing(self, rows: Indices) -> Indices:
         """Those of the sorted `rows` that are not filled, or are damaged."""

@@ -1,6 +1,7 @@
 """Features of images, computed once and then read from the cache."""
 
 import json
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
@@ -60,11 +61,15 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """`values` has a row for each of `images`, and is memory-mapped where it can be."""
+    """`values` has a row for each of `images`, and is memory-mapped where it can be.
+
+    `images_per_second` is how fast they were extracted, decoding included, before they were cached.
+    """
 
     values: Array
     images: ImageSet
     origin: Origin
+    images_per_second: float | None = None
 
     @property
     def labels(self) -> Array | None:
@@ -128,7 +133,10 @@ class Extractor:
             missing = {readout: store.missing(wanted) for readout, store in stores.items()}
             if unfilled := {readout: stores[readout] for readout, rows in missing.items() if len(rows)}:
                 self._fill(unfilled, missing, source, shape.numel())
-        return {r: Features(store.read(images.rows), images, origins[r]) for r, store in stores.items()}
+        return {
+            r: Features(store.read(images.rows), images, origins[r], store.images_per_second)
+            for r, store in stores.items()
+        }
 
     def _shared_key(self, source: Source) -> str | None:
         if not self.options.get("cache", True):
@@ -167,12 +175,15 @@ class Extractor:
         shown = self.options.get("progress", True)
         with self.network.on(self.device, self.precision), progress_bar(shown) as bar, closing(inputs):
             task = bar.add_task(self.encoders[0].name, total=len(rows))
+            start = time.perf_counter()
             for batch, tensor in zip(batches, inputs, strict=True):
                 for readout, features in zip(stores, self.network.forward(tensor, list(stores)), strict=True):
                     self._check(features, source, batch)
                     stores[readout].write(batch, features)
                 self.forward_passes += len(batch)
                 bar.advance(task, len(batch))
+            for store in stores.values():
+                store.record_time(len(rows), time.perf_counter() - start)
 
     def _check(self, features: Array, source: Source, rows: Indices) -> None:
         name, largest = self.encoders[0].name, np.abs(features).max()

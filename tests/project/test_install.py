@@ -41,8 +41,8 @@ def test_the_demo_runs_outside_the_checkout(source, tmp_path):
     location = run(python, "-c", "from riskzoo import zoo; print(zoo.__file__)", cwd=tmp_path)
     assert Path(location.strip()).is_relative_to(packages)
     command = python.with_name("riskzoo")
-    assert [result["risk"] < 10 for result in json.loads(run(command, "demo", "--json", cwd=tmp_path))] == [
-        True
-    ] * 3
+    assert [
+        result["risk"] < 10 for result in json.loads(run(command, "demo", "--digits", "--json", cwd=tmp_path))
+    ] == [True] * 3
     assert len(json.loads(run(command, "results", "--dataset", "fashion-mnist", "--json", cwd=tmp_path))) >= 6
     run(command, "report", "--output", "page.html", cwd=tmp_path)

@@ -1,25 +1,58 @@
 """`riskzoo demo`."""
 
-from typer import Typer
+import importlib.util
+from pathlib import Path
+from typing import Annotated, Any
 
-from .. import options
+from typer import Option, Typer
+
+from .. import options, output
 
 app = Typer()
 
-_DEMO_ENCODERS = ("dinov2_vits14", "sup_rn18_a1", "init_rn18")
-
-
-_DEMO_IMAGE_SIZE = 56
+_ENCODERS = ("dinov2_vits14", "sup_rn18_a1", "init_rn18")
+_CELL_SIZE, _DIGIT_SIZE = 112, 56
+_GRADES = ("sound", "probably sound", "probably defective", "defective")
 
 
 @app.command()
-def demo(as_json: options.Json = False) -> None:
-    """Decompose three encoders' errors on scikit-learn's handwritten digits."""
-    from sklearn.datasets import load_digits
-
+def demo(
+    digits: Annotated[
+        bool, Option("--digits", help="Use handwritten digits, which need no extra package.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Compare three encoders on photographs of solar cells or, without the demo extra, on digits."""
     from .... import evaluate
     from ..decompositions import show
 
+    package = None if digits else importlib.util.find_spec("elpv_dataset")
+    if package is None:
+        output.note(
+            "These digits have 8 x 8 pixels, so pretraining helps little and an untrained network may win. "
+            "For real photographs, run `make demo` in the checkout, or `pip install elpv-dataset` first."
+        )
+        data, size = _digits(), _DIGIT_SIZE
+    else:
+        output.note(
+            "The images are solar cells in four grades of defect, by Buerhop-Lutz, Deitsch and others "
+            "(CC BY-NC-SA 4.0). The encoders are DINOv2, a supervised ResNet-18 and an untrained one."
+        )
+        data, size = _solar_cells(Path(str(package.origin)).with_name("data")), _CELL_SIZE
+    show(list(evaluate.decompose(_ENCODERS, data, image_size=size).values()), as_json)
+
+
+def _digits() -> Any:
+    from sklearn.datasets import load_digits
+
     digits = load_digits()
-    pairs = list(zip(digits.images / 16, digits.target, strict=True))
-    show([*evaluate.decompose(_DEMO_ENCODERS, pairs, image_size=_DEMO_IMAGE_SIZE).values()], as_json)
+    return list(zip(digits.images / 16, digits.target, strict=True))
+
+
+def _solar_cells(folder: Path) -> Any:
+    """Each line of the label file has an image, the chance of a defect in thirds, and the kind of cell."""
+    from ...data.images import Files, ImageSet
+
+    names, chances, _ = zip(*map(str.split, (folder / "labels.csv").read_text().splitlines()), strict=True)
+    grades = [_GRADES[round(3 * float(chance))] for chance in chances]
+    return ImageSet.whole(Files([folder / name for name in names], names), grades)
