@@ -1,0 +1,104 @@
+"""Which images are copies or near copies of each other, judged from their pixels."""
+
+import io
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from ..numerics.arrays import Array, Indices
+from ..numerics.sketches import SIDE, WIDTH, first_alike, first_equal, sketch
+from .decode import DECODE_ERRORS, to_rgb
+from .images import ImageSet, Source
+
+# The search compares all pairs and decodes every image. Past its limits, only identical images are found.
+MAX_IMAGES = 250_000
+MAX_QUICK_IMAGES, MAX_QUICK_BYTES = 30_000, 2 << 30
+_BATCH = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """The copies among some sets of images, whose images are numbered as if the sets were joined.
+
+    Attributes:
+        first: For each image, the first one that it is a copy or near copy of; itself, if there is none.
+        first_identical: The same for copies that are identical to the last byte.
+        complete: False if the images were past a limit, so that near copies were not looked for.
+    """
+
+    first: Indices
+    first_identical: Indices
+    complete: bool
+
+
+def find_copies(*sets: ImageSet, quick: bool = True) -> Copies:
+    """The copies among the images of all the sets. What is unreadable, or no picture, has no near copies.
+
+    With `quick`, the limits keep the search to seconds, for commands that only warn of copies.
+    """
+    n = sum(map(len, sets))
+    identical = _first_identical(sets)
+    if n > MAX_IMAGES or (quick and (n > MAX_QUICK_IMAGES or sum(map(_bytes, sets)) > MAX_QUICK_BYTES)):
+        return Copies(identical, identical, complete=False)
+    sketches = np.concatenate([_sketches(images) for images in sets])
+    drawn = np.flatnonzero(~np.isnan(sketches[:, 0]) & (identical == np.arange(n)))
+    first = np.arange(n)
+    if len(drawn):
+        first[drawn] = drawn[first_alike(sketches[drawn])]
+    return Copies(first[identical], identical, complete=True)
+
+
+def thumbnail(source: Source, row: int, side: int, *, square: bool = False) -> Image.Image | None:
+    """An RGB picture that fits in `side` pixels, or with `square` fills them; None if there is no picture."""
+    try:
+        small = _small_jpeg(source, row, side) if square else None
+        if small is not None:
+            return small
+        picture = to_rgb(source.read(row))
+    except (*DECODE_ERRORS, TypeError):
+        return None
+    scale = side / max(picture.size)
+    fitting = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    return picture.resize((side, side) if square else fitting, Image.Resampling.BILINEAR)
+
+
+def _small_jpeg(source: Source, row: int, side: int) -> Image.Image | None:
+    """A JPEG file decodes several times faster at a fraction of its size. None for other images."""
+    if not source.files or source.reading.get("channels"):
+        return None
+    if not (content := source.content(row)).startswith(b"\xff\xd8\xff"):
+        return None
+    with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
+        reduced = image.draft(None, (4 * side, 4 * side))
+        small = image.resize((side, side), Image.Resampling.BILINEAR, box=reduced and reduced[1])
+    return to_rgb(ImageOps.exif_transpose(small))
+
+
+def _sketches(images: ImageSet) -> Array:
+    """A row for each image, NaN where there is no picture."""
+    sketches = np.full((len(images), WIDTH), np.nan, dtype=np.float32)
+
+    def fill(start: int) -> None:
+        rows = enumerate(images.rows[start : start + _BATCH].tolist(), start)
+        if found := {
+            at: small for at, row in rows if (small := thumbnail(images.source, row, SIDE, square=True))
+        }:
+            sketches[list(found)] = sketch(np.stack([np.asarray(small) for small in found.values()]))
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        list(pool.map(fill, range(0, len(images), _BATCH)))
+    return sketches
+
+
+def _first_identical(sets: tuple[ImageSet, ...]) -> Indices:
+    digests = np.concatenate(
+        [np.zeros(len(s), "S16") if s.source.digests is None else s.source.digests[s.rows] for s in sets]
+    )
+    return np.where(digests == b"", np.arange(len(digests)), first_equal(digests))
+
+
+def _bytes(images: ImageSet) -> int:
+    return int(images.source._stamps[images.rows, 0].sum()) if images.source.files else 0
