@@ -1,6 +1,7 @@
 """Files that riskzoo writes: checked before the work starts, and written whole or not at all."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from .errors import InputError
 
 File = str | os.PathLike[str]
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+# The start of a cell that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone.
+_FORMULA = r"'*[=+\-@\t\r]"
 
 
 def check_output(path: File, *suffixes: str) -> Path:
@@ -22,6 +25,15 @@ def check_output(path: File, *suffixes: str) -> Path:
     _try_writing(file.parent, file)
     if file.is_dir():
         raise InputError(f"Cannot write {str(file)!r}: it is a folder. Choose another name.")
+    return file
+
+
+def check_new_output(path: File, *suffixes: str) -> Path:
+    """As `check_output`, for a file that the user goes on to edit, and that is therefore never replaced."""
+    if os.path.lexists(file := check_output(path, *suffixes)):
+        raise InputError(
+            f"Cannot write {str(file)!r}: it exists, and may hold your work. Choose another name."
+        )
     return file
 
 
@@ -39,6 +51,16 @@ def replacing(file: Path) -> Iterator[Path]:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def escape(cell: object) -> object:
+    """A cell for a CSV file: text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
+
+
+def unescape(cell: str) -> str:
+    """The text that `escape` was given."""
+    return re.sub(f"^'(?={_FORMULA})", "", cell)
 
 
 def _try_writing(folder: Path, wanted: Path) -> None:

@@ -3,6 +3,7 @@
 import io
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,29 +52,31 @@ def find_copies(*sets: ImageSet, quick: bool = True) -> Copies:
     return Copies(first[identical], identical, complete=True)
 
 
-def thumbnail(source: Source, row: int, side: int, *, square: bool = False) -> Image.Image | None:
-    """An RGB picture that fits in `side` pixels, or with `square` fills them; None if there is no picture."""
+def picture_of(source: Source, row: int) -> Image.Image | None:
+    """The image in RGB; None if it is unreadable, or no picture."""
     try:
-        small = _small_jpeg(source, row, side) if square else None
-        if small is not None:
-            return small
-        picture = to_rgb(source.read(row))
+        return to_rgb(source.read(row))
     except (*DECODE_ERRORS, TypeError):
         return None
-    scale = side / max(picture.size)
-    fitting = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
-    return picture.resize((side, side) if square else fitting, Image.Resampling.BILINEAR)
 
 
-def _small_jpeg(source: Source, row: int, side: int) -> Image.Image | None:
+def _thumbnail(source: Source, row: int) -> Image.Image | None:
+    with suppress(*DECODE_ERRORS):
+        if small := _small_jpeg(source, row):
+            return small
+    picture = picture_of(source, row)
+    return picture and picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+
+
+def _small_jpeg(source: Source, row: int) -> Image.Image | None:
     """A JPEG file decodes several times faster at a fraction of its size. None for other images."""
     if not source.files or source.reading.get("channels"):
         return None
     if not (content := source.content(row)).startswith(b"\xff\xd8\xff"):
         return None
     with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
-        reduced = image.draft(None, (4 * side, 4 * side))
-        small = image.resize((side, side), Image.Resampling.BILINEAR, box=reduced and reduced[1])
+        reduced = image.draft(None, (4 * SIDE, 4 * SIDE))
+        small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box=reduced and reduced[1])
     return to_rgb(ImageOps.exif_transpose(small))
 
 
@@ -83,9 +86,7 @@ def _sketches(images: ImageSet) -> Array:
 
     def fill(start: int) -> None:
         rows = enumerate(images.rows[start : start + _BATCH].tolist(), start)
-        if found := {
-            at: small for at, row in rows if (small := thumbnail(images.source, row, SIDE, square=True))
-        }:
+        if found := {at: small for at, row in rows if (small := _thumbnail(images.source, row))}:
             sketches[list(found)] = sketch(np.stack([np.asarray(small) for small in found.values()]))
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:

@@ -1,0 +1,53 @@
+"""Showing where a classifier goes wrong, in the same way in every command."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ..outputs import PLOT_SUFFIXES, check_output, replacing
+from . import output
+
+if TYPE_CHECKING:
+    from ..classifier.predictions import Predictions
+
+SHEET_SUFFIXES = (".png", ".jpg", ".pdf")
+Confusion = Annotated[Path | None, Option(help="Draw the confusion matrix in this .png, .svg or .pdf file.")]
+Sheet = Annotated[Path | None, Option(help="Show the most confident errors in this .png, .jpg or .pdf file.")]
+
+
+def picture_saver(confusion: Path | None, sheet: Path | None) -> Callable[[Predictions], None]:
+    """Check now that the pictures asked for can be written, and return the function that writes them."""
+    confusion = confusion and check_output(confusion, *PLOT_SUFFIXES)
+    sheet = sheet and check_output(sheet, *SHEET_SUFFIXES)
+
+    def save(predictions: Predictions) -> None:
+        if confusion:
+            with replacing(confusion) as draft:
+                predictions.plot_confusion().savefig(draft, dpi=150)
+        if sheet:
+            with replacing(sheet) as draft:
+                predictions.contact_sheet().save(draft)
+
+    return save
+
+
+def print_mistakes(predictions: Predictions, say: Callable[[str], None] = output.say) -> None:
+    """Print the weakest classes, the commonest confusions and the most confident errors, three of each."""
+    found = predictions.mistakes(3)
+    if not found["confusions"]:
+        return
+    weakest = (
+        f"{c['label']} ({c['recall']:.0f}% of {c['n_images']:,} right)" for c in found["weakest_classes"]
+    )
+    confusions = (f"{c['truth']} taken for {c['label']} ({c['count']:,})" for c in found["confusions"])
+    say(f"Weakest classes: {', '.join(weakest)}.")
+    say(f"Commonest confusions: {', '.join(confusions)}.")
+    say("Most confident errors:")
+    for error in found["confident_errors"]:
+        say(
+            f"  {error['path']}: {error['truth']} taken for {error['label']} ({error['confidence']:.0%} sure)"
+        )
