@@ -17,7 +17,7 @@ from .classifier.predictions import Predictions as Predictions
 from .classifier.winner import Winner as Winner
 from .classifier.winner import load_winner as load_winner
 from .data.images import ImageSet as ImageSet
-from .data.load import DataOptions as DataOptions
+from .data.options import DataOptions as DataOptions
 from .errors import FailureWarning as FailureWarning
 from .errors import InputError as InputError
 from .evidence.exact import log_evidence as log_evidence

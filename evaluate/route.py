@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack
 from .classifier.file import SUFFIX
 from .classifier.model import Classifier, load_classifier
 from .data.images import ImageSet
-from .data.load import load_images
+from .data.load import load_images, notes_of
 from .data.task import Task, Testing, load_task
 from .errors import InputError, KeywordError, listing
 from .features.extract import ExtractionOptions, Features
@@ -108,7 +108,8 @@ def extract_features(
         {str(y) for part in splits.values() if part.labels is not None for y in set(part.labels)}
     )
     labelled = f" in {len(classes):,} classes: {listing(classes, 20)}" if classes else " without labels"
-    announce(f"Found {sum(map(len, splits.values())):,} images{labelled}.", options.get("progress", True))
+    found = f"Found {sum(map(len, splits.values())):,} images{labelled}."
+    announce("\n".join([*notes_of(*splits.values()), found]), options.get("progress", True))
     return for_each_encoder([resolved], splits, _features, ray=ray, **extraction).settle()[resolved.name]
 
 

@@ -1,5 +1,6 @@
 """Licences as SPDX ids, and whether they allow commercial use."""
 
+import re
 from typing import Annotated
 
 from .schema import Rule
@@ -29,6 +30,11 @@ License = Annotated[
 def allows_commercial_use(license: str) -> bool | None:
     """Whether the SPDX licence allows commercial use; None for terms that you have to read yourself.
 
-    This is about the weights' licence alone, not the terms of the data that they were trained on.
+    This is about the weights' licence alone, not the terms of the data that they were trained on. Case,
+    spaces and the word "licence" do not matter, so `mit` and `Apache License 2.0` are known.
     """
-    return _COMMERCIAL.get(license)
+    return {_key(spdx): allows for spdx, allows in _COMMERCIAL.items()}.get(_key(str(license)))
+
+
+def _key(license: str) -> str:
+    return re.sub(r"\b(the|licen[sc]e|version)\b|\bv(?=\d)|\.0\b|[\W_]", "", license.lower())

@@ -32,6 +32,7 @@ def load(
     readout: str | None = None,
     is_train_transform: bool = False,
     image_size: int | None = None,
+    pixel_range: tuple[float, float] | None = None,
 ) -> tuple[Encoder, Compose]:
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
@@ -45,6 +46,8 @@ def load(
             of the deterministic preprocessing.
         image_size: The side of the input in pixels, in place of the entry's own. Position embeddings
             are resampled to it, and the resize keeps its ratio to the crop.
+        pixel_range: The values that become black and white in pictures of more than 8 bits, such as
+            (0, 4095). By default the depth that the file declares, or else 16 bits, or 0 to 1 for floats.
 
     Returns:
         `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model`
@@ -52,6 +55,8 @@ def load(
     """
     entry = record(name)
     side = _side(entry, image_size)
+    if pixel_range is not None and not (len(pixel_range) == 2 and pixel_range[0] < pixel_range[1]):
+        raise ZooError(f"pixel_range must be two rising numbers, such as (0, 4095), not {pixel_range!r}.")
     if weights is not None and not pretrained:
         raise ZooError("weights= names a file but pretrained=False asks for random weights. Pass only one.")
     given = [weights] if isinstance(weights, str | os.PathLike) else weights or []
@@ -62,7 +67,7 @@ def load(
     from .assemble import assemble
     from .transforms import pipeline
 
-    preprocess = pipeline(entry, side, train=is_train_transform)
+    preprocess = pipeline(entry, side, train=is_train_transform, pixel_range=pixel_range)
     return assemble(entry, readout or entry.readout, side, files, pretrained=pretrained), preprocess
 
 

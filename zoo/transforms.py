@@ -1,16 +1,19 @@
-"""Preprocessing, made only of torchvision's classes so that any worker process can unpickle it."""
+"""Preprocessing, which any worker process can unpickle."""
 
 from typing import Any
 
 from torchvision import transforms
-from torchvision.transforms import InterpolationMode, v2
+from torchvision.transforms import InterpolationMode
 
 from .documents import table
 from .errors import ZooError, closest
+from .rgb import RGB
 from .schema import Record
 
 
-def pipeline(entry: Record, side: int, *, train: bool) -> transforms.Compose:
+def pipeline(
+    entry: Record, side: int, *, train: bool, pixel_range: tuple[float, float] | None = None
+) -> transforms.Compose:
     """From a PIL image of any mode to a normalised tensor, for a model that takes `side` pixels."""
     own = entry.preprocess
     if train:
@@ -27,7 +30,7 @@ def pipeline(entry: Record, side: int, *, train: bool) -> transforms.Compose:
             transforms.CenterCrop(side),
         ]
     finish = [transforms.ToTensor(), transforms.Normalize(own.mean, own.std)]
-    return transforms.Compose([v2.RGB(), *steps, *finish])
+    return transforms.Compose([RGB(pixel_range), *steps, *finish])
 
 
 def _random_step(side: int, op: str, chance: float = 1.0, **options: Any) -> Any:

@@ -4,12 +4,12 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
-DATA = Option("--data", help="Class folders, a CSV manifest, an IDX folder or Parquet files.")
+DATA = Option("--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME.")
 Data = Annotated[Path, DATA]
 Test = Annotated[Path | None, Option(help="The test images, where --data has no test split.")]
 Seed = Annotated[int, Option(min=0, help="Seed of every split and draw.")]
@@ -26,6 +26,8 @@ Budgets = Annotated[
 ]
 Draws = Annotated[int, Option(min=1, help="Draws of the labels at each budget.")]
 BUDGETS = "30,1%,5,3"
+# The shared options whose flags are not spelt as their keywords are.
+_FLAGS = {"groups": "--group", "drop_labels": "--drop-label", "pixel_range": "--range"}
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,7 +53,40 @@ def _shared(
     groups: Annotated[
         str | None,
         Option(
-            "--group", metavar="COLUMN", help="A manifest's column, such as patient, that no split divides."
+            _FLAGS["groups"],
+            metavar="COLUMN",
+            help="A manifest's column, such as patient, that no split divides.",
+        ),
+    ] = None,
+    path_column: Annotated[
+        str | None, Option("--path-column", metavar="COLUMN", help="The column that names the images.")
+    ] = None,
+    label_column: Annotated[
+        str | None, Option("--label-column", metavar="COLUMN", help="The column of classes, or 'folder'.")
+    ] = None,
+    split_column: Annotated[
+        str | None, Option("--split-column", metavar="COLUMN", help="The column of splits, or 'folder'.")
+    ] = None,
+    image_folder: Annotated[
+        Path | None, Option("--image-folder", help="Where the images that a label file names are.")
+    ] = None,
+    drop_labels: Annotated[
+        list[str] | None,
+        Option(_FLAGS["drop_labels"], metavar="LABEL", help="Leave this class out. May be repeated."),
+    ] = None,
+    pixel_range: Annotated[
+        str | None,
+        Option(
+            _FLAGS["pixel_range"],
+            metavar="LOW,HIGH",
+            help="Black and white, in images of over 8 bits.",
+            show_default="by the data",
+        ),
+    ] = None,
+    channels: Annotated[
+        str | None,
+        Option(
+            "--channels", metavar="R,G,B", help="The bands or pages to show, from 1.", show_default="1,2,3"
         ),
     ] = None,
     skip_unreadable: Annotated[
@@ -109,13 +144,11 @@ def number_or_name(text: str | None) -> float | str | None:
 
 def reading_flags(shared: dict[str, Any]) -> list[str]:
     """The shared options that were given and that a later command needs, to read the same images."""
-    from ..data.load import DataOptions
+    from ..data.options import DataOptions
 
-    flags, parameters = [], inspect.signature(_shared).parameters
+    flags = []
     for name in (name for name in ("skip_unreadable", *DataOptions.__annotations__) if name in shared):
-        flag, values = (
-            get_args(parameters[name].annotation)[1].default,
-            shared[name] if isinstance(shared[name], list) else [shared[name]],
-        )
+        flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+        values = shared[name] if isinstance(shared[name], list) else [shared[name]]
         flags += [flag if value is True else f"{flag}={value}" for value in values]
     return flags

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ..numerics.arrays import Array, Indices
 from ..numerics.sketches import SIDE, WIDTH, first_alike, first_equal, sketch
@@ -55,7 +55,7 @@ def find_copies(*sets: ImageSet, quick: bool = True) -> Copies:
 def picture_of(source: Source, row: int) -> Image.Image | None:
     """The image in RGB; None if it is unreadable, or no picture."""
     try:
-        return to_rgb(source.read(row))
+        return source.picture(row)
     except (*DECODE_ERRORS, TypeError):
         return None
 
@@ -77,7 +77,7 @@ def _small_jpeg(source: Source, row: int) -> Image.Image | None:
     with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
         reduced = image.draft(None, (4 * SIDE, 4 * SIDE))
         small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box=reduced and reduced[1])
-    return to_rgb(ImageOps.exif_transpose(small))
+    return to_rgb(small)
 
 
 def _sketches(images: ImageSet) -> Array:

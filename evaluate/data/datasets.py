@@ -1,19 +1,90 @@
-"""torch Datasets, and lists, of `(image, label)` pairs."""
+"""torch Datasets, and lists, of `(image, label)` pairs, dicts, pictures or paths."""
 
+import bisect
 import hashlib
+import os
 import pickle
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
-from torch.utils.data import DataLoader, IterableDataset, Subset
-from torchvision.datasets import ImageFolder
-from torchvision.datasets.folder import default_loader
+from PIL import Image, ImageFile
+from torch.utils.data import ConcatDataset, DataLoader, IterableDataset, Subset
+from torchvision.datasets import DatasetFolder, ImageFolder
+from torchvision.datasets.folder import default_loader, pil_loader
 
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..numerics.arrays import as_array, canonical, check_labels
+from .decode import (
+    DECODE_ERRORS,
+    HEAD_BYTES,
+    decode,
+    file_samples,
+    item_samples,
+    may_be_scientific,
+    to_rgb,
+    upright,
+)
+from .delimited import column_key
+from .files import read_bytes
+from .huggingface import cell_bytes, is_hf_dataset, read_hf_dataset
 from .images import TURN, Files, ImageSet, Source
+from .labelling.columns import NAMES
+from .options import DataOptions
+from .samples import AS_IS, Extent, Samples
+
+_IMAGE_KEYS = ("image", "img", "pixelvalues", "jpg", "png", "x", *NAMES["path"])
+
+
+class _Stored(NamedTuple):
+    """An image file behind a Dataset. riskzoo decodes it, since other loaders lose its rotation and depth."""
+
+    content: bytes
+    transform: Any = None
+
+
+class _Part:
+    """A Dataset that is not made of others, and how to get an image and a class from it."""
+
+    def __init__(self, dataset: Any, options: DataOptions) -> None:
+        self.dataset, self.options = dataset, options
+        self.names = _class_names(dataset)
+        is_plain = is_hf_dataset(dataset) and dataset.format["type"] != "custom"
+        self._cells = (
+            read_hf_dataset(dataset, {**options, "split_column": None})["train"] if is_plain else None
+        )
+        self.has_keys = is_plain
+        self._labels = (
+            {}
+            if self._cells is None or self._cells.labels is None
+            else dict(zip(self._cells.rows.tolist(), self._cells.labels.tolist(), strict=True))
+        )
+
+    def pair(self, index: int) -> tuple[Any, Any]:
+        """An item's image and label. The label is None where there is none."""
+        dataset = self.dataset
+        if self._cells is not None:
+            return _Stored(self._cells.source.content(index)), self._labels.get(index)
+        if _loads_files_as_usual(dataset):
+            path, label = dataset.samples[index]
+            label = dataset.target_transform(label) if dataset.target_transform else label
+            return _Stored(read_bytes(path), dataset.transform), label
+        with TURN:
+            item = dataset[index]
+        if isinstance(item, Mapping):
+            self.has_keys = True
+            image = _value(item, self.options.get("path_column"), _IMAGE_KEYS)
+            label = _value(item, self.options.get("label_column"), NAMES["label"])
+            if image is None:
+                raise InputError(
+                    f"The Dataset yields the keys {list(item)}. Name the image's with path_column=."
+                )
+        else:
+            image, label = (*item, None)[:2] if isinstance(item, tuple | list) else (item, None)
+        if isinstance(image, Mapping | bytes):
+            return _Stored(cell_bytes(image)), label
+        return _reopened(image) or image, label
 
 
 class Items(Source):
@@ -21,73 +92,200 @@ class Items(Source):
 
     numbers_classes = True
 
-    def __init__(self, dataset: Any) -> None:
-        self._dataset = dataset
-        self.ids = [f"#{row}" for row in range(len(dataset))]
-        self.labels, self._hashes = [], []
-        for row, name in enumerate(self.ids):
+    def __init__(self, dataset: Any, options: DataOptions) -> None:
+        parts: dict[int, _Part] = {}
+        self._places = []
+        for leaf, index in (_locate(dataset, row) for row in range(len(dataset))):
+            if id(leaf) not in parts:
+                parts[id(leaf)] = _Part(leaf, options)
+            self._places.append((parts[id(leaf)], index))
+        self.ids: list[str] = []
+        self._labels, self._hashes, self._scientific = [], [], set()
+        self._is_normalised = False
+        for row, (part, index) in enumerate(self._places):
             try:
-                image, label = self._pair(row)
+                image, label = part.pair(index)
+                self._hashes.append(hashlib.sha256(self._inspect(row, image)).digest())
             except OSError as error:
-                raise InputError(f"The Dataset cannot give item {name}: {error}") from error
-            self.labels.append(label.tolist() if hasattr(label, "tolist") else label)
-            self._hashes.append(hashlib.sha256(_content(image)).digest())
+                raise InputError(f"The Dataset cannot give item #{row}: {error}") from error
+            self.ids.append(str(image) if isinstance(image, str | os.PathLike) else f"#{row}")
+            self._labels.append(label.tolist() if hasattr(label, "tolist") else label)
+        self.has_columns = any(part.has_keys for part in parts.values())
+
+    def labelled(self) -> ImageSet:
+        """The items with their labels, which are names where each Dataset lists its classes."""
+        if all(label is None for label in self._labels):
+            return ImageSet.whole(self, None)
+        parts = [part for part, _ in self._places]
+        pairs = list(zip(parts, self._labels, strict=True))
+        unnamed = {part for part, label in pairs if type(label) is int and label not in part.names}
+        labels = [
+            label if part in unnamed or type(label) is not int else part.names[label] for part, label in pairs
+        ]
+        if unnamed and any(isinstance(label, str) for label in labels) and len(set(parts)) > 1:
+            raise InputError(
+                "Some of the concatenated Datasets name their classes and others number them, so they "
+                "cannot be matched safely. Give each a list `classes`, or let it yield the names."
+            )
+        if all(isinstance(label, str | None) for label in labels):
+            return ImageSet.whole(self, None).with_labels([canonical(label or "") for label in labels])
+        return ImageSet.whole(self, check_labels(labels, "The Dataset's labels"))
 
     def read(self, row: int) -> Any:
-        return self._pair(row)[0]
+        """Files and pictures come rendered and upright. Arrays, tensors and paths come as they were given."""
+        image = self._image(row)
+        if isinstance(image, _Stored):
+            return (image.transform or (lambda picture: picture))(decode(image.content, self.rendering))
+        if not isinstance(image, Image.Image):
+            return image
+        return (
+            to_rgb(image, self.rendering)
+            if row in self._scientific or self.rendering.channels
+            else upright(image)
+        )
+
+    def picture(self, row: int) -> Any:
+        image = self._image(row)
+        if isinstance(image, str | os.PathLike):
+            return decode(Path(image).read_bytes(), self.rendering)
+        if isinstance(image, _Stored):
+            return to_rgb(self.read(row))
+        return to_rgb(image, self.rendering if self._follows_rendering(row, image) else AS_IS)
+
+    def extent(self, row: int) -> Extent | None:
+        if row not in self._scientific and self.rendering == AS_IS:
+            return None
+        image = self._image(row)
+        samples: Samples | None = None
+        if isinstance(image, _Stored | str | os.PathLike):
+            samples = file_samples(image.content if isinstance(image, _Stored) else Path(image).read_bytes())
+        elif self._follows_rendering(row, image):
+            samples = item_samples(image)
+        return samples and samples.extent(self.rendering)
 
     def content(self, row: int) -> bytes:
         return self._hashes[row]
 
-    def _pair(self, row: int) -> tuple[Any, Any]:
-        with TURN:
-            item = self._dataset[row]
-        if isinstance(item, dict):
-            if "image" not in item:
-                raise InputError(f"The Dataset yields the keys {list(item)}. Yield (image, label) pairs.")
-            return item["image"], item.get("label")
-        if isinstance(item, tuple | list):
-            return item[0], item[1] if len(item) > 1 else None
-        return item, None
+    def _image(self, row: int) -> Any:
+        part, index = self._places[row]
+        return part.pair(index)[0]
+
+    def _follows_rendering(self, row: int, image: Any) -> bool:
+        """No range is chosen for tensors and normalised arrays, which are ready for a model."""
+        is_asked = self.rendering.channels or (self.rendering.range and not self.rendering.is_chosen)
+        return (
+            bool(is_asked)
+            or isinstance(image, Image.Image)
+            or (row in self._scientific and not self._is_normalised)
+        )
+
+    def _inspect(self, row: int, image: Any) -> bytes:
+        """Note whether an item may be a scientific picture, and return bytes that change whenever it does."""
+        if isinstance(image, _Stored | str | os.PathLike):
+            content = image.content if isinstance(image, _Stored) else Path(image).read_bytes()
+            if is_scientific := may_be_scientific(content[:HEAD_BYTES]):
+                self._scientific.add(row)
+            if not isinstance(image, _Stored):
+                return content
+            try:
+                is_scientific = is_scientific and file_samples(content) is not None
+                return _content(self.read(row)) + content * is_scientific
+            except DECODE_ERRORS:  # This is reported when the image is read, unless it is skipped.
+                return content
+        if isinstance(image, Image.Image):
+            if image.mode.startswith(("I", "F")):
+                self._scientific.add(row)
+            return _content(upright(image))
+        if (
+            isinstance(image, np.ndarray)
+            and image.dtype.kind in "uif"
+            and image.ndim in (2, 3)
+            and image.size
+        ):
+            self._scientific.add(row)
+            self._is_normalised |= image.dtype.kind == "f" and bool(image.min() < 0)
+        return _content(image)
 
 
-def read_dataset(dataset: Any) -> ImageSet:
-    """Labels become names where the Dataset lists its `classes`, so that splits match by name."""
+def read_dataset(dataset: Any, options: DataOptions) -> ImageSet:
+    """The images of a Dataset or a list."""
     if isinstance(dataset, DataLoader):
         raise InputError("Pass the DataLoader's Dataset (loader.dataset); riskzoo makes the batches.")
     if isinstance(dataset, IterableDataset):
         dataset = list(dataset)
     if not (hasattr(dataset, "__getitem__") and hasattr(dataset, "__len__")):
         raise InputError(f"Cannot read images from a {type(dataset).__name__}. Pass a path or a Dataset.")
-    if _is_plain_folder(dataset):
-        paths = [path for path, _ in dataset.samples]
-        ids = [canonical(Path(path).relative_to(dataset.root).as_posix()) for path in paths]
-        return ImageSet.whole(Files(paths, ids), [canonical(dataset.classes[y]) for _, y in dataset.samples])
-    source = Items(dataset)
-    if all(label is None for label in source.labels):
-        return ImageSet.whole(source, None)
-    labels = check_labels(source.labels, "The Dataset's labels")
+    is_plain = type(dataset) is ImageFolder and not (dataset.transform or dataset.target_transform)
+    if is_plain and _loads_files_as_usual(dataset):
+        paths, labels = [path for path, _ in dataset.samples], [label for _, label in dataset.samples]
+        ids = [canonical(Path(os.path.relpath(path, dataset.root)).as_posix()) for path in paths]
+        if set(labels) <= (names := _class_names(dataset)).keys():
+            return ImageSet.whole(Files(paths, ids), [names[label] for label in labels])
+    return Items(dataset, options).labelled()
+
+
+def _locate(dataset: Any, index: int) -> tuple[Any, int]:
+    """The Dataset that holds an item, through any Subsets and concatenations, and the item's index there."""
+    getter = type(dataset).__getitem__
+    if getter is Subset.__getitem__:
+        return _locate(dataset.dataset, range(len(dataset.dataset))[int(dataset.indices[index])])
+    if getter is ConcatDataset.__getitem__:
+        part = bisect.bisect_right(dataset.cumulative_sizes, index)
+        return _locate(dataset.datasets[part], index - (dataset.cumulative_sizes[part - 1] if part else 0))
+    return dataset, index
+
+
+def _loads_files_as_usual(dataset: Any) -> bool:
+    return type(dataset).__getitem__ is DatasetFolder.__getitem__ and dataset.loader in (
+        default_loader,
+        pil_loader,
+    )
+
+
+def _class_names(dataset: Any) -> dict[int, str]:
+    """The name of each class number, where the Dataset gives each number one of its own."""
     while isinstance(dataset, Subset):
         dataset = dataset.dataset
-    names = getattr(dataset, "classes", None)
-    # ImageNet lists a tuple of words per class and repeats some; a target_transform renumbers them.
+    if getattr(dataset, "target_transform", None) is not None:  # It may renumber the classes.
+        return {}
+    if is_hf_dataset(dataset):
+        named = [feature.names for feature in dataset.features.values() if hasattr(feature, "names")]
+        return dict(enumerate(map(canonical, named[0]))) if len(named) == 1 else {}
+    numbers, names = getattr(dataset, "class_to_idx", None), getattr(dataset, "classes", None)
+    names = list(map(canonical, names)) if isinstance(names, list | tuple) else []
+    # A list of other names than those in `class_to_idx` has been put there to rename the classes.
+    if isinstance(numbers, Mapping) and set(names) <= set(map(canonical, numbers)):
+        found = {number: canonical(name) for name, number in numbers.items()}
+        return found if len(found) == len(numbers) else {}
+    return dict(enumerate(names)) if len(set(names)) == len(names) else {}
+
+
+def _value(item: Mapping[Any, Any], asked: object, usual: tuple[str, ...]) -> Any:
+    if asked is None:
+        keys = {column_key(str(key)): key for key in item}
+        return next((item[keys[name]] for name in usual if name in keys), None)
+    if asked not in item:
+        raise InputError(f"The Dataset yields no key {asked!r}. Use one of {listing(item, 20)}.")
+    return item[asked]
+
+
+def _reopened(image: Any) -> _Stored | None:
+    """The file of a scientific picture that Pillow has opened, and would read only in part."""
     if (
-        isinstance(names, list | tuple)
-        and getattr(dataset, "target_transform", None) is None
-        and labels.dtype.kind in "iu"
-        and 0 <= labels.min() <= labels.max() < len(names) == len(set(map(str, names)))
+        not isinstance(image, ImageFile.ImageFile)
+        or image.format not in ("TIFF", "PNG", "PPM")
+        or image.tell()
     ):
-        labels = np.array([canonical(name) for name in names])[labels]
-    return ImageSet.whole(source, labels)
-
-
-def _is_plain_folder(dataset: Any) -> bool:
-    return (
-        type(dataset) is ImageFolder
-        and dataset.loader is default_loader
-        and dataset.transform is None
-        and dataset.target_transform is None
-    )
+        return None
+    try:
+        if not may_be_scientific(read_bytes(image.filename, HEAD_BYTES)):
+            return None
+        content = read_bytes(image.filename)
+        with Image.open(image.filename) as again:  # The user may have changed the picture since.
+            is_same = file_samples(content) is not None and again.tobytes() == image.tobytes()
+    except DECODE_ERRORS:
+        return None
+    return _Stored(content) if is_same else None
 
 
 def _content(image: Any) -> bytes:
@@ -96,8 +294,6 @@ def _content(image: Any) -> bytes:
             repr((image.mode, image.size, image.getpalette(), image.info.get("transparency"))).encode()
             + image.tobytes()
         )
-    if isinstance(image, str | Path):
-        return Path(image).read_bytes()
     if (pixels := as_array(image, "an image")).dtype.kind == "O":
         return pickle.dumps(image)
     return repr((pixels.dtype.str, pixels.shape)).encode() + pixels.tobytes()

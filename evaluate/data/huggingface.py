@@ -1,10 +1,13 @@
-"""Hugging Face image data sets, as objects or as their Parquet files. `datasets` is not needed for files."""
+"""Hugging Face image data sets, as objects or as their Parquet files. Parquet needs no `datasets`."""
 
-import io
 import json
 import re
+import warnings
+import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,127 +15,241 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, listing
-from ..numerics.arrays import Array, canonical, check_labels
-from .decode import open_image
-from .images import TURN, ImageSet, Source, split_named
+from ..numerics.arrays import Array
+from .delimited import Table
+from .files import File, Found, open_file, stamp
+from .images import TURN, Encoded, ImageSet, split_in, split_of_folders
+from .labelling import columns
+from .labelling.classes import class_names
+from .labelling.tables import cell_text
+from .options import DataOptions, asked_columns
+
+Features = Mapping[str, Any]  # Each column's type, as `datasets` writes it down.
 
 
-class Encoded(Source):
+class Cells(Encoded):
     """Images that `fetch` gives as `{"bytes": ..., "path": ...}`, the form in which Arrow holds them."""
 
-    def __init__(self, fetch: Callable[[int], Any], ids: Sequence[str], files: Sequence[Path] = ()) -> None:
-        self._fetch, self.ids, self.files = fetch, ids, files
+    has_columns = True
 
-    def read(self, row: int) -> Any:
-        return open_image(io.BytesIO(self.content(row)))
+    def __init__(self, fetch: Callable[[int], Any], ids: Sequence[str], files: Sequence[File] = ()) -> None:
+        self._fetch, self.ids, self.files = fetch, ids, files
 
     def content(self, row: int) -> bytes:
         with TURN:
-            cell = self._fetch(row) or {}
-        if cell.get("bytes") is None and cell.get("path"):
-            return Path(cell["path"]).read_bytes()
+            return cell_bytes(self._fetch(row))
+
+
+def cell_bytes(cell: Any) -> bytes:
+    """The image file that a cell holds or points to, on this machine."""
+    if not isinstance(cell, Mapping):
+        return cell or b""
+    if cell.get("bytes") is not None or not (path := cell.get("path")):
         return cell.get("bytes") or b""
+    if zipped := re.fullmatch(
+        r"zip://(.+?)::(?:file://)?(.+)", path
+    ):  # How `datasets` points into an archive.
+        try:
+            with zipfile.ZipFile(zipped[2]) as archive:
+                return archive.read(zipped[1])
+        except (KeyError, zipfile.BadZipFile) as error:
+            raise OSError(error) from error
+    return Path(path).read_bytes()
 
 
-def read_hf_dataset(dataset: Any) -> ImageSet:
+def is_hf_dataset(data: Any) -> bool:
+    """Whether this is a `datasets.Dataset`, or a streamed one. Importing that library would be slow."""
+    return any(kind.__module__.startswith("datasets.") for kind in type(data).__mro__) and hasattr(
+        data, "features"
+    )
+
+
+def read_hf_dataset(dataset: Any, options: DataOptions) -> dict[str, ImageSet]:
     """A `datasets.Dataset` with an image column."""
     import datasets
 
     if not isinstance(dataset, datasets.Dataset):
         raise InputError("A streamed data set cannot be indexed. Load it without streaming=True.")
-    features = dataset.features.to_dict()
-    image, label = _columns(features, "The data set")
-    plain = dataset.with_format(None)
-    cells = plain.select_columns(image).cast_column(image, datasets.Image(decode=False))
-    source = Encoded(lambda row: cells[row][image], [f"#{row}" for row in range(len(dataset))])
-    return ImageSet.whole(source, _labels(plain[label][:], features[label]) if label else None)
+    plain, features = dataset.with_format(None), dataset.features.to_dict()
+    chosen = _columns(features, "the data set", options)
+    cells = plain.select_columns(image := chosen["path"]).cast_column(image, datasets.Image(decode=False))
+    source = Cells(partial(_cell, cells, image), [f"#{row}" for row in range(len(dataset))])
+    tags = {kind: _texts(plain[name][:], features[name]) for kind, name in chosen.items() if kind != "path"}
+    return _by_split(source, tags, chosen, "the data set")
 
 
-def read_parquet(files: Mapping[str, Path]) -> dict[str, ImageSet]:
-    """Parquet files by split, which is read from their keys: `data/train-00000-of-00002.parquet`."""
-    groups: dict[str | None, dict[str, Path]] = defaultdict(dict)
-    for name, file in files.items():
-        named = (split_named(word) for word in reversed(re.split(r"[^A-Za-z]+", name)))
-        groups[next(filter(None, named), None)][name] = file
+def read_saved(folder: Path, options: DataOptions) -> dict[str, ImageSet]:
+    """A data set that `save_to_disk` wrote."""
+    try:
+        import datasets
+    except ImportError as error:
+        raise InputError(
+            f"Reading {str(folder)!r} needs Hugging Face's library: pip install datasets"
+        ) from error
+    if not isinstance(saved := datasets.load_from_disk(str(folder)), Mapping):
+        return read_hf_dataset(saved, options)
+    named = {split: part for name, part in saved.items() if (split := split_of_folders([name]))}
+    return {split: read_hf_dataset(part, options)["train"] for split, part in named.items()}
+
+
+def has_image_column(found: Found) -> bool:
+    """Whether a Parquet file holds images, and does not merely name them. An empty shard counts."""
+    with _parquet(found) as file:
+        return not file.metadata.num_rows or bool(_typed(_features(file.schema_arrow), "Image"))
+
+
+def read_parquet(files: Sequence[Found], options: DataOptions) -> dict[str, ImageSet]:
+    """Parquet files by split, which is read from their paths: `data/train-00000-of-00002.parquet`."""
+    if len(configurations := sorted(set(map(_configuration, files)))) > 1:
+        raise InputError(
+            f"These Parquet files belong to several configurations ({listing(configurations)}), which may "
+            "hold the same pictures. Pass the folder of one of them, or one file."
+        )
+    groups: dict[str | None, list[Found]] = defaultdict(list)
+    for found in files:
+        groups[split_in(found.names)].append(found)
     if None in groups and len(groups) > 1:
         raise InputError(
-            f"Cannot tell the split of {listing(groups[None])}. Put train or test in the name, or move it."
+            f"Cannot tell the split of {listing(found.path for found in groups[None])}. Put train or test in "
+            "the name, or move it."
         )
-    return {split or "train": _read_shards(shards) for split, shards in groups.items()}
+    splits: dict[str, ImageSet] = {}
+    for split, shards in groups.items():
+        splits |= _read_shards(
+            shards, split or "train", options if len(groups) == 1 else {**options, "split_column": None}
+        )
+    return splits
 
 
-def _read_shards(shards: dict[str, Path]) -> ImageSet:
+def _configuration(found: Found) -> str:
+    """What is left of a shard's path without its split and its number."""
+    folders = [name for name in found.names[:-1] if not split_of_folders([name.removeprefix("partial-")])]
+    prefix = re.match(r"(.+?)[-_.](train|test|val|dev)", found.names[-1], re.I)
+    return "/".join([*folders, *(prefix.groups()[:1] if prefix else ())]) or "."
+
+
+def _read_shards(shards: list[Found], split: str, options: DataOptions) -> dict[str, ImageSet]:
+    groups: list[tuple[File, int, str]] = []
+    starts, ids, chosen = [0], list[str](), dict[str, str]()
+    tags: dict[str, list[str]] = {"label": [], "split": [], "group": []}
+    for found in shards:
+        with _parquet(found) as file:
+            if not (count := file.metadata.num_rows):
+                continue
+            features = _features(file.schema_arrow)
+            chosen |= (own := _columns(features, repr(found.path), options))
+            for group in range(file.num_row_groups):
+                groups.append((found.file, group, own["path"]))
+                starts.append(starts[-1] + file.metadata.row_group(group).num_rows)
+            ids += [f"{found.path}#{row}" for row in range(count)]
+            for kind, cells in tags.items():
+                name = own.get(kind)
+                cells += _texts(file.read([name])[0].to_pylist(), features[name]) if name else [""] * count
+    source = Cells(partial(_fetch, groups, np.array(starts)), ids, [found.file for found in shards])
+    return _by_split(source, tags, chosen, "the Parquet files", split) if ids else {}
+
+
+@contextmanager
+def _parquet(found: Found) -> Iterator[Any]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    groups: list[tuple[Path, int, str]] = []
-    starts, ids, labels = [0], list[str](), []
-    for name, path in shards.items():
-        try:
-            with pq.ParquetFile(path) as file:
-                features = _features(file.schema_arrow)
-                image, label = _columns(features, repr(name))
-                for group in range(file.num_row_groups):
-                    groups.append((path, group, image))
-                    starts.append(starts[-1] + file.metadata.row_group(group).num_rows)
-                ids += [f"{name}#{row}" for row in range(file.metadata.num_rows)]
-                labels.append(_labels(file.read([label])[0].to_pylist(), features[label]) if label else None)
-        except pa.ArrowException as error:
-            raise InputError(f"Cannot read the Parquet file {str(path)!r}: {error}") from error
-
-    known = [part for part in labels if part is not None]
-    source = Encoded(partial(_fetch, groups, np.array(starts)), ids, list(shards.values()))
-    return ImageSet.whole(source, np.concatenate(known) if len(known) == len(labels) else None)
+    try:
+        with open_file(found.file) as stream, pq.ParquetFile(stream) as file:
+            yield file
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"Cannot read the Parquet file {str(found.file)!r}: {error}") from error
 
 
-def _fetch(groups: list[tuple[Path, int, str]], starts: Array, row: int) -> Any:
+def _cell(cells: Any, column: str, row: int) -> Any:
+    return cells[row][column]
+
+
+def _fetch(groups: list[tuple[File, int, str]], starts: Array, row: int) -> Any:
     number = int(np.searchsorted(starts, row, side="right")) - 1
-    path, group, column = groups[number]
-    return _row_group(path, path.stat().st_ctime_ns, group, column)[int(row - starts[number])].as_py()
+    file, group, column = groups[number]
+    return _row_group(file, stamp(file), group, column)[int(row - starts[number])].as_py()
 
 
 @lru_cache(maxsize=4)
-def _row_group(path: Path, changed: int, group: int, column: str) -> Any:
+def _row_group(file: File, changed: object, group: int, column: str) -> Any:
     """`changed` keeps a rewritten file from being served from memory."""
-    import pyarrow.parquet as pq
-
-    with pq.ParquetFile(path) as file:
-        return file.read_row_group(group, [column])[0]
+    with _parquet(Found((), file)) as parquet:
+        return parquet.read_row_group(group, [column])[0]
 
 
-def _features(schema: Any) -> dict[str, Any]:
+def _features(schema: Any) -> Features:
     stated = json.loads((schema.metadata or {}).get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    is_image = re.compile(r".*bytes: .*|(large_)?binary").fullmatch
     return {
-        field.name: stated.get(field.name, {"_type": "Image"} if "bytes: " in str(field.type) else {})
+        field.name: {"_type": "Image"} if is_image(str(field.type)) else stated.get(field.name, {})
         for field in schema
     }
 
 
-def _columns(features: Mapping[str, Any], owner: str) -> tuple[str, str | None]:
-    """The image column and, if there is one, the label column."""
+def _typed(features: Features, kind: str) -> list[str]:
+    return [
+        name
+        for name, feature in features.items()
+        if isinstance(feature, dict) and feature.get("_type") == kind
+    ]
 
-    def pick(kind: str, usual: str, names: tuple[str, ...]) -> str | None:
-        typed = [
-            n for n, feature in features.items() if isinstance(feature, dict) and feature.get("_type") == kind
-        ]
-        named = [name for name in features if name.lower() in names]
-        found = [name for name in typed if name == usual] or typed or named
-        if len(found) > 1:
-            raise InputError(f"{owner} has the columns {listing(found)}. Rename the one to use to {usual!r}.")
+
+def _columns(features: Features, owner: str, options: DataOptions) -> dict[str, str]:
+    """The names of the columns of images ("path") and, where there are any, of labels, splits and groups."""
+    table = Table(owner, list(features), [], [])
+
+    def pick(kind: str, usual: str, found: list[str]) -> str | None:
+        if kind in (asked := asked_columns(options)):
+            return table.header[columns.given(table, kind, asked[kind])]
+        if len(found := [name for name in found if name == usual] or found) > 1:
+            raise InputError(
+                f"In {owner}, each of {listing(found)} could be the {usual}. Name one with --{kind}-column."
+            )
         return found[0] if found else None
 
-    if (image := pick("Image", "image", ())) is None:
+    named = [table.header[at] for name in columns.NAMES["label"] for at in table.named(name)]
+    typed = [name for name in _typed(features, "ClassLabel") if name != "split"]
+    chosen = {
+        "path": pick("path", "image", _typed(features, "Image")),
+        "label": pick("label", "label", typed or named),
+        "split": pick("split", "split", []),
+        "group": pick("group", "group", []),
+    }
+    if chosen["path"] is None:
         raise InputError(
-            f"{owner} has no image column among {listing(features)}. Cast one to datasets.Image."
+            f"There is no image column in {owner}, among {listing(features)}. Cast one to datasets.Image."
         )
-    return image, pick("ClassLabel", "label", ("label", "labels", "class"))
+    if "split_column" not in options and "split" in features:
+        warnings.warn(
+            f"The column 'split' of {owner} is not used. To use it, pass --split-column.", stacklevel=2
+        )
+    return {kind: name for kind, name in chosen.items() if name}
 
 
-def _labels(values: list[Any], feature: Mapping[str, Any]) -> Array | None:
-    """Class names. Hugging Face marks a hidden label, as in many test splits, with -1."""
-    if all(value in (None, -1) for value in values):
-        return None
-    if names := feature.get("names"):
-        lookup = dict(enumerate(names))
-        values = [lookup.get(value) for value in values]
-    return np.array([canonical(label) for label in check_labels(values, "The label column")])
+def _texts(values: list[Any], feature: Any) -> list[str]:
+    """A column as text, with classes by name. The label -1, which marks a hidden one, becomes empty."""
+    inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+    if names := inner.get("names"):
+        name_of = dict(enumerate(names)).get
+        values = [
+            list(map(name_of, value)) if isinstance(value, list) else name_of(value) for value in values
+        ]
+    return (
+        [""] * len(values) if all(value in (None, -1) for value in values) else list(map(cell_text, values))
+    )
+
+
+def _by_split(
+    source: Cells, tags: Mapping[str, list[str]], chosen: Mapping[str, str], owner: str, split: str = "train"
+) -> dict[str, ImageSet]:
+    used = ", ".join(f"{kind.replace('path', 'image')} from column {name!r}" for kind, name in chosen.items())
+    whole = ImageSet.whole(source, None, None, tags["group"] if "group" in chosen else None)
+    whole = replace(whole, notes=(f"Read {owner}, with the {used}.",))
+    labels = np.array(class_names(tags.get("label") or [""] * len(whole), owner))
+    splits = np.full(len(whole), split)
+    if "split" in chosen:
+        table = Table(owner, [chosen["split"]], [[cell] for cell in tags["split"]], range(1, len(whole) + 1))
+        splits = np.array(columns.split_names(table, 0))
+    rows = {str(name): np.flatnonzero(splits == name) for name in dict.fromkeys(splits)}
+    return {name: whole.take(own).with_labels(labels[own].tolist()) for name, own in rows.items()}

@@ -1,22 +1,25 @@
 """Sets of images: where each comes from, what it is called, and a fingerprint of their content."""
 
+import copy
 import hashlib
 import json
-import os
+import re
 import threading
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from PIL import UnidentifiedImageError
 
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices
-from .decode import DECODE_ERRORS, open_image
+from .decode import DECODE_ERRORS, HEAD_BYTES, decode, file_samples, may_be_scientific
+from .files import File, read_bytes, stamp
+from .samples import AS_IS, Extent, Range, Rendering
 
 # Past either limit, files are known by their names, sizes and time stamps instead of being read.
 MAX_HASHED_FILES = 200_000
@@ -32,9 +35,12 @@ class Source(ABC):
     """Numbered images. `ids` names each for the user; `files` holds them, where they are on disk."""
 
     ids: Sequence[str]
-    files: Sequence[str | Path] = ()
-    reading: Mapping[str, Any] = {}  # The `DataOptions` with which other images would get the same pixels.
+    files: Sequence[File] = ()
     numbers_classes = False  # Whether a whole number as a label may be a position in a list of names.
+    has_columns = False  # Whether it was read from a table, whose columns the options can name.
+    rendering = AS_IS
+    is_settled = False  # Whether the rendering has been chosen.
+    _ranges: Mapping[int, Range] = {}
 
     @abstractmethod
     def read(self, row: int) -> Any:
@@ -44,51 +50,91 @@ class Source(ABC):
     def content(self, row: int) -> bytes:
         """Bytes that change whenever the image does."""
 
+    def picture(self, row: int) -> Any:
+        """An RGB picture, whatever `read` gives."""
+        return self.read(row)
+
+    def extent(self, row: int) -> Extent | None:
+        """The values of a scientific picture, in brief; None for an ordinary one."""
+        return None
+
+    def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
+        """The same images under a rendering. `ranges` has the range of each row that depends on it."""
+        source = copy.copy(self)
+        source.rendering, source._ranges, source.is_settled = rendering, ranges, True
+        if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
+            vars(source).pop("digests", None)
+            vars(source).pop("fingerprint", None)
+        return source
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The `DataOptions` with which other images would get the same pixels."""
+        options = {"pixel_range": self.rendering.range, "channels": self.rendering.channels}
+        return {name: list(value) for name, value in options.items() if value}
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the files are too many to read before they are needed."""
+        return len(self.files) > MAX_HASHED_FILES or self._stamps[:, 0].sum() > MAX_HASHED_BYTES
+
     @cached_property
     def digests(self) -> Array | None:
         """A 128-bit digest of each image, or None where the files are too many to read."""
-        if len(self.files) > MAX_HASHED_FILES or self._stamps[:, 0].sum() > MAX_HASHED_BYTES:
+        if self.is_large:
             return None
         return np.array([self._digest(row) for row in range(len(self.ids))], dtype="S16")
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when an image is changed, added, removed or renamed."""
-        content = self._stamps if self.digests is None else self.digests
-        return digest(json.dumps(list(self.ids)).encode() + content.tobytes()).hex()
+        """Changes when an image is changed, added, removed, renamed or rendered in another way."""
+        if self.digests is None:
+            content = self._stamps.tobytes() + self._recipe(self._ranges.values())
+        else:
+            content = self.digests.tobytes()
+        return digest(json.dumps(list(self.ids)).encode() + content).hex()
 
     @cached_property
     def _stamps(self) -> Array:
-        return np.array([*map(_stamp, self.files)], np.int64).reshape(-1, 3)
+        return np.array([*map(stamp, self.files)], np.int64).reshape(-1, 3)
 
     def _digest(self, row: int) -> bytes:
         # An image that cannot be opened is reported when it is read, unless it was skipped.
         try:
-            return digest(self.content(row))
+            return digest(self.content(row) + self._recipe([self._ranges.get(row)]))
         except OSError:
             return b""
 
-
-def _stamp(file: str | Path) -> tuple[int, int, int]:
-    try:
-        stat = os.stat(file)  # noqa: PTH116 - a million Path objects take longer than the calls
-    except OSError:
-        return 0, 0, 0
-    # The change time moves even when a tool restores the modification time.
-    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+    def _recipe(self, ranges: Iterable[Range | None]) -> bytes:
+        """How images were rendered, for their digest. It is empty for those that were read as they are."""
+        ends = sorted({(float(each[0]), float(each[1])) for each in ranges if each})
+        return (
+            json.dumps([ends, self.rendering.channels]).encode() if ends or self.rendering.channels else b""
+        )
 
 
-class Files(Source):
-    """One image per file."""
-
-    def __init__(self, files: Sequence[str | Path], ids: Sequence[str]) -> None:
-        self.files, self.ids = files, ids
+class Encoded(Source):
+    """Images whose `content` is an image file."""
 
     def read(self, row: int) -> Any:
-        return open_image(self.files[row])
+        return decode(self.content(row), self.rendering)
+
+    def extent(self, row: int) -> Extent | None:
+        samples = file_samples(self.content(row))
+        return samples and samples.extent(self.rendering)
+
+
+class Files(Encoded):
+    """One image per file."""
+
+    def __init__(self, files: Sequence[File], ids: Sequence[str]) -> None:
+        self.files, self.ids = files, ids
 
     def content(self, row: int) -> bytes:
-        return Path(self.files[row]).read_bytes()
+        return read_bytes(self.files[row])
+
+    def extent(self, row: int) -> Extent | None:
+        return super().extent(row) if may_be_scientific(read_bytes(self.files[row], HEAD_BYTES)) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +142,7 @@ class ImageSet:
     """Some rows of a source, with their labels, environments and groups if they have any.
 
     A group, such as a patient, stays on one side of every split.
-    Subsets of one source share its cached features.
+    Subsets of one source share its cached features. `notes` tell the user how the data were read.
     """
 
     source: Source
@@ -104,6 +150,7 @@ class ImageSet:
     labels: Array | None
     environments: Array | None = None
     groups: Array | None = None
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def whole(
@@ -121,7 +168,18 @@ class ImageSet:
         tags = (
             None if tag is None else tag[positions] for tag in (self.labels, self.environments, self.groups)
         )
-        return ImageSet(self.source, self.rows[positions], *tags)
+        return ImageSet(self.source, self.rows[positions], *tags, notes=self.notes)
+
+    def with_labels(self, labels: Sequence[str]) -> "ImageSet":
+        """The same images with these labels. If only some are empty, those are left out with a warning."""
+        if not any(labels):
+            return replace(self, labels=None)
+        named = replace(self, labels=np.array(labels))
+        if blank := named.take(np.flatnonzero(named.labels == "")).ids:
+            warnings.warn(
+                f"Left out {len(blank):,} images that have no label: {listing(blank)}.", stacklevel=2
+            )
+        return named.take(np.flatnonzero(named.labels != ""))
 
     @property
     def ids(self) -> list[str]:
@@ -140,10 +198,10 @@ class UnreadableImageError(InputError):
     """An image cannot be decoded."""
 
 
-def read_image(source: Source, row: int) -> Any:
-    """One image, or an error that names it."""
+def read_image(source: Source, row: int, *, rgb: bool = False) -> Any:
+    """One image, or an error that names it. With `rgb`, a Dataset's item too becomes an RGB picture."""
     try:
-        return source.read(row)
+        return source.picture(row) if rgb else source.read(row)
     except DECODE_ERRORS as error:
         reason = "not in a known image format" if isinstance(error, UnidentifiedImageError) else error
         raise UnreadableImageError(
@@ -162,8 +220,27 @@ _SPLITS = {
     "test": ("test", "testing", "t10k"),
     "val": ("val", "valid", "validation", "dev"),
 }
+_FILLERS = frozenset({"data", "dataset", "image", "images", "img", "imgs", "jpg", "photos", "seg", "set"})
 
 
 def split_named(name: str) -> str | None:
     """`train`, `test` or `val` for the usual spellings of these, else None."""
     return next((split for split, names in _SPLITS.items() if name.strip().lower() in names), None)
+
+
+def split_in(names: Iterable[str]) -> str | None:
+    """The split that a word in a file's path stands for, as in `LOC_val_solution.csv`. The last counts."""
+    found = None
+    for name in names:
+        splits = set(filter(None, map(split_named, _words(name))))
+        found = splits.pop() if len(splits) == 1 else found
+    return found
+
+
+def split_of_folders(names: Iterable[str]) -> str | None:
+    """The split that one of these folders stands for. `train_images` does, but `train station` is a class."""
+    return split_in(name for name in names if len(set(_words(name)) - _FILLERS) == 1)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())

@@ -2,98 +2,123 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
+from PIL import Image
 
 from ..errors import InputError, listing
-from .decode import SUFFIXES
-from .folders import read_folder, suffix, walk
-from .huggingface import read_hf_dataset, read_parquet
-from .idx import IDX_IMAGES, read_idx
+from .delimited import NoTableError
+from .huggingface import is_hf_dataset, read_hf_dataset
 from .images import ImageSet, UnreadableImageError, read_image, split_named
-from .manifests import read_manifest
-
-
-class DataOptions(TypedDict, total=False):
-    """Keywords of every function that reads images.
-
-    env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital.
-    groups: Keeps the images of a group, such as a patient, on one side of every split and fold. It is the
-        name of a manifest's column (one called `group` needs no mention), or each training image's group.
-    """
-
-    env_folders: bool
-    groups: Any
+from .labelling.classes import without_labels
+from .named import NAMED, fetch_named
+from .options import DataOptions, named_columns
+from .paths import Splits, read_frame, read_path, read_pool
+from .samples import Rendering
+from .survey import settle_rendering
 
 
 def load_images(
-    data: Any, *, skip_unreadable: bool = False, **options: Unpack[DataOptions]
-) -> dict[str, ImageSet]:
+    data: Any, *, skip_unreadable: bool = False, every_image: bool = False, **options: Unpack[DataOptions]
+) -> Splits:
     """The images of `data` under `train`, `test` and `val`; data without splits give `train` alone.
 
-    `data` is a folder of class folders, a manifest, an IDX folder, Parquet files, a torch Dataset, a
-    Hugging Face data set, or a mapping from split to any of these. With `skip_unreadable`, every image
-    is decoded once now, and those that fail are left out.
+    Args:
+        data: A path, the name of a standard data set, a torch Dataset, a list, a Hugging Face data set, a
+            DataFrame, one picture, or a mapping from split to any of these. docs/your-data.md describes each.
+        skip_unreadable: Decode every image once now, and leave out those that fail.
+        every_image: Take all the images of a folder or an archive as one set without labels, whatever its
+            subfolders and label files say.
     """
-    found = _read(data, options.get("env_folders", False))
-    if not (splits := {split: images for split, images in found.items() if len(images)}):
-        raise InputError("The data hold no images.")
+    if every_image and isinstance(data, str | os.PathLike):
+        data = read_pool(Path(data).expanduser().absolute()) or data
+    [splits] = load_together([data], options)
     return {split: readable(images) for split, images in splits.items()} if skip_unreadable else splits
 
 
-def _read(data: Any, environments: bool) -> dict[str, ImageSet]:
+def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
+    """The splits of each part of one data set, the training images first, all rendered alike."""
+    asked = Rendering.parse(options.get("pixel_range"), options.get("channels"))
+    found = [_read(parts[0], options), *(_read_apart(part, options) for part in parts[1:])]
+    found = [{split: images for split, images in splits.items() if len(images)} for splits in found]
+    if not all(found):
+        raise InputError("The data hold no images.")
+    sets = [images for splits in found for images in splits.values()]
+    if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
+        raise InputError(
+            f"The data have no label file with the column {listing(columns)}. Check the spelling, or pass "
+            "the label file itself as the data."
+        )
+    if isinstance(groups := options.get("groups"), str) and sets[0].groups is None:
+        raise InputError(
+            f"The data give no groups by {groups!r}. Pass a label file with that column filled in."
+        )
+    if unwanted := options.get("drop_labels"):
+        sets = without_labels(sets, [unwanted] if isinstance(unwanted, str) else list(map(str, unwanted)))
+    # ImageSets that were loaded before keep their rendering.
+    earlier = next((images.source.rendering for images in sets if images.source.is_settled), asked)
+    settled = iter(settle_rendering(sets, asked.over(earlier)))
+    return [{split: images for split in splits if len(images := next(settled))} for splits in found]
+
+
+def notes_of(*sets: ImageSet) -> list[str]:
+    """How these images were read, each sentence once."""
+    return list(dict.fromkeys(note for images in sets for note in images.notes))
+
+
+def _read(data: Any, options: DataOptions) -> Splits:
     if isinstance(data, ImageSet):
         return {"train": data}
     if isinstance(data, str | os.PathLike):
+        if (named := NAMED.fullmatch(str(data))) and not Path(data).exists():
+            return _read(fetch_named(named["library"], named["name"]), options)
         # Absolute, so that a worker that starts in another folder finds the files.
-        return _read_path(Path(data).expanduser().absolute(), environments)
+        return read_path(Path(data).expanduser().absolute(), options)
     if isinstance(data, Mapping):
-        named = {split: part for name, part in data.items() if (split := split_named(str(name)))}
-        if not named:
-            raise InputError(f"None of the splits {listing(data)} is train, test or val. Pass one of them.")
-        return {split: _one_split(_read(part, environments), split) for split, part in named.items()}
-    if any(kind.__module__.startswith("datasets.") for kind in type(data).__mro__) and hasattr(
-        data, "features"
-    ):
-        return {"train": read_hf_dataset(data)}
+        return _read_mapping(data, options)
+    if isinstance(data, pd.DataFrame):
+        return read_frame(data, options)
+    if is_hf_dataset(data):
+        return read_hf_dataset(data, options)
     from .datasets import read_dataset
 
-    return {"train": read_dataset(data)}
+    return {"train": read_dataset([data] if isinstance(data, Image.Image) else data, options)}
+
+
+def _read_apart(data: Any, options: DataOptions) -> Splits:
+    """Test images that are given apart from the training images. They need not have the column of groups."""
+    if isinstance(options.get("groups"), str):
+        with suppress(NoTableError):
+            return _read(data, options)
+    return _read(data, {**options, "groups": None})
+
+
+def _read_mapping(data: Mapping[Any, Any], options: DataOptions) -> Splits:
+    named = {split: part for name, part in data.items() if (split := split_named(str(name)))}
+    if not named:
+        raise InputError(f"None of the splits {listing(data)} is train, test or val. Pass one of them.")
+    if len(named) < len(data):
+        used = {split_named(str(name)): name for name in data}
+        unused = [name for name in data if not split_named(str(name)) or name not in used.values()]
+        warnings.warn(
+            f"Left out {listing(unused)}: the splits are train, test and val, once each.", stacklevel=2
+        )
+    return {
+        split: _one_split((_read if split == "train" else _read_apart)(part, options), split)
+        for split, part in named.items()
+    }
 
 
 def _one_split(splits: dict[str, ImageSet], wanted: str) -> ImageSet:
     if wanted not in splits and len(splits) > 1:
         raise InputError(f"The data given as {wanted!r} have the splits {listing(splits)}. Pass one of them.")
     return splits[wanted] if wanted in splits else next(iter(splits.values()))
-
-
-def _read_path(path: Path, environments: bool) -> dict[str, ImageSet]:
-    if path.is_dir():
-        files = walk(path)
-        if idx := [Path(file) for names, file in files if IDX_IMAGES.fullmatch(names[-1])]:
-            return read_idx(idx)
-        parquet = {"/".join(file[0]): Path(file[1]) for file in files if suffix(file) == ".parquet"}
-        # A data set's repository may have an illustration at its top, and a folder of pictures a stray table.
-        if parquet and not any(suffix(file) in SUFFIXES and len(file[0]) > 1 for file in files):
-            return read_parquet(parquet)
-        return read_folder(path, files, environments)
-    if not path.exists():
-        raise InputError(f"{str(path)!r} does not exist. Pass a folder of images or a manifest.")
-    match path.suffix.lower():
-        case ".parquet":
-            return read_parquet({path.name: path})
-        case ".csv" | ".tsv" | ".txt":
-            return read_manifest(path)
-        case ".npz":
-            raise InputError(f"{str(path)!r} holds features, not images. Pass it as --features.")
-    raise InputError(
-        f"Cannot read images from {str(path)!r}. Pass a folder (unpack an archive first), a .csv manifest "
-        "or a .parquet file."
-    )
 
 
 def readable(images: ImageSet) -> ImageSet:

@@ -1,24 +1,20 @@
 """A table of measurements, read for invariant causal prediction."""
 
 import math
-import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from ..errors import InputError, listing
 from ..numerics.arrays import canonical
-from .delimited import column_key, read_table
+from .delimited import Table, column_key, read_table
+from .numerals import MISSING, Numerals
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."}
-_BOOLEANS = {"true": 1.0, "false": 0.0}
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
-_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
+_BOOLEANS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +27,29 @@ class Measurements:
 
 
 def read_measurements(
-    path: Path, target: str, env: str, *, ignore: Sequence[str] = (), drop_missing: bool = False
+    path: Path,
+    target: str,
+    env: str,
+    *,
+    ignore: Sequence[str] = (),
+    drop_missing: bool = False,
+    decimal: str | None = None,
 ) -> Measurements:
-    """Every named column but `target`, `env` and those to `ignore` is a predictor, and must hold numbers."""
+    """Every named column but `target`, `env` and those to `ignore` is a predictor, and must hold numbers.
+
+    `decimal` is the decimal mark, "." or ",". By default the cells show which it is.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark {decimal!r} is neither a point nor a comma. Pass one of the two.")
     wanted = {column_key(canonical(target)), column_key(canonical(env))}
     table = read_table(
-        path,
+        path.read_bytes(),
+        str(path),
         lambda keys: len(keys - {""}) > 1 and not wanted.isdisjoint(keys),
         f"the columns {target!r} and {env!r}",
     )
-    header = [canonical(name) for name in table.header]
-    at_target, at_env, *ignored = (_position(path, header, name) for name in (target, env, *ignore))
+    table = replace(table, header=(header := [canonical(name) for name in table.header]))
+    at_target, at_env, *ignored = (_position(table, name) for name in (target, env, *ignore))
     if at_target == at_env:
         raise InputError(f"{header[at_env]!r} is both the target and the environment. Name two columns.")
     used = [j for j in range(len(header)) if j not in (at_target, at_env, *ignored)]
@@ -53,11 +61,10 @@ def read_measurements(
         raise InputError(f"Several columns of {str(path)!r} are called {listing(twice)}. Rename them.")
 
     used.append(at_target)
-    cells = [[row[j].lower().replace("\N{MINUS SIGN}", "-") for j in used] for row in table.rows]
-    comma = _has_decimal_commas([cell for row in cells for cell in row])
+    numerals = Numerals([table.column(j) for j in used], table.separator, decimal)
     values, sites = [], []
-    for line, row, texts in zip(table.lines, table.rows, cells, strict=True):
-        blank = [j for j, text in zip(used, texts, strict=True) if text in _MISSING]
+    for line, row in zip(table.lines, table.rows, strict=True):
+        blank = [j for j in used if row[j].lower() in MISSING]
         if blank or not row[at_env]:
             if drop_missing:
                 continue
@@ -65,45 +72,35 @@ def read_measurements(
                 f"Line {line} of {str(path)!r} has no value for {header[(blank or [at_env])[0]]!r}. "
                 "Fill it in, or leave such rows out with --drop-missing."
             )
-        numbers = [_number(text, comma) for text in texts]
+        numbers = [_BOOLEANS.get(row[j].lower(), numerals.read(row[j])) for j in used]
         for j, number in zip(used, numbers, strict=True):
+            if numerals.is_ambiguous(row[j]):
+                raise InputError(
+                    f"Line {line} of {str(path)!r} has {row[j]!r} for {header[j]!r}, which may be a fraction "
+                    "or thousands. Say which mark is the decimal one, with `riskzoo causes --decimal .` or "
+                    "`--decimal ,`."
+                )
             if not math.isfinite(number):
                 raise InputError(
                     f"Line {line} of {str(path)!r} has {row[j]!r} for {header[j]!r}. Write plain numbers "
-                    "(1234.5) with no unit or thousands separator, or leave a predictor out with --ignore."
+                    "(1234.5) with no unit and one decimal mark throughout, or leave a predictor out with "
+                    "--ignore."
                 )
         values.append(numbers)
         sites.append(row[at_env])
     if not values:
         raise InputError(f"Every row of {str(path)!r} lacks a value. Leave empty columns out with --ignore.")
-    if dropped := len(cells) - len(values):
-        warnings.warn(f"Left out {dropped:,} of {len(cells):,} rows for missing values.", stacklevel=2)
+    if dropped := len(table.rows) - len(values):
+        warnings.warn(f"Left out {dropped:,} of {len(table.rows):,} rows for missing values.", stacklevel=2)
     frame = pd.DataFrame(values, columns=[header[j] for j in used])
     return Measurements(frame.iloc[:, :-1], frame.iloc[:, -1], sites)
 
 
-def _position(path: Path, header: list[str], name: str) -> int:
-    """The column of exactly this name or, failing that, of this name in another case or spacing."""
-    name = canonical(name)
-    found = [j for j, title in enumerate(header) if title == name] or [
-        j for j, title in enumerate(header) if column_key(title) == column_key(name)
-    ]
+def _position(table: Table, name: str) -> int:
+    found = table.named(canonical(name))
     if len(found) != 1:
         problem = "several columns" if found else "no column"
-        raise InputError(f"{str(path)!r} has {problem} called {name!r}. Its columns: {listing(header, 20)}.")
+        raise InputError(
+            f"{table.name!r} has {problem} called {name!r}. Its columns: {listing(table.header, 20)}."
+        )
     return found[0]
-
-
-def _has_decimal_commas(cells: list[str]) -> bool:
-    """Whether some comma can be nothing else, as in 0,5, and no point can. Alone, 1,234 may be a thousand."""
-    sure = [cell for cell in cells if ("," in cell or "." in cell) and not _THOUSANDS.fullmatch(cell)]
-    return any(map(_DECIMAL_COMMA.fullmatch, sure)) and not any(map(_NUMBER.fullmatch, sure))
-
-
-def _number(text: str, decimal_comma: bool) -> float:
-    """The value of a cell; NaN if it has none, or two that it could be."""
-    if decimal_comma:
-        if "." in text:
-            return math.nan
-        text = text.replace(",", ".")
-    return float(text) if _NUMBER.fullmatch(text) else _BOOLEANS.get(text, math.nan)

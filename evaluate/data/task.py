@@ -12,7 +12,8 @@ from ..errors import InputError, check_whole, listing
 from ..numerics.arrays import Array, Indices, check_labels, match_labels
 from .images import ImageSet, digest
 from .labels import Labels
-from .load import DataOptions, load_images, readable
+from .load import load_together, notes_of, readable
+from .options import DataOptions
 from .splits import Budget, draw_balanced
 
 Testing = Literal["test", "leave out", "use all"]
@@ -77,7 +78,8 @@ class Task:
         spare = len((self.whole or self).train) - len(self.train)
         rest = f" Another {spare:,} are kept back for testing." if spare else ""
         classes = f"{len(self.labels.classes):,} classes: {listing(self.labels.classes, 20)}"
-        return f"Found {len(self.train):,} training{test} images in {classes}.{rest}"
+        found = f"Found {len(self.train):,} training{test} images in {classes}.{rest}"
+        return "\n".join([*notes_of(self.train, self.test), found])
 
 
 def load_task(
@@ -103,7 +105,7 @@ def load_task(
     """
     check_whole(0, seed=seed)
     usable = readable if skip_unreadable else lambda images: images
-    splits = load_images(data, **options)
+    splits, *apart = load_together([data] if test is None or testing != "test" else [data, test], options)
     train = _labelled(splits, ("train",))
     if environments is not None:
         train = replace(train, environments=check_labels(environments, "environments", len(train)))
@@ -120,7 +122,7 @@ def load_task(
                 task = replace(task.take(labels.split(seed)[0]), whole=task)
         return task
     if has_test:
-        given = splits if test is None else load_images(test, **options)
+        given = apart[0] if apart else splits
         images = usable(_labelled(given, ("test", "val", "train")))
         _check_label_kinds(train, images)
         task = replace(task, test=images, y_test=match_labels(labels.classes, images.labels, "The test set"))
@@ -161,7 +163,7 @@ def _labelled(splits: dict[str, ImageSet], wanted: tuple[str, ...]) -> ImageSet:
             return images
     raise InputError(
         f"The images ({listing(found[0].ids, 2)}) have no labels. Put each class in a folder of its own, "
-        "or pass a manifest with the columns 'path' and 'label'."
+        "or pass a label file, and name its column of classes with --label-column (label_column=)."
     )
 
 

@@ -1,5 +1,6 @@
 """A loaded encoder: pictures in, feature arrays out."""
 
+import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -174,6 +175,12 @@ class OwnNetwork(Network):
     def readout(self, encoder: Encoder) -> str:
         return OWN_OUTPUT
 
+    def picture(self, source: Source, row: int) -> Any:
+        item = read_image(source, row)
+        # A preprocess of the user's may open paths itself. A bare module cannot.
+        is_unopened = self.encoder.preprocess is None and isinstance(item, str | os.PathLike)
+        return read_image(source, row, rgb=True) if is_unopened else item
+
     def _outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]:
         return {OWN_OUTPUT: self.module(batch)}
 
@@ -194,11 +201,7 @@ class ZooNetwork(Network):
         return encoder.readout or (encoder.record.readout if encoder.record else self._own_readout)
 
     def picture(self, source: Source, row: int) -> Any:
-        item = read_image(source, row)
-        try:
-            return to_rgb(item)
-        except ValueError as error:
-            raise InputError(f"Cannot use image {source.ids[row]!r}: {error}.") from error
+        return read_image(source, row, rgb=True)
 
     @contextmanager
     def on(self, device: torch.device, precision: str) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from ..data.load import DataOptions
+from ..data.options import DataOptions
 from ..errors import KeywordError, check_whole, listing
 from ..numerics.devices import pick_device, pick_precision
 from .extract import ExtractionOptions

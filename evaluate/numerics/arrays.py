@@ -22,6 +22,8 @@ def as_array(values: Any, name: str) -> Array:
         values = values.detach().cpu()
         # NumPy has no bfloat16.
         values = (values.float() if "bfloat16" in str(values.dtype) else values).numpy()
+    elif _is_frame_of_numbers(values):
+        values = values.to_numpy(float, na_value=np.nan)
     try:
         return np.asarray(values)
     except ValueError as error:
@@ -104,6 +106,16 @@ def match_labels(classes: Array, labels: Any, name: str, rows: int | None = None
 def canonical(name: object) -> str:
     """A name as text in one Unicode form; macOS and Linux spell accents differently."""
     return unicodedata.normalize("NFC", str(name))
+
+
+def _is_frame_of_numbers(values: Any) -> bool:
+    """Whether this is a DataFrame of nullable or mixed numbers, which NumPy would turn into objects."""
+    is_frame = hasattr(values, "columns") and hasattr(values, "iloc")
+    return (
+        is_frame
+        and all(kind.kind in "biuf" for kind in values.dtypes)
+        and values.iloc[:0].to_numpy().dtype == object
+    )
 
 
 def _is_whole(value: object) -> bool:

@@ -57,6 +57,7 @@ def test_no_cell_of_a_csv_is_a_formula(name):
     "text",
     [
         "encoder,risk,probe_gen\na,12.5,\n007,9,3\n",
+        "encoder;risk;probe_gen\na;12,500;\n007;9;3\n",
         "\ufeffEncoder;Risk;Probe Gen\r\na;12.5;N/A\r\n\r\n007;9;3\r\n",
         "My results\n\nenc\ttrain_test\tprobe_gen\t\n a \t 12.5\t-\t\n007\t9\t3\t\n",
     ],
@@ -72,7 +73,7 @@ def test_a_csv_as_people_save_it(tmp_path, text):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", "encoder;risk\na;12,5\n", "train_test of 'a' is '12,5'. Write a number"),
+        ("a.csv", "encoder;risk\na;12,5\nb;1.5\n", "train_test of 'a' is '12,5'. Write a number"),
         ("a.csv", "encoder;risk;epochs\na;12;1,000\n", "epochs of 'a' is '1,000'"),
         ("a.csv", "encoder,risk,epochs\na,12,0\n", "Write a positive number"),
         ("a.csv", "encoder,risk\na,120\n", "from 0 to 100"),
@@ -97,3 +98,10 @@ def test_a_faulty_file_names_its_fault(tmp_path, name, text, message):
 def test_what_is_no_table():
     with pytest.raises(InputError, match="not results"):
         as_table(3)
+
+
+def test_a_licence_is_known_in_any_usual_spelling_or_else_named(tmp_path):
+    rows = ["a,1,mit", "b,2,Apache License 2.0", "c,3,cc by-nc 4.0", "d,4,my own", "e,5,BSD 3-Clause"]
+    (tmp_path / "a.csv").write_text("\n".join(["encoder,risk,license", *rows]))
+    with pytest.warns(UserWarning, match="under 'my own': riskzoo does not know"):
+        assert list(analysis.recommend(tmp_path / "a.csv", commercial=True).index) == ["a", "b", "e"]

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.data.decode import open_image, to_rgb
+from riskzoo.evaluate.data.decode import decode, to_rgb
 from riskzoo.evaluate.data.images import Files, read_image
 from riskzoo.evaluate.data.load import load_images
 
@@ -19,7 +19,7 @@ RGB = np.stack([GREY] * 3, axis=2)
 def decoded(picture, kind, **options):
     file = io.BytesIO()
     picture.save(file, kind, **options)
-    return np.asarray(open_image(file)).astype(int)
+    return np.asarray(decode(file.getvalue())).astype(int)
 
 
 @pytest.mark.parametrize(

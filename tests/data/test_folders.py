@@ -126,7 +126,7 @@ def test_skipping_unreadable_images_keeps_rows_labels_and_paths_aligned(root):
 
 @pytest.mark.parametrize(
     ("stray", "warning"),
-    [("train/loose.png", "no class folder"), ("train/one/a.HEIC", "convert"), ("cover.png", "not inside")],
+    [("train/loose.png", "no class folder"), ("train/one/a.DNG", "convert"), ("cover.png", "not inside")],
 )
 def test_images_that_are_left_out_are_named(root, stray, warning):
     shutil.copy(root / "train/one/012.png", root / stray)
@@ -155,7 +155,12 @@ def test_very_many_files_are_fingerprinted_without_being_read(root, monkeypatch)
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("nowhere", "does not exist"), ("empty", "No images"), ("a.zip", "unpack"), ("a.npz", "--features")],
+    [
+        ("nowhere", "does not exist"),
+        ("empty", "No images"),
+        ("a.zip", "Fetch it again"),
+        ("a.npz", "--features"),
+    ],
 )
 def test_paths_that_hold_no_images_say_what_to_pass(tmp_path, name, message):
     (tmp_path / "empty").mkdir()

@@ -97,7 +97,7 @@ def test_tensor_labels_become_numbers():
         (3, "Pass a path"),
         ([], "no images"),
         ({"a": PAIRS}, "None of the splits"),
-        ([{"x": 1}], "keys"),
+        ([{"z": 1}], "keys"),
     ],
 )
 def test_other_objects_say_what_to_pass(data, message):
@@ -130,7 +130,7 @@ def test_npz_mistakes(tmp_path, arrays, message):
 def test_positions_are_not_mistaken_for_names_that_are_numbers(tmp_path):
     folder = ImageFolder(write_folder(tmp_path, [(picture, str(i)) for i, (picture, _) in enumerate(PAIRS)]))
     with pytest.raises(InputError, match="the other numbers them"):
-        load_task(folder, folder + folder)
+        load_task(folder, list(folder))
 
 
 def test_parquet_images_can_be_sent_to_a_worker(tmp_path):

@@ -7,6 +7,8 @@ from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.data.task import load_task
 from support.images import digits, training_set
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*is taken as a class")
+
 ROWS = [
     ("img/a.png", "NA", "train"),
     ("img/b b.png", "None", "train"),
@@ -63,11 +65,10 @@ def test_manifests_as_people_save_them_give_the_clean_result(save, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("path,label,split\n", ""), "no header row"),
+        ("x,z\n1,2\n", "no header row"),
         ("path,label\n", "no rows"),
         (CLEAN.replace("path,label,split", "path,class,category"), "each of 'class', 'category'"),
         (CLEAN.replace("a.png", "x.png"), "Line 2 .* 'img/x.png', which does not exist"),
-        (CLEAN.replace("None", ""), "Line 3 .* has no label"),
         (CLEAN.replace("None", "dog, small"), "Line 3 .* more cells"),
         (CLEAN.replace("test", "holdout"), "Line 6 .* 'holdout'"),
         (CLEAN + "img/a.png,7,train\n", "Lines 2 and 7"),

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import torch
@@ -13,14 +15,14 @@ DISTINCT = list({(entry.preprocess, entry.augmentation): entry for entry in ENTR
 
 
 @pytest.mark.parametrize("train", [False, True])
-def test_every_transform_fits_its_model_and_is_torchvisions(train):
+def test_every_transform_fits_its_model_and_is_made_of_torchvisions_steps(train):
     picture = Image.radial_gradient("L").resize((90, 60))
     for entry in DISTINCT:
         side = entry.preprocess.crop
         transform = pipeline(entry, side, train=train)
         assert transform(picture).shape == (3, side, side), entry.name
         assert transform.transforms[-1].std == entry.preprocess.std
-        assert all(type(step).__module__.startswith("torchvision.") for step in transform.transforms)
+        assert all(type(step).__module__.startswith("torchvision.") for step in transform.transforms[1:])
         assert "0x" not in repr(transform)
 
 
@@ -48,3 +50,17 @@ def test_training_views_vary():
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         assert not torch.equal(*(transform(Image.radial_gradient("L")) for _ in range(2)))
+
+
+def test_pictures_of_more_than_eight_bits_are_scaled_not_clipped():
+    grey = np.asarray(Image.linear_gradient("L"))
+    _, preprocess = zoo.load("init_rn18", image_size=32)
+    _, twelve = zoo.load("init_rn18", image_size=32, pixel_range=(0, 4080))
+    expected = preprocess(Image.fromarray(grey))
+    for deep in (grey.astype(np.uint16) * 257, grey.astype(np.float32) / 255):
+        assert torch.equal(preprocess(Image.fromarray(deep)), expected)
+    dark = Image.fromarray(grey.astype(np.uint16) * 16)
+    assert torch.equal(pickle.loads(pickle.dumps(twelve))(dark), expected)
+    with pytest.warns(UserWarning, match="pixel_range"):
+        preprocess(dark)
+    assert repr(preprocess.transforms[0]) == "RGB()"  # The feature cache's keys hold this text.

@@ -33,7 +33,7 @@ def checked(column: pd.Series) -> pd.Series:
     elif kind is not None:
         numbers = pd.to_numeric(column, errors="coerce")
         numbers = numbers if numbers.dtype == "int64" else numbers.astype(float)
-        _refuse(column, np.isfinite(numbers.to_numpy()), "a number with a decimal point")
+        _refuse(column, np.isfinite(numbers.to_numpy()), "a number such as 1234.5")
         if column.name == FULL or (is_of_budget and not detail):
             _refuse(column, numbers.between(0, 100), "an error in percent, from 0 to 100")
         if column.name in _COUNTS:

@@ -9,13 +9,14 @@ from typing import Any
 import pandas as pd
 
 from ...data.delimited import column_key, read_table
+from ...data.numerals import MISSING, Numerals
 from ...errors import InputError
+from .budgets import FULL
 from .cells import TYPES
 from .decompositions import runs_table
 
 # The start of a cell that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone.
 _FORMULA = r"'*[=+\-@\t\r]"
-_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "unknown", "-")
 _TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 _SPELLING = {column_key(name): name for name in ("encoder", "risk", *TYPES)} | {"enc": "encoder"}
 
@@ -67,25 +68,37 @@ def _escape(value: object) -> object:
 
 
 def _read_csv(path: Path) -> pd.DataFrame:
-    found = read_table(path, lambda keys: bool(keys & {"encoder", "enc"}), "an `encoder` column")
-    names = [_SPELLING.get(column_key(name), name) for name in found.header]
-    cells = [[re.sub(f"^'(?={_FORMULA})", "", cell) or None for cell in row] for row in found.rows]
-    return pd.DataFrame(cells, columns=names, dtype=object).apply(_typed)
+    table = read_table(
+        path.read_bytes(), str(path), lambda keys: bool(keys & {"encoder", "enc"}), "an `encoder` column"
+    )
+    names = [_SPELLING.get(column_key(name), name) for name in table.header]
+    columns = [
+        (name, [re.sub(f"^'(?={_FORMULA})", "", cell) for cell in table.column(at)])
+        for at, name in enumerate(names)
+    ]
+    figures = [cells for name, cells in columns if _kind(name) is not str]
+    # A risk is at most 100, so 25.812 has a decimal point. A further digit shows `Numerals` that.
+    risks = [f"{cell}0" for name, cells in columns if name in ("risk", FULL) for cell in cells]
+    numerals = Numerals([*figures, risks], table.separator)
+    typed = [
+        pd.Series([_value(cell, _kind(name), numerals) for cell in cells], name=name)
+        for name, cells in columns
+    ]
+    return pd.concat([column for column in typed if column.name or column.notna().any()], axis="columns")
 
 
-def _typed(column: pd.Series) -> pd.Series:
-    """Numbers and truth values where the text spells them. The rest stays text, for `checked` to refuse."""
-    if TYPES.get(column.name) is str or column.name == "encoder":
-        return column
-    return pd.Series([_value(cell, TYPES.get(column.name) is bool) for cell in column])
+def _kind(name: str) -> type:
+    return str if name == "encoder" else TYPES.get(name, float)
 
 
-def _value(cell: str | None, is_truth: bool) -> object:
-    if cell is None or cell.lower() in _MISSING:
+def _value(cell: str, kind: type, numerals: Numerals) -> object:
+    """A number or a truth value where the text spells one. The rest stays text, for `checked` to refuse."""
+    if kind is str:
+        return cell or None
+    if cell.lower() in MISSING or cell.lower() == "unknown":
         return math.nan
-    if is_truth:
+    if kind is bool:
         return _TRUTHS.get(cell.lower(), cell)
-    try:
-        return int(cell) if re.fullmatch(r"-?[0-9]{1,18}", cell) else float(cell)
-    except ValueError:
-        return cell
+    if re.fullmatch(r"-?[0-9]{1,18}", cell):
+        return int(cell)
+    return cell if math.isnan(number := numerals.read(cell)) else number

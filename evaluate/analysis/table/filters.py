@@ -4,12 +4,13 @@ import fnmatch
 import math
 import operator
 import re
+import warnings
 from collections.abc import Sequence
 
 import pandas as pd
 
 from ....metadata import allows_commercial_use
-from ...errors import InputError, closest
+from ...errors import InputError, closest, listing
 
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "b": 1e9}
 _COMPARISONS = {
@@ -60,7 +61,15 @@ def filter_rows(
     if max_params is not None:
         keep &= table["n_parameters"] <= parse_count(str(max_params))
     if commercial:
-        keep &= table["license"].map(lambda spdx: bool(allows_commercial_use(spdx)))
+        allows = table["license"].map(allows_commercial_use)
+        unknown = table.loc[keep & allows.isna(), "license"].dropna()
+        if odd := sorted({terms for terms in unknown if not terms.startswith("LicenseRef-")}):
+            warnings.warn(
+                f"Left out the encoders under {listing(odd)}: riskzoo does not know these licences. Write "
+                "each as its SPDX id, such as Apache-2.0.",
+                stacklevel=3,
+            )
+        keep &= allows.isin([True])
     if not keep.any():
         raise InputError("No encoder meets all of these conditions. Relax one.")
     return table[keep]

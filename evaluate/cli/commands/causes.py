@@ -29,13 +29,18 @@ def causes(
     ] = False,
     alpha: Alpha = 0.05,
     json: options.Json = False,
+    decimal: Annotated[
+        str | None, Option(metavar="MARK", help="The decimal mark, . or ,", show_default="as the cells show")
+    ] = None,
 ) -> None:
     """Find a target's direct causes in a table from several environments."""
     from ...causal.icp import check_settings, icp
     from ...data.measurements import read_measurements
 
     check_settings(alpha)
-    read = read_measurements(table.expanduser(), target, env, ignore=ignore or (), drop_missing=drop_missing)
+    read = read_measurements(
+        table.expanduser(), target, env, ignore=ignore or (), drop_missing=drop_missing, decimal=decimal
+    )
     found = icp(read.X, read.y, read.env, alpha=alpha)
     (_print_causes_as_json if json else _print_causes)(found, list(read.X), str(read.y.name))
 

@@ -1,0 +1,75 @@
+"""Finding the image that a cell of a label file names."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from ...numerics.arrays import canonical
+from ..decode import SUFFIXES
+from ..files import Found, suffix_of
+
+Names = tuple[str, ...]
+
+
+class Locator:
+    """Looks for images by their path or the end of it, in any case, with or without the file's ending.
+
+    Args:
+        search: Lists the images to choose from. It is called only if a path does not lead to a file.
+        disk: The folder that paths count from, if it is on disk. Paths may then lead out of it.
+    """
+
+    def __init__(self, search: Callable[[], list[Found]], disk: Path | None = None) -> None:
+        self._search, self._disk = search, disk
+
+    def is_image(self, cell: str) -> bool:
+        """Whether the cell has an image's ending, or matches an image."""
+        return suffix_of(cell) in SUFFIXES or bool(self.matches(cell))
+
+    def direct(self, cell: str, folder: Names = ()) -> Found | None:
+        """The image at this very path from `folder`. Only the ending may be missing."""
+        path = cell.replace("\\", "/")
+        if self._disk is not None:
+            for spelling in (path, canonical(path), unicodedata.normalize("NFD", path)):
+                if os.path.isfile(file := self._disk / spelling):  # noqa: PTH113 - no error for a long name
+                    return Found(tuple(canonical(path).split("/")), file)
+        wanted = "/".join((*folder, *_names(path)))
+        found = [each for each in self.matches(cell) if wanted in (each.path, each.stem)]
+        return found[0] if len(found) == 1 else None
+
+    def matches(self, cell: str) -> list[Found]:
+        """The images whose paths end as the cell does. Those in the same case take precedence."""
+        if not (names := _names(cell)):
+            return []
+        found = self._by_tail.get("/".join(names[-2:]).casefold(), [])
+        ending = "/" + "/".join(names)
+        exact = [each for each in found if _ends_with(each, ending, str)]
+        return exact or [each for each in found if _ends_with(each, ending, str.casefold)]
+
+    def moved(self, cell: str) -> list[Found]:
+        """The images that match the longest end of a path, such as one from another machine."""
+        names = _names(cell)
+        return next(filter(None, (self.matches("/".join(names[at:])) for at in range(len(names)))), [])
+
+    @cached_property
+    def _by_tail(self) -> dict[str, list[Found]]:
+        """The images by their name, and by their folder and name, each with and without the ending."""
+        index = defaultdict(list)
+        for image in self._search():
+            tails = {
+                "/".join(path.split("/")[-count:]) for path in (image.path, image.stem) for count in (1, 2)
+            }
+            for tail in tails:
+                index[tail.casefold()].append(image)
+        return index
+
+
+def _names(cell: str) -> Names:
+    return tuple(name for name in canonical(cell).replace("\\", "/").split("/") if name not in ("", "."))
+
+
+def _ends_with(image: Found, ending: str, spell: Callable[[str], str]) -> bool:
+    return any(spell("/" + path).endswith(spell(ending)) for path in (image.path, image.stem))

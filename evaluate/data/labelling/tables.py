@@ -1,0 +1,121 @@
+"""Each format of label file as a Table."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ..decode import SUFFIXES
+from ..delimited import SEPARATORS, NoTableError, Row, Table, column_key, decode_text, read_table
+from ..files import File, open_file, read_bytes, suffix_of
+from .locate import Locator
+
+TEXT = frozenset({".csv", ".tsv", ".txt", ".lst"})
+FORMATS = TEXT | {".jsonl", ".ndjson", ".json", ".parquet"}
+
+
+def read_label_table(file: File, name: str, path_names: Iterable[str], locator: Locator) -> Table:
+    """A label file's cells.
+
+    Args:
+        file: The label file, which messages call `name`.
+        path_names: The names that its column of images may have.
+        locator: Tells which cells name images. That finds the data where the header is absent or unusual.
+    """
+    if (suffix := suffix_of(name)) == ".parquet":
+        with open_file(file) as stream:
+            return frame_table(pd.read_parquet(stream), name)
+    if suffix not in TEXT:
+        return _json_table(decode_text(read_bytes(file), name), name, is_lines=suffix != ".json")
+    keys = set(map(column_key, path_names))
+
+    def is_data(cells: Row) -> bool:
+        # A header may have a class called 1 beside an image called 1.jpg, so there only an ending counts.
+        may_be_header = not keys.isdisjoint(map(column_key, cells))
+        return any(
+            locator.is_image(cell) for cell in cells if cell and (suffix_of(cell) or not may_be_header)
+        )
+
+    content = read_bytes(file)
+    # In a plain list of paths, a space or a comma is part of a name.
+    paths = [
+        line.strip()
+        for line in decode_text(content, name).splitlines()[:100]
+        if suffix_of(line.strip()) in SUFFIXES
+    ]
+    is_list = any(locator.direct(path) for path in paths if re.search("[ ,;]", path))
+    return read_table(
+        content,
+        name,
+        lambda row: not keys.isdisjoint(row),
+        "'path' and 'label'",
+        is_data,
+        "\t" if is_list else SEPARATORS,
+    )
+
+
+def frame_table(frame: pd.DataFrame, name: str) -> Table:
+    """A DataFrame's cells as text."""
+    return records_table(frame.to_dict("records"), name)
+
+
+def records_table(records: Sequence[Any], name: str) -> Table:
+    """A row for each record, and a column for each key that any of them has."""
+    if not records or not all(isinstance(record, Mapping) for record in records):
+        raise NoTableError(f"{name!r} holds no list of records, each with an image's path and its label.")
+    header = list({key: None for record in records for key in record})
+    rows = [[cell_text(record.get(key)) for key in header] for record in records]
+    return Table(name, list(map(str, header)), rows, range(1, len(rows) + 1))
+
+
+def cell_text(value: Any) -> str:
+    """A value as the text of a cell: empty if it is missing, and with `;` between the items of a list."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return ";".join(map(cell_text, value))
+    if pd.isna(value):
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def _json_table(text: str, name: str, is_lines: bool) -> Table:
+    """JSON Lines, a list of records, a mapping from image to label, or COCO annotations."""
+    parts = (
+        [(at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if is_lines
+        else [(1, text)]
+    )
+    values = []
+    for line, part in parts:
+        try:
+            values.append(json.loads(part))
+        except (ValueError, RecursionError) as error:
+            line += getattr(error, "lineno", 1) - 1
+            raise InputError(f"Line {line} of {name!r} is not valid JSON. Repair it.") from error
+    content = values if is_lines else values[0]
+    if isinstance(content, dict) and {"images", "annotations", "categories"} <= content.keys():
+        content = _coco_records(content, name)
+    elif isinstance(content, dict):
+        content = [
+            {"path": path} | (value if isinstance(value, dict) else {"label": value})
+            for path, value in content.items()
+        ]
+    return records_table(content if isinstance(content, list) else [], name)
+
+
+def _coco_records(content: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    """Each image with the categories of its annotations."""
+    try:
+        categories = {category["id"]: category["name"] for category in content["categories"]}
+        tags: dict[object, set[str]] = {image["id"]: set() for image in content["images"]}
+        for annotation in content["annotations"]:
+            tags[annotation["image_id"]].add(str(categories[annotation["category_id"]]))
+        return [
+            {"file_name": image["file_name"], "category": sorted(tags[image["id"]])}
+            for image in content["images"]
+        ]
+    except (KeyError, TypeError) as error:
+        raise InputError(f"The COCO annotations in {name!r} lack {error}. Export them again.") from error

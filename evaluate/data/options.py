@@ -1,0 +1,52 @@
+"""The keywords that say how to read data."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypedDict
+
+FOLDER = "folder"  # As a column's name, this stands for the folders that the images lie in.
+
+
+class DataOptions(TypedDict, total=False):
+    """Keywords of every function that reads images.
+
+    env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital.
+    groups: Keeps the images of a group, such as a patient, on one side of every split and fold. It is the
+        name of a manifest's column (one called `group` needs no mention), or each training image's group.
+    path_column: The column that names or holds the images. A column is given by its name, or by its number
+        counted from 1.
+    label_column: The column of the classes. "folder" takes them from the images' folders.
+    split_column: The column that says train, test or val. "folder" takes that from the images' folders.
+    image_folder: The folder or archive that holds the images that a label file names.
+    drop_labels: Classes whose images are left out, such as "Not sure".
+    pixel_range: The values that become black and white in images of more than 8 bits, such as (0, 4095).
+        By default one range is chosen for the whole data set.
+    channels: The three bands, counted from 1, that become red, green and blue; or one band, as grey.
+    """
+
+    env_folders: bool
+    groups: Any
+    path_column: str | int | None
+    label_column: str | int | None
+    split_column: str | int | None
+    image_folder: str | PathLike[str] | None
+    drop_labels: str | Sequence[object] | None
+    pixel_range: str | Sequence[float] | None
+    channels: str | int | Sequence[int] | None
+
+
+def asked_columns(options: DataOptions) -> dict[str, str | int]:
+    """The column that the options give for each kind of column."""
+    groups = options.get("groups")
+    asked = {
+        "path": options.get("path_column"),
+        "label": options.get("label_column"),
+        "split": options.get("split_column"),
+        "group": groups if isinstance(groups, str) else None,
+    }
+    return {kind: name for kind, name in asked.items() if name is not None}
+
+
+def named_columns(options: DataOptions) -> list[str | int]:
+    """The columns that a label file must have for these options."""
+    return [name for name in asked_columns(options).values() if name != FOLDER]

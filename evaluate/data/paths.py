@@ -1,0 +1,235 @@
+"""What a path holds: a folder, an archive, shards, Parquet or IDX files, or a label file."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, listing
+from .archives import ARCHIVE
+from .decode import SUFFIXES
+from .files import Found, below, walk
+from .folders import find_images, read_folders, read_unlisted
+from .huggingface import has_image_column, read_parquet, read_saved
+from .idx import IDX_IMAGES, read_idx
+from .images import Files, ImageSet, split_in, split_of_folders
+from .labelling import columns, tables
+from .labelling.discovery import label_files
+from .labelling.locate import Locator
+from .labelling.manifests import image_sets, read_manifest
+from .options import FOLDER, DataOptions, named_columns
+
+Splits = dict[str, ImageSet]
+
+_SHARD = re.compile(r"(.*[-_.])?\d+\.(tar|tgz|tar\.\w+)", re.I)
+_SERIES = re.compile(r"\{(\d+)\.\.(\d+)\}")
+
+
+def read_path(path: Path, options: DataOptions) -> Splits:
+    """The images at an absolute path, by split. It may lead into an archive, or be a pattern of shards."""
+    if (path / "dataset_dict.json").is_file() or (
+        (path / "state.json").is_file() and any(path.glob("*.arrow"))
+    ):
+        return read_saved(path, options)
+    if path.is_file() and not ARCHIVE.fullmatch(path.name):
+        return _read_file(Found((path.name,), path), path, lambda: walk(path.parent), options)
+    if path.is_dir():
+        return _read_tree(path, walk(path), options)
+    if path.exists():
+        return _read_tree(path, _unwrap(walk(path)), options)
+    if shards := _shards(path):
+        return _read_tree(path, [Found((shard.name,), shard) for shard in shards], options)
+    for archive in (parent for parent in path.parents if ARCHIVE.fullmatch(parent.name) and parent.is_file()):
+        inside = path.relative_to(archive).parts
+        for files in (walk(archive), _unwrap(walk(archive))):
+            if found := below(files, inside):
+                return _read_tree(path, found, options)
+            for file in (file for file in files if file.names == inside):
+                return _read_file(file, path, below(files, inside[:-1]).copy, options)
+    raise InputError(f"{str(path)!r} does not exist. Pass a folder of images, an archive or a label file.")
+
+
+def read_pool(path: Path) -> ImageSet | None:
+    """Every image in a folder or an archive, without labels. None if the path holds no image files."""
+    if not (path.is_dir() or (path.is_file() and ARCHIVE.fullmatch(path.name))):
+        return None
+    files = walk(path) if path.is_dir() else _unwrap(walk(path))
+    if _parquet_shards(files) or not _pictures(files := _mounted(files)):
+        return None
+    return _unlabelled(find_images(path, files)[0])
+
+
+def read_frame(frame: Any, options: DataOptions) -> Splits:
+    """A DataFrame in the place of a label file. Its paths count from the current folder."""
+    locator = _locator(Path.cwd(), list, options, on_disk=True)
+    return image_sets([read_manifest(tables.frame_table(frame, "the DataFrame"), locator, options)])
+
+
+def _read_file(
+    found: Found, path: Path, neighbours: Callable[[], list[Found]], options: DataOptions
+) -> Splits:
+    if found.suffix == ".parquet" and has_image_column(found):
+        return read_parquet([found], options)
+    if found.suffix in SUFFIXES:
+        return {"train": _unlabelled([found])}
+    if found.suffix == ".npz":
+        raise InputError(f"{str(path)!r} holds features, not images. Pass it as --features.")
+    if found.suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{str(path)!r} is a workbook. Save its sheet as 'CSV UTF-8', and pass that file.")
+    if found.suffix not in tables.FORMATS:
+        raise InputError(
+            f"Cannot read images from {str(path)!r}. Pass a folder, a zip or tar archive, a .parquet file, "
+            "or a label file that ends in .csv, .tsv, .txt, .json or .jsonl."
+        )
+    locator = _locator(path.parent, neighbours, options, on_disk=isinstance(found.file, Path))
+    names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
+    table = tables.read_label_table(found.file, str(path), names, locator)
+    manifest = read_manifest(table, locator, options)
+    folders = {split_of_folders(entry.image.names[:-1]) for entry in manifest.entries if entry.split is None}
+    if len(folders - {None}) > 1 and not any(entry.label in folders for entry in manifest.entries):
+        manifest.cautions.append(
+            f"The images of {path.name!r} lie in folders that look like splits, but the file has no split "
+            "column, so these are not used. To use them, pass --split-column folder (split_column='folder')."
+        )
+    return image_sets([manifest])
+
+
+def _locator(
+    folder: Path, neighbours: Callable[[], list[Found]], options: DataOptions, on_disk: bool
+) -> Locator:
+    """Looks in the `image_folder` if there is one, and else in the label file's own `folder`."""
+    if not (given := options.get("image_folder")):
+        return Locator(lambda: _pictures(_mounted(neighbours())), folder if on_disk else None)
+    for root in (folder / Path(given).expanduser(), Path(given).expanduser().absolute()):
+        if root.is_dir() or (root.is_file() and ARCHIVE.fullmatch(root.name)):
+            return Locator(partial(_pictures_in, root), root if root.is_dir() else None)
+    if not on_disk and (inside := below(neighbours(), Path(given).parts)):
+        return Locator(lambda: _pictures(inside))
+    raise InputError(f"The image folder {str(given)!r} does not exist. Pass a folder or an archive.")
+
+
+def _unlabelled(images: list[Found]) -> ImageSet:
+    return ImageSet.whole(Files([found.file for found in images], [found.path for found in images]), None)
+
+
+def _parquet_shards(files: list[Found]) -> list[Found]:
+    """The Parquet files that hold images. There are none where the images are files in folders."""
+    # A data set's repository may have an illustration at its top, and a folder of pictures a stray table.
+    if any(len(found.names) > 1 for found in _pictures(files)):
+        return []
+    return [found for found in files if found.suffix == ".parquet" and has_image_column(found)]
+
+
+def _pictures_in(root: Path) -> list[Found]:
+    return _pictures(walk(root))
+
+
+def _pictures(files: list[Found]) -> list[Found]:
+    return [found for found in files if found.suffix in SUFFIXES]
+
+
+def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
+    if idx := [found for found in files if IDX_IMAGES.fullmatch(found.names[-1])]:
+        return read_idx(idx, files)
+    if parquet := _parquet_shards(files):
+        return read_parquet(parquet, options)
+    files = _mounted(files)
+    images, others = find_images(root, files)
+    folder = _inner_folder(root, options.get("image_folder") or "")
+    if not (images := [image for image in images if image.names[: len(folder)] == folder]):
+        raise InputError(
+            f"{str(root)!r} has no images in {'/'.join(folder)!r}. If they lie elsewhere, pass the label "
+            "file itself as the data."
+        )
+    by_folder = options.get("label_column") == FOLDER and not named_columns(options)
+    manifests = [] if by_folder else label_files(files, images, options)
+    if manifests:
+        splits = image_sets(manifests)
+        listed = {entry.image.path for manifest in manifests for entry in manifest.entries}
+        splits |= read_unlisted([image for image in images if image.path not in listed], splits)
+        if options.get("env_folders"):
+            splits = {split: _with_environments(each) for split, each in splits.items()}
+    else:
+        splits = read_folders(root, below(images, folder), options.get("env_folders", False))
+    others = [found.path for found in others if found.path not in {manifest.name for manifest in manifests}]
+    note = (f"Ignored {len(others):,} files that are not images: {listing(others, 3)}.",) if others else ()
+    return {split: replace(each, notes=each.notes + note) for split, each in splits.items()}
+
+
+def _inner_folder(root: Path, folder: str | PathLike[str]) -> tuple[str, ...]:
+    """The names from the root down to a folder, which is given from the root or from the current folder."""
+    from_here = Path(folder).expanduser().absolute()
+    if folder and from_here.is_relative_to(root) and from_here.exists():
+        return from_here.relative_to(root).parts
+    return Path(folder).parts
+
+
+def _with_environments(images: ImageSet) -> ImageSet:
+    """Each image's first folder that is not a split is its environment."""
+    folders = ([name for name in path.split("/")[:-1] if not split_of_folders([name])] for path in images.ids)
+    envs = ["".join(names[:1]) for names in folders]
+    return replace(images, environments=np.array(envs)) if all(envs) else images
+
+
+def _unwrap(files: list[Found]) -> list[Found]:
+    """An archive's files, without the folders that it wraps around all of its data."""
+    data = [found for found in files if found.suffix in SUFFIXES | tables.FORMATS and not _is_notice(found)]
+    depth = 0
+    while data and all(
+        len(found.names) > depth + 1 and found.names[depth] == data[0].names[depth] for found in data
+    ):
+        depth += 1
+    return below(files, data[0].names[:depth]) if depth else files
+
+
+def _is_notice(found: Found) -> bool:
+    return bool(re.match("readme|licen[sc]e", found.names[-1], re.I))
+
+
+def _shards(pattern: Path) -> list[Path]:
+    """The archives that `train-{000..009}.tar` or `train-*.tar` stands for."""
+    if not ARCHIVE.fullmatch(pattern.name):
+        return []
+    if not (series := _SERIES.search(pattern.name)):
+        return sorted(pattern.parent.glob(pattern.name))
+    shards = []
+    for number in range(int(series[1]), int(series[2]) + 1):
+        shards.append(pattern.with_name(_SERIES.sub(f"{number:0{len(series[1])}}", pattern.name, count=1)))
+        if not shards[-1].is_file():
+            raise InputError(f"The shard {str(shards[-1])!r} does not exist. Correct the numbers in braces.")
+    return shards
+
+
+def _mounted(files: list[Found]) -> list[Found]:
+    """Where the images are all in archives, the files as if each archive were a folder of its name.
+
+    Numbered shards are parts of one whole, so their files go straight into the folder of their split.
+    """
+    archives = [
+        found for found in files if ARCHIVE.fullmatch(found.names[-1]) and isinstance(found.file, str | Path)
+    ]
+    loose = [found for found in files if found.suffix in SUFFIXES]
+    if not archives or len(loose) > 2 or any(len(found.names) > 1 for found in loose):
+        return files
+    parts = []
+    for archive in archives:
+        inside, name = walk(Path(str(archive.file))), ARCHIVE.sub(r"\g<stem>", archive.names[-1])
+        if _SHARD.fullmatch(archive.names[-1]):
+            parts.append((tuple(filter(None, [split_in(archive.names)])), name, inside))
+        else:
+            parts.append((archive.names[:-1] + (name,) * (len(archives) > 1), name, _unwrap(inside)))
+    paths = [(*folder, *found.names) for folder, _, inside in parts for found in inside]
+    repeats = len(set(paths)) < len(paths)  # Shards may each count their samples from 0.
+    mounted = [
+        Found((*folder, *found.names[:-1], f"{name}_" * repeats + found.names[-1]), found.file)
+        for folder, name, inside in parts
+        for found in inside
+    ]
+    return sorted(
+        [*(found for found in files if found not in archives), *mounted], key=lambda found: found.names
+    )

@@ -1,0 +1,57 @@
+"""Small data sets written as people publish them, and a way to see what riskzoo reads from one."""
+
+import io
+import tarfile
+import zipfile
+
+import numpy as np
+from PIL import Image
+
+from riskzoo.evaluate.data.images import read_image
+from riskzoo.evaluate.data.load import load_images
+
+
+def png(seed):
+    """A small picture's file, different for each seed."""
+    file = io.BytesIO()
+    Image.fromarray(np.random.default_rng(seed).integers(0, 256, (4, 6, 3), np.uint8)).save(file, "PNG")
+    return file.getvalue()
+
+
+def write(root, files):
+    """Write `{path: bytes or text}` below a folder."""
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def pack(path, files):
+    """Write `{path: bytes or text}` as the kind of archive that the ending of `path` names."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    files = {name: each.encode() if isinstance(each, str) else each for name, each in files.items()}
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return path
+    with tarfile.open(path, "w" if path.suffix == ".tar" else f"w:{path.suffix[1:]}") as archive:
+        for name, content in files.items():
+            (info := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return path
+
+
+def pixels(images):
+    """Each image as the array that an encoder of the zoo gets."""
+    return [np.asarray(read_image(images.source, row, rgb=True)) for row in images.rows.tolist()]
+
+
+def seen(data, **options):
+    """`{split: {id: label}}` of what riskzoo reads."""
+    return {
+        split: dict(
+            zip(images.ids, [None] * len(images) if images.labels is None else images.labels, strict=True)
+        )
+        for split, images in load_images(data, **options).items()
+    }
