@@ -8,6 +8,7 @@ from typing import Any, TypeVar, Unpack
 from .classifier.file import SUFFIX
 from .classifier.model import Classifier, load_classifier
 from .data.images import ImageSet
+from .data.leaks import warn_of_copies
 from .data.load import load_images, notes_of
 from .data.task import Task, Testing, load_task
 from .errors import InputError, KeywordError, listing
@@ -68,6 +69,7 @@ def open_route(
         **reading,
     )
     announce(str(task), options.get("progress", True))
+    warn_of_copies(task)
     return Route(resolved, task, extraction, ray)
 
 

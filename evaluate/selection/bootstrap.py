@@ -8,7 +8,7 @@ import numpy as np
 from ..numerics.arrays import Array, Indices
 
 _RESAMPLES = 2_000
-_GROUPS = 500
+_BUNDLES = 500
 _TAIL = 0.025
 _INFLUENCE_ROWS = 2_000
 
@@ -36,12 +36,15 @@ class Resampled:
 
 @dataclass(frozen=True)
 class Standing:
-    """A candidate's place. Those that tie share a `rank`; 95% of resamples rank it within the range."""
+    """A candidate's place. Those that tie share a `rank`.
+
+    95% of resamples rank it within the range, and a share `p_first` rank it first.
+    """
 
     rank: int
     rank_low: int
     rank_high: int
-    p_best: float
+    p_first: float
 
 
 def sampled_influence(terms: Callable[[Indices], Array], y: Indices, seed: int) -> Array:
@@ -55,18 +58,23 @@ def sampled_influence(terms: Callable[[Indices], Array], y: Indices, seed: int) 
     return influence
 
 
-def resample(score: Score, y: Indices, seed: int) -> Resampled:
-    """Bootstrap a score within the classes `y`. The same labels and seed give the same resamples."""
+def resample(score: Score, y: Indices, seed: int, groups: Indices | None = None) -> Resampled:
+    """Bootstrap a score within the classes `y`, by whole `groups` if there are any.
+
+    The same labels and seed give the same resamples.
+    """
     if not np.isfinite(score.value):
         return Resampled(score.value, np.full(_RESAMPLES, score.value))
     n, random = len(y), np.random.default_rng(seed)
     strata = _strata(y)
     sizes = np.bincount(strata)[strata]
     deviations = within_classes(score.influence, y) * np.sqrt(sizes / np.maximum(sizes - 1, 1))
-    # Resampling random groups of rows gives the same spread at a cost that does not grow with the rows.
-    groups = min(n, _GROUPS)
-    totals = np.bincount(random.permutation(n) % groups, deviations)
-    picks = random.integers(groups, size=(_RESAMPLES, groups))
+    if groups is not None:
+        deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
+    # Resampling random bundles of rows gives the same spread at a cost that does not grow with the rows.
+    bundles = min(len(deviations), _BUNDLES)
+    totals = np.bincount(random.permutation(len(deviations)) % bundles, deviations)
+    picks = random.integers(bundles, size=(_RESAMPLES, bundles))
     return Resampled(score.value, score.value + (totals[picks].sum(axis=1) - totals.sum()) / n)
 
 
@@ -79,8 +87,7 @@ def standings(scores: Mapping[str, Resampled], *, higher_is_better: bool) -> dic
     sign = 1 if higher_is_better else -1
     names = sorted(scores, key=lambda name: -sign * scores[name].value)
     merits = np.array([sign * scores[name].replicates for name in names])
-    best = merits == merits.max(axis=0)
-    shares = np.mean(best / best.sum(axis=0), axis=1)
+    shares = shares_of_wins(merits)
     places, leader = {}, 0
     for position, (name, merit) in enumerate(zip(names, merits, strict=True)):
         if np.mean(merit >= merits[leader]) < _TAIL:
@@ -88,6 +95,12 @@ def standings(scores: Mapping[str, Resampled], *, higher_is_better: bool) -> dic
         low, high = np.quantile(1 + np.sum(merits > merit, axis=0), [_TAIL, 1 - _TAIL], method="nearest")
         places[name] = Standing(leader + 1, int(low), int(high), float(shares[position]))
     return places
+
+
+def shares_of_wins(merits: Array) -> Array:
+    """How often each row of (candidates, resamples) is the highest. Those that tie share the win."""
+    best = merits == merits.max(axis=0)
+    return np.asarray(np.mean(best / best.sum(axis=0), axis=1))
 
 
 def within_classes(terms: Array, y: Indices) -> Array:

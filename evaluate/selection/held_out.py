@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ..causal.residuals import Groups, classification_p_value
-from ..data.labels import Labels
+from ..data.labels import Labels, error_rate
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices, check_features, row_chunks
 from ..probe.tuning import tune_probe
@@ -27,7 +27,8 @@ class Invariance:
         rows: The number of rows of each environment.
         in_distribution_error: The cross-validated error with the environments mixed.
         p_value: Of the hypothesis that the residuals of that mixed probe have the same mean in every
-            environment. A small one says that the features relate to the label differently in some.
+            environment. A small one says that the features relate to the label differently in some. A
+            large one does not say that `errors` are equal, since that probe has seen every environment.
         converged: Whether every probe reached its optimum.
         seed: Of the folds and the tuning.
     """
@@ -54,6 +55,11 @@ class Invariance:
     def worst_error_se(self) -> float:
         """Its standard error."""
         return self.standard_errors[self.worst_env]
+
+    @property
+    def mean_error(self) -> float:
+        """The mean of `errors`, in which every environment counts equally."""
+        return float(np.mean(list(self.errors.values())))
 
     @property
     def gap(self) -> float:
@@ -124,7 +130,10 @@ def held_out_mistakes(X: Array, labels: Labels, seed: int, device: str) -> tuple
     for rows, chances, solved in _predict_out_of_fold(X, labels, env, seed, device):
         wrong[rows] = chances.argmax(axis=1) != labels.y[rows]
         converged &= solved
-    return wrong, 100 * np.bincount(env, wrong) / np.bincount(env), converged
+    errors = [
+        error_rate(wrong[env == code], labels.y[env == code], labels.metric) for code in range(env.max() + 1)
+    ]
+    return wrong, np.array(errors), converged
 
 
 def _cross_validate(X: Array, labels: Labels, seed: int, device: str) -> tuple[float, Groups, bool]:

@@ -16,7 +16,7 @@ from .held_out import check_environments, measure
 
 _FIGURES = (
     "worst_error", "worst_error_se", "worst_env", "in_distribution_error", "gap", "p_value", "errors",
-    "standard_errors", "converged",
+    "standard_errors", "converged", "mean_error",
 )  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
+from ..data.labels import guessing_error
 from ..data.task import Task
 from ..errors import InputError, listing
 from ..features.options import Options
@@ -33,6 +34,7 @@ def select(
     data: Any = None,
     by: str = "evidence",
     shots: int | str | None = None,
+    metric: str = "error",
     head: str = "linear",
     estimator: str = "tse",
     environments: Any = None,
@@ -52,9 +54,11 @@ def select(
         train: Labelled images, in any form that `decompose` reads. `data` is another name for it. The
             images that `decompose` would test on, with the same seed, are left out.
         by: `evidence`, the maximised log marginal likelihood per label (higher is better); `speed`, the
-            training loss (lower); `probe`, the tuned probe's held-out error (lower); `rankme`, the effective
-            rank (higher); or `invariance`, the error in the worst held-out environment (lower).
+            training loss (lower); `probe`, the tuned probe's held-out error (lower); `knn`, that of weighted
+            nearest neighbours (lower); `rankme`, the effective rank (higher); or `invariance`, the error in
+            the worst held-out environment (lower).
         shots: Use only this many labels per class, or a share of them such as `"1%"`.
+        metric: `balanced` counts every class equally in each error, and in fitting the probes.
         head: What `speed` trains: a `linear` or `mlp` head on frozen features, or, with `finetune`, a copy
             of the whole encoder on at most 512 images (two a class, if that is more).
         estimator: How `speed` sums the losses of its four epochs: `tse`, `tse_e` or `tse_ema`.
@@ -71,9 +75,12 @@ def select(
 
     Returns:
         A row per candidate, best first. Candidates that the data cannot tell apart share a `rank`; 95% of
-        resamples rank it from `rank_low` to `rank_high`, and a share `p_best` first. Compare the `score`
-        only between rows of equal `n_rows`. `loader` is the line that loads it. A candidate that could not
-        be scored comes last, with the reason in `failure`. `attrs` says how the table was made.
+        resamples rank it from `rank_low` to `rank_high`. Compare the `score` only between rows of equal
+        `n_rows`. `expected_error` is the test error to expect of its linear probe, in percent, with a 95%
+        interval from `expected_low` to `expected_high`, and `p_best` is the chance that this error is the
+        lowest of all. `loader` is the line that loads it. A candidate that could not be scored comes last,
+        with the reason in `failure`. `attrs` has the `baseline`, which is the error of always guessing the
+        commonest class, and says how the table was made.
 
     >>> select(["dinov2_vits14", "sup_rn*_a1"], "photos/", shots=5).index[0]
     """
@@ -93,7 +100,8 @@ def select(
         )
     route = open_route(
         encoders, given_data(train, data), testing="use all" if all_images else "leave out",
-        environments=environments, image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray,
+        environments=environments, image_size=image_size, seed=seed, metric=metric,
+        skip_unreadable=skip_unreadable, ray=ray,
         **options,
     )  # fmt: skip
     task = _scorable(route.task, shots, method)
@@ -104,6 +112,8 @@ def select(
         "by": by,
         **({"head": head, "estimator": estimator} if by == "speed" else {}),
         "higher_is_better": SCORES[by].higher_is_better,
+        "metric": metric,
+        "baseline": guessing_error(task.labels, task.labels.y),
         "seed": seed,
         "riskzoo_version": version("riskzoo"),
         "n_train": len(task.train),

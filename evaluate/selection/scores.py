@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.labels import Labels
+from ..data.labels import Labels, error_rate, row_weights
 from ..errors import InputError, check_choice
 from ..evidence.maximised import factorise, maximise
 from ..evidence.regression import Targets, log_normal
 from ..numerics.arrays import Array, Indices
 from ..numerics.spectra import effective_rank
+from ..probe.neighbours import vote
 from ..probe.tuning import tune_probe
 from ..speed.heads import ESTIMATORS, HEADS, head_losses
 from ..speed.runs import tse
@@ -24,13 +25,17 @@ _LEAST_PENALTY = 1e-3
 
 @dataclass(frozen=True)
 class Method:
-    """Which score to rank `by`, and how to compute it. `head` and `estimator` apply to training speed."""
+    """Which score to rank `by`, and how to compute it. `head` and `estimator` apply to training speed.
+
+    With `estimate`, each candidate also gets its expected error, which costs a tuned probe.
+    """
 
     by: str = "evidence"
     head: str = "linear"
     estimator: str = "tse"
     seed: int = 0
     device: str = "auto"
+    estimate: bool = True
 
     def __post_init__(self) -> None:
         check_choice("score", self.by, SCORES)
@@ -76,20 +81,32 @@ def rankme_score(X: Array, labels: Labels, method: Method) -> Score:
 
 
 def probe_score(X: Array, labels: Labels, method: Method) -> Score:
-    """The tuned probe's error, in percent, on the training rows that it holds out. Lower is better."""
-    y, tuned = labels.y, tune_probe(X, labels, seed=method.seed, device=method.device)
-    if tuned.held_out_error is None:
-        raise InputError("The probe has no row to hold out. Give each class two or more.")
-    rows, influence = tuned.held_out_rows, np.zeros(len(y))
-    influence[rows] = within_classes(100.0 * tuned.held_out_wrong, y[rows]) * len(y) / len(rows)
-    return Score(tuned.held_out_error, influence, tuned.probe.converged)
+    """The tuned probe's error, in percent, on the training rows that it holds out."""
+    tuned = tune_probe(X, labels, seed=method.seed, device=method.device)
+    if not len(tuned.held_out_rows):
+        raise InputError("The probe has no row to hold out. Give each class two or more, in several groups.")
+    return _error_score(tuned.held_out_rows, tuned.held_out_wrong, labels, tuned.probe.converged)
+
+
+def knn_score(X: Array, labels: Labels, method: Method) -> Score:
+    """The error, in percent, when each row is classified by its nearest neighbours among the others."""
+    return _error_score(np.arange(len(X)), vote(X, labels, device=method.device) != labels.y, labels)
 
 
 def invariance_score(X: Array, labels: Labels, method: Method) -> Score:
     """The probe's error, in percent, in the environment where it is highest when held out."""
     wrong, errors, converged = held_out_mistakes(X, labels, method.seed, method.device)
     worst = np.asarray(labels.env) == errors.argmax()
-    return Score(float(errors.max()), worst * (100 * wrong - errors.max()) / worst.mean(), converged)
+    influence = np.zeros(len(X))
+    influence[worst] = row_weights(labels.y[worst], labels.metric) * (100 * wrong[worst] - errors.max())
+    return Score(float(errors.max()), influence / worst.mean(), converged)
+
+
+def _error_score(rows: Indices, wrong: Array, labels: Labels, converged: bool = True) -> Score:
+    """The error under the metric, where these of the rows were judged."""
+    y, influence = labels.y[rows], np.zeros(len(labels))
+    influence[rows] = within_classes(100 * wrong * row_weights(y, labels.metric), y) * len(labels) / len(rows)
+    return Score(error_rate(wrong, y, labels.metric), influence, converged)
 
 
 def speed_score(X: Array, labels: Labels, method: Method) -> Score:
@@ -111,13 +128,17 @@ def summed_loss(losses: Array, estimator: str) -> Score:
 
 @dataclass(frozen=True)
 class Scorer:
-    """A score's function, what the score means, and what it needs of the data."""
+    """A score's function, what the score means, and what it needs of the data.
+
+    A score that `is_test_error` estimates the error that matters, and so is also the expected error.
+    """
 
     compute: Callable[[Array, Labels, Method], Score]
     meaning: str
     higher_is_better: bool = False
     needs_two_per_class: bool = True
     needs_environments: bool = False
+    is_test_error: bool = False
 
 
 SCORES = {
@@ -127,7 +148,12 @@ SCORES = {
         higher_is_better=True,
     ),
     "speed": Scorer(speed_score, "training loss, in nats"),
-    "probe": Scorer(probe_score, "the tuned probe's error on held-out training images, in percent"),
+    "probe": Scorer(
+        probe_score, "the tuned probe's error on held-out training images, in percent", is_test_error=True
+    ),
+    "knn": Scorer(
+        knn_score, "the error of weighted nearest neighbours among the training images, in percent"
+    ),
     "rankme": Scorer(
         rankme_score, "effective rank of the features", higher_is_better=True, needs_two_per_class=False
     ),
@@ -135,6 +161,7 @@ SCORES = {
         invariance_score,
         "the probe's error in the worst held-out environment, in percent",
         needs_environments=True,
+        is_test_error=True,
     ),
 }
 

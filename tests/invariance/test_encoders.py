@@ -88,7 +88,8 @@ def test_the_command_prints_what_it_measures(cli, sites):
     assert row["gap"] == max(row["errors"].values()) - row["in_distribution_error"]
     run = cli("invariance", "init_rn18", "init_rn18:nonsense@9", *arguments)
     assert run.status == 2
-    assert run.out.split()[:4] == ["encoder", *TIES]
+    assert row["mean_error"] == pytest.approx(np.mean(list(row["errors"].values())))
+    assert run.out.split()[:5] == ["encoder", *TIES, "mean"]
     assert run.out.splitlines()[2].split()[1:4] == [f"{error:.1f}" for error in row["errors"].values()]
     assert "Residuals differ between environments (p <= 0.05): init_rn18@8." in run.out
     assert "Could not be measured: init_rn18:nonsense@9." in run.out

@@ -110,7 +110,8 @@ def test_other_commands_give_the_same_figures(address, cli, tmp_path, cache, com
     there = cli(*args, "--ray", address)
     shutil.rmtree(cache)
     here = cli(*args)
-    assert (there.status, json.loads(there.out)) == (0, json.loads(here.out))
+    figures = ([row | {"images_per_second": None} for row in json.loads(done.out)] for done in (there, here))
+    assert there.status == 0 and next(figures) == next(figures)
 
 
 def test_a_job_takes_one_gpu_or_the_smallest_node():

@@ -37,7 +37,7 @@ def test_pairing_shows_a_gap_far_smaller_than_the_spread():
     scores = means({"a": terms, "twin": terms, "b": terms + rng.normal(0.01, 0.01, 100)}, y)
     places = standings(scores, higher_is_better=False)
     assert ranks(places) == [("a", 1), ("twin", 1), ("b", 3)]
-    assert [place.p_best for place in places.values()] == [0.5, 0.5, 0]
+    assert [place.p_first for place in places.values()] == [0.5, 0.5, 0]
     assert (places["b"].rank_low, places["b"].rank_high) == (3, 3)
 
 

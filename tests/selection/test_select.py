@@ -54,6 +54,7 @@ def photos(tmp_path_factory):
     [
         {},
         {"by": "probe"},
+        {"by": "knn"},
         {"by": "speed"},
         {"by": "speed", "head": "mlp", "estimator": "tse_ema"},
         {"by": "speed", "head": "finetune", "estimator": "tse_e"},
@@ -64,7 +65,11 @@ def test_every_score_finds_the_planted_order_and_calls_twins_tied(method):
     encoders = {"worst": Blur(8), "best": Blur(0), "middle": Blur(1.7), "twin": Blur(0)}
     table = evaluate.select(encoders, vectors(240), **method, **QUIET)
     assert list(table["rank"].items()) == [("best", 1), ("twin", 1), ("middle", 3), ("worst", 4)]
-    assert table["p_best"].tolist() == [0.5, 0.5, 0, 0]
+    assert table["p_first"].tolist() == [0.5, 0.5, 0, 0]
+    if method.get("head") == "finetune":  # The error of a frozen probe would say nothing of it.
+        assert table["p_best"].isna().all()
+    else:
+        assert table["p_best"].tolist() == pytest.approx([0.5, 0.5, 0, 0], abs=0.005)
     assert table.attrs["higher_is_better"] == (table["score"].iloc[0] > table["score"].iloc[-1])
     assert table.loc["best", ["n_rows", "dim", "n_parameters"]].tolist() == [240, 12, 1]
 
@@ -92,7 +97,8 @@ def test_halving_finds_the_exhaustive_winner_in_a_third_of_the_forward_passes():
 def test_shots_follow_the_seed_and_the_test_split_is_never_read():
     def run(test, seed):
         data = {"train": vectors(90), "test": test}
-        return evaluate.select([Blur(0), Blur(1)], data, shots=4, seed=seed, cache=False, **QUIET)
+        table = evaluate.select([Blur(0), Blur(1)], data, shots=4, seed=seed, cache=False, **QUIET)
+        return table.drop(columns="images_per_second")
 
     first = run(vectors(30, 1), 0)
     assert (first.attrs["n_train"], first.attrs["forward_passes"]) == (12, 24)
@@ -170,7 +176,7 @@ def test_jobs_and_their_results_can_be_sent_to_another_machine(photos, monkeypat
     expected = evaluate.select("init_rn18@16", photos, **QUIET)
     monkeypatch.setattr(runner, "run_jobs", through_pickle)
     pd.testing.assert_frame_equal(evaluate.select("init_rn18@16", photos, ray="auto", **QUIET), expected)
-    assert sizes[0] < 20_000
+    assert sizes[0] < 40_000  # Two sets of 2,000 resamples, whatever the number of images.
 
 
 def test_invariance_prefers_the_encoder_that_ignores_a_cue_which_flips():

@@ -8,6 +8,8 @@ from .. import options, output
 
 app = typer.Typer()
 
+_LIKELY = 0.7
+
 
 @app.command()
 @options.on_images
@@ -19,8 +21,9 @@ def select(
     data: options.Data,
     shots: options.Shots = None,
     by: Annotated[
-        str, typer.Option(help="The score, such as evidence, probe, speed, rankme or invariance.")
+        str, typer.Option(help="The score, such as evidence, probe, knn, speed, rankme or invariance.")
     ] = "evidence",
+    metric: options.Metric = "error",
     head: Annotated[str, typer.Option(help="What --by speed trains: linear, mlp or finetune.")] = "linear",
     estimator: Annotated[str, typer.Option(help="For --by speed: tse, tse_e or tse_ema.")] = "tse",
     halving: Annotated[
@@ -38,50 +41,74 @@ def select(
 
     table = selection.select(
         patterns, data, by=by, shots=shots, head=head, estimator=estimator, halving=halving,
-        all_images=all_images, seed=seed, **shared,
+        metric=metric, all_images=all_images, seed=seed, **shared,
     )  # fmt: skip
     rows = table.astype(object).where(table.notna(), None).reset_index().to_dict("records")
     if json:
         output.print_json([row | table.attrs for row in rows])
     else:
-        _print_ranking(rows, by)
+        _print_ranking(rows, table.attrs)
 
 
-def _print_ranking(rows: list[dict[str, Any]], by: str) -> None:
+def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     from ...selection.scores import SCORES
 
-    ranked = [row for row in rows if row["failure"] is None]
+    by, ranked = facts["by"], [row for row in rows if row["failure"] is None]
     ranks = [row["rank"] for row in ranked]
+    header = ["rank", "encoder", by, "expected error", "P(best)", "images", "images/s", "dim", "parameters"]
     output.print_table(
-        ["rank", "encoder", by, "95% rank", "P(best)", "images", "dim", "parameters", "licence"],
-        (_cells(row, by, tied=ranks.count(row["rank"]) > 1) for row in ranked),
-        left=(0, 1, 8),
+        [*header, "licence"],
+        (_cells(row, tied=ranks.count(row["rank"]) > 1) for row in ranked),
+        left=(0, 1, 9),
     )
-    direction = "Higher" if SCORES[by].higher_is_better else "Lower"
+    direction = "Higher" if facts["higher_is_better"] else "Lower"
     output.say(f"\n{by}: {SCORES[by].meaning}. {direction} is better.")
-    output.say("The ranks and P(best) are those of this score; test errors can rank differently.")
+    error = "balanced error" if facts["metric"] == "balanced" else "error"
+    if expected := [row for row in ranked if row["expected_error"] is not None]:
+        where = "in the worst unseen environment" if by == "invariance" else "on new images"
+        output.say(f"expected error: a linear probe's {error} {where}, in percent, with its 95% interval.")
+        output.say("P(best): the chance that this error is the lowest of all.")
+    output.say(f"The {error} of always guessing the commonest class is {facts['baseline']:.1f}%.")
     if len({row["n_rows"] for row in ranked}) > 1:
-        output.say("Those with fewer images were dropped early. Compare scores on equal images only.")
+        output.say("Those with fewer images were dropped early. Compare figures on equal images only.")
     if unsure := [row["encoder"] for row in ranked if not row["converged"]]:
         output.say(f"Training {'diverged' if by == 'speed' else 'did not converge'}: {', '.join(unsure)}.")
     if failed := [row["encoder"] for row in rows if row["failure"] is not None]:
         output.say(f"Could not be scored: {', '.join(failed)}.")
     if (tied := ranks.count(1)) > 1:
-        output.say(f"The first {tied} tie: these labels cannot tell them apart.")
+        output.say(f"The first {tied} tie: this score cannot tell them apart on these labels.")
+    if expected:
+        _print_doubts(ranked[0], expected, facts)
     if ranked[0]["loader"]:
         output.say(f"\nfrom riskzoo import zoo; model, preprocess = {ranked[0]['loader']}")
 
 
-def _cells(row: dict[str, Any], by: str, *, tied: bool) -> list[str]:
-    low, high = row["rank_low"], row["rank_high"]
+def _print_doubts(first: dict[str, Any], expected: list[dict[str, Any]], facts: dict[str, Any]) -> None:
+    likeliest = max(expected, key=lambda row: row["p_best"])
+    if all(row["expected_high"] >= facts["baseline"] for row in expected):
+        output.say("No encoder is clearly better than guessing, so this ranking may be noise.")
+    elif likeliest["rank"] > 1 and likeliest["p_best"] >= _LIKELY:
+        output.say(
+            f"The score prefers {first['encoder']}, but {likeliest['encoder']} is more likely to have the "
+            "lowest error. Compare the two with `riskzoo decompose`."
+        )
+
+
+def _cells(row: dict[str, Any], *, tied: bool) -> list[str]:
+    expected = chance = output.MISSING
+    if row["expected_error"] is not None:
+        expected = f"{row['expected_error']:.1f} ({row['expected_low']:.1f} to {row['expected_high']:.1f})"
+        chance = ">99%" if row["p_best"] > 0.99 else "<1%" if row["p_best"] < 0.01 else f"{row['p_best']:.0%}"
+    speed, size = row["images_per_second"], row["n_parameters"]
     return [
         f"{row['rank']}{'=' if tied else ''}",
         row["encoder"],
         output.number(row["score"], "#.4g"),
-        str(low) if low == high else f"{low}-{high}",
-        f"{row['p_best']:.0%}",
+        expected,
+        chance,
         f"{row['n_rows']:,}",
+        output.number(speed, ",.0f" if speed and speed >= 10 else ".2g"),
         str(row["dim"]),
-        f"{row['n_parameters'] / 1e6:.1f}M",
+        f"{size / 1e6:.1f}M",
         row["license"] or "unknown",
     ]

@@ -1,0 +1,42 @@
+"""The test error to expect of a candidate, and how unsure that is, from its error on held-out images."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import beta
+
+from ..data.labels import Labels
+from ..numerics.arrays import Array
+from .bootstrap import Score, resample
+
+# A cross-validated error strays further from the test error than resampling its rows suggests, since the
+# folds' probes share rows and none is the final probe. The factor was chosen on CIFAR-10 and Fashion-MNIST.
+_WIDENING = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """An error in percent with its 95% interval, and `draws` of it that pair up between candidates."""
+
+    error: float
+    low: float
+    high: float
+    draws: Array
+
+
+def expect(held_out: Score, labels: Labels, seed: int) -> Expectation:
+    """The expectation that follows from a held-out error in percent."""
+    n, error = len(labels), held_out.value
+    deviations = _WIDENING * (resample(held_out, labels.y, seed, labels.groups).replicates - error)
+    # Few images may by chance hold no mistake, so each candidate is also unsure by one image. Candidates
+    # that make the same mistakes get the same draws.
+    own = np.random.default_rng([seed, zlib.crc32(held_out.influence.tobytes())])
+    draws = error + deviations + own.normal(0, 100 / n, len(deviations))
+    # Jeffreys' interval, for as many independent images as would give this spread.
+    independent = n / _WIDENING**2
+    if 0 < error < 100 and deviations.var() > 0:
+        independent = min(independent, error * (100 - error) / deviations.var())
+    wrong = independent * error / 100
+    low, high = 100 * beta.ppf([0.025, 0.975], wrong + 0.5, independent - wrong + 0.5)
+    return Expectation(error, min(float(low), error), max(float(high), error), draws)
