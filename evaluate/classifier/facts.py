@@ -12,6 +12,9 @@ class ClassifierFacts:
 
     Attributes:
         encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
+            A joined pair has both names, with ` + ` between them.
+        parts: Each encoder of a joined pair, as `name:readout@size`; empty for a single one.
+        finetuning: The learning `rate` and the `steps` that the encoder was fine-tuned with; empty if frozen.
         choice: The `blocks`, `pool`, `transform` and `head` that a search chose; empty for a plain probe.
         positions: The parts of the encoder's `readout` that the transform reads.
         reading: The options with which the training images were read, and new ones will be.
@@ -25,6 +28,8 @@ class ClassifierFacts:
     image_size: int | None = None
     weights_digest: str | None = None
     precision: str | None = None
+    parts: list[str] = field(default_factory=list)
+    finetuning: dict[str, float] = field(default_factory=dict)
     choice: dict[str, str] = field(default_factory=dict)
     positions: list[int] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
@@ -39,9 +44,10 @@ class ClassifierFacts:
     def caveat(self) -> str:
         """What a decomposition of this classifier's features may not claim; empty for a plain probe."""
         labels = f"{self.n_train:,} training labels"
-        if self.choice.get("head") == "mlp":
+        if self.finetuning or self.choice.get("head") == "mlp":
+            fitted = "was fine-tuned on" if self.finetuning else "ends in a layer fitted to"
             return (
-                f"This encoder ends in a layer fitted to {labels}. On that training set the risk holds, but "
+                f"This encoder {fitted} {labels}. On that training set the risk holds, but "
                 "error moves from usability and probe_gen into enc_gen, and few-shot errors are far too low."
             )
         chosen = f"This read-out was chosen with {labels}, so errors with fewer labels are optimistic."

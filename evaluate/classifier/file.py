@@ -2,13 +2,16 @@
 
 It is a safetensors file, whose tensors are named `transform.*`, `hidden.*` and `classifier.*` (the probe).
 Its metadata has one entry, `riskzoo.winner`: a JSON object with `format` and the fields of `ClassifierFacts`.
-Format 2 adds the probe's record and a `checksum` of all the rest, and may lack the transform.
+Format 2 adds the probe's record, the `temperature` and a `checksum` of all the rest. It may lack the
+transform, and may hold the weights of each encoder as `encoder.0.*`, `encoder.1.*`.
 """
 
 import hashlib
 import json
+import math
 import typing
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import UnionType
 from typing import Any
@@ -21,6 +24,7 @@ from torch import Tensor
 
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
+from ..features.specs import Encoder, Weights, resolve_encoder
 from ..outputs import File, check_output, replacing
 from ..probe.fitting import Probe
 from .facts import ClassifierFacts
@@ -44,20 +48,22 @@ def check_destination(path: File) -> Path:
     return file
 
 
-def write_classifier(path: File, head: Head, facts: ClassifierFacts) -> None:
-    """Write the file, whole or not at all."""
+def write_classifier(path: File, head: Head, facts: ClassifierFacts, weights: Sequence[Weights] = ()) -> None:
+    """Write the file, whole or not at all. It holds the `weights` of every encoder, or of none."""
     file = check_destination(path)
     tensors = {f"classifier.{name}": torch.tensor(getattr(head.probe, name)) for name in ("weight", "bias")}
     for name, layer in (("transform", head.transform), ("hidden", head.hidden)):
         tensors |= {} if layer is None else layer.state_dict(prefix=f"{name}.")
+    for position, each in enumerate(weights):
+        tensors |= {f"encoder.{position}.{name}": tensor for name, tensor in each.state.items()}
     probe = {name: getattr(head.probe, name) for name in _UNRECORDED_PROBE}
-    fields = {"format": FORMAT, **asdict(facts), "probe": probe}
+    fields = {"format": FORMAT, **asdict(facts), "probe": probe, "temperature": head.temperature}
     text = json.dumps(fields | {"checksum": _checksum(fields, tensors)})
     with replacing(file) as draft:
         draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}, {_KEY: text}))
 
 
-def read_classifier(file: Path) -> tuple[Head, ClassifierFacts]:
+def read_classifier(file: Path) -> tuple[Encoder, Head, ClassifierFacts]:
     """The content of a file in any format so far, or an error if it is not whole."""
     if not file.is_file():
         raise InputError(f"There is no file {str(file)!r}. Pass a classifier that riskzoo saved.")
@@ -74,7 +80,8 @@ def read_classifier(file: Path) -> tuple[Head, ClassifierFacts]:
             raise InputError(f"{str(file)!r} has format {fields['format']}, from a newer riskzoo. Upgrade.")
         _check_whole(fields, tensors)
         facts = _facts(fields)
-        return _head(tensors, facts, fields.get("probe", _UNRECORDED_PROBE)), facts
+        head = _head(tensors, facts, fields.get("probe", _UNRECORDED_PROBE), fields.get("temperature", 1.0))
+        return replace(_encoder(tensors, facts), name=str(file)), head, facts
     except InputError:
         raise
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
@@ -107,13 +114,28 @@ def _facts(fields: dict[str, Any]) -> ClassifierFacts:
     return ClassifierFacts(**{name: fields[name] for name in kinds})
 
 
-def _head(tensors: dict[str, Tensor], facts: ClassifierFacts, probe: dict[str, Any]) -> Head:
+def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
+    def with_weights(encoder: Encoder, position: int) -> Encoder:
+        prefix = f"encoder.{position}."
+        state = {name.removeprefix(prefix): each for name, each in tensors.items() if name.startswith(prefix)}
+        return replace(encoder, weights=Weights(state)) if state else encoder
+
+    if facts.parts:
+        return Encoder.joined(*(with_weights(resolve_encoder(s), i) for i, s in enumerate(facts.parts)))
+    return with_weights(Encoder("", facts.encoder, facts.readout, facts.image_size), 0)
+
+
+def _head(
+    tensors: dict[str, Tensor], facts: ClassifierFacts, probe: dict[str, Any], temperature: float
+) -> Head:
     def layer(prefix: str, *names: str) -> list[Tensor]:
         return [tensors[f"{prefix}.{name}"] for name in names]
 
     weight, bias = (tensor.double().numpy() for tensor in layer("classifier", "weight", "bias"))
     if not (len(weight) == len(bias) == len(facts.classes) and np.isfinite(weight.sum() + bias.sum())):
         raise ValueError("the head does not give one finite logit for each class")
+    if not 0 < temperature < math.inf:
+        raise ValueError(f"the temperature is {temperature}")
     transform = None
     if kind := facts.choice.get("transform"):
         if kind not in TRANSFORMS:
@@ -121,4 +143,4 @@ def _head(tensors: dict[str, Tensor], facts: ClassifierFacts, probe: dict[str, A
         values = layer("transform", "mean", "scale", *["basis"] * (kind == "pca"))
         transform = Transform(kind, facts.positions, *values)
     hidden = linear(*layer("hidden", "weight", "bias")) if facts.choice.get("head") == "mlp" else None
-    return Head(Probe(weight, bias, np.array(facts.classes), **probe), transform, hidden)
+    return Head(Probe(weight, bias, np.array(facts.classes), **probe), transform, hidden, temperature)

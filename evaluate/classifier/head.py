@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -14,7 +14,8 @@ from ..features.featurised import Featurised
 from ..numerics.arrays import Array, Indices, row_chunks
 from ..numerics.training import Batch, descend, seeded
 from ..probe.fitting import Probe
-from ..probe.tuning import tune_probe
+from ..probe.tuning import Tuned, tune_probe
+from .calibration import fit_temperature, held_out_logits, held_out_splits, probe_temperature
 from .predictions import Predictions
 from .transform import Transform
 
@@ -23,11 +24,20 @@ _EPOCHS, _FEWEST_STEPS, _BATCH = 20, 200, 128
 
 @dataclass(frozen=True, eq=False)
 class Head:
-    """A `probe`, which reads the encoder's output after any `transform` and `hidden` layer."""
+    """A `probe`, which reads the encoder's output after any `transform` and `hidden` layer.
+
+    Its logits are divided by the `temperature`, which calibrates the confidences.
+    """
 
     probe: Probe
     transform: Transform | None = None
     hidden: nn.Linear | None = None
+    temperature: float = 1.0
+
+    @classmethod
+    def calibrated(cls, tuned: Tuned, X: Array, labels: Labels, seed: int) -> "Head":
+        """The head of a probe that was tuned on these rows."""
+        return cls(tuned.probe, temperature=probe_temperature(tuned, X, labels, seed))
 
     def features(self, X: Array) -> Array:
         """What the probe reads, for rows of the encoder's output."""
@@ -35,7 +45,7 @@ class Head:
 
     def logits(self, X: Array) -> Array:
         """(rows, classes) scores, whose softmax is the confidence in each class."""
-        return self.probe.logits(self.features(X))
+        return self.probe.logits(self.features(X)) / self.temperature
 
     def predict(
         self, X: Array, paths: Sequence[object] | None = None, truth: Indices | None = None
@@ -46,7 +56,8 @@ class Head:
 
     def test(self, features: Featurised) -> Predictions:
         """The predictions for the test rows."""
-        return self.predict(features.test, features.test_paths, features.y_test)
+        predictions = self.predict(features.test, features.test_paths, features.y_test)
+        return predictions if features.test_images is None else predictions.showing(test=features.test_images)
 
 
 def fit_head(
@@ -55,8 +66,11 @@ def fit_head(
     """A `linear` or `mlp` head on the transformed encoder output `X`. `tune_probe` explains `n_test`."""
     features = transform.features(X)
     hidden = _fit_hidden(features, labels.y, len(labels.classes), seed, device) if kind == "mlp" else None
-    tuned = tune_probe(_through(hidden, features), labels, n_test=n_test, seed=seed, device=str(device))
-    return Head(tuned.probe, transform, hidden)
+    inputs = _through(hidden, features)
+    tuned = tune_probe(inputs, labels, n_test=n_test, seed=seed, device=str(device))
+    if hidden is None:
+        return replace(Head.calibrated(tuned, inputs, labels, seed), transform=transform)
+    return Head(tuned.probe, transform, hidden, _hidden_temperature(features, labels, tuned, seed, device))
 
 
 def hidden_width(classes: int) -> int:
@@ -82,6 +96,15 @@ def shuffled_batches(X: Array, y: Indices, size: int, seed: int) -> Iterator[Bat
 @torch.no_grad()
 def _through(hidden: nn.Linear | None, X: Array) -> Array:
     return X if hidden is None else hidden(torch.from_numpy(X)).relu().numpy()
+
+
+def _hidden_temperature(X: Array, labels: Labels, tuned: Tuned, seed: int, device: torch.device) -> float:
+    """The hidden layer has seen every label, so a whole second head is trained without some of them."""
+    if (split := next(held_out_splits(labels, seed), None)) is None:
+        return 1.0
+    kept, held = split
+    inputs = _through(_fit_hidden(X[kept], labels.y[kept], len(labels.classes), seed, device), X)
+    return fit_temperature(held_out_logits(inputs, labels, tuned.probe.l2, split, device), labels.take(held))
 
 
 def _fit_hidden(features: Array, y: Indices, classes: int, seed: int, device: torch.device) -> nn.Linear:

@@ -1,23 +1,26 @@
 """The Classifier: an encoder, a head and the names of the classes."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..errors import InputError
+from ... import zoo
+from ..errors import InputError, listing
 from ..features.featurised import Featurised
+from ..features.network import ZooNetwork
 from ..features.options import Options
-from ..features.specs import Encoder
+from ..features.specs import Encoder, Weights
 from ..numerics.arrays import Array
 from ..outputs import File
 from .applying import predict
+from .exporting import export_onnx
 from .facts import ClassifierFacts
-from .file import read_classifier, write_classifier
+from .file import check_destination, read_classifier, write_classifier
 from .head import Head
 from .predictions import Predictions
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
     """An encoder with a head that was trained on your labels.
 
@@ -30,18 +33,21 @@ class Classifier:
     """
 
     encoder: Encoder | None
-    head: Head = field(repr=False)
-    facts: ClassifierFacts = field(repr=False)
+    head: Head
+    facts: ClassifierFacts
 
     @classmethod
     def of(cls, features: Featurised, head: Head, **facts: Any) -> "Classifier":
         """The classifier whose `head` was fitted to these features. The keywords are further `facts`."""
         encoder = features.encoder
         if encoder and isinstance(earlier := encoder.adapter, Classifier):
-            encoder, head = replace(encoder, adapter=None), replace(earlier.head, probe=head.probe)
-            facts |= {"choice": earlier.facts.choice, "by": earlier.facts.by}
+            encoder = replace(encoder, adapter=None)
+            head = replace(head, transform=earlier.head.transform, hidden=earlier.head.hidden)
+            facts |= {name: getattr(earlier.facts, name) for name in ("choice", "by", "finetuning")}
+        members = encoder.members if encoder else ()
         made = ClassifierFacts(
-            encoder=encoder.zoo_name if encoder else None,
+            encoder=" + ".join(each.zoo_name for each in members if each.zoo_name) or None,
+            parts=[each.spec for each in members] if len(members) > 1 else [],
             **vars(features.origin),
             positions=head.transform.positions if head.transform else [],
             reading=dict(features.reading),
@@ -71,11 +77,43 @@ class Classifier:
             self.encoder, self.head, self.facts, images, top=top, skip_unreadable=skip_unreadable, **options
         )
 
-    def save(self, path: File) -> None:
-        """Write a `.safetensors` file for `load_classifier`. It replaces only an earlier classifier."""
-        if self.facts.encoder is None:
-            raise InputError("Only a classifier on an encoder given by name can be saved. Pickle this one.")
-        write_classifier(path, self.head, self.facts)
+    def save(self, path: File, *, with_weights: bool = False) -> None:
+        """Write a `.safetensors` file for `load_classifier`. It replaces only an earlier classifier.
+
+        `with_weights` adds the encoder's weights, for a machine that cannot download them. Weights that were
+        fine-tuned, or that came from a classifier's file, are always added.
+        """
+        members = self._named("saved. Pickle this one").members
+        check_destination(path)
+        held = with_weights or any(each.weights for each in members)
+        weights = [each.weights or Weights(ZooNetwork(each).module.state_dict()) for each in members if held]
+        write_classifier(path, self.head, self.facts, weights)
+
+    def export(self, path: File) -> None:
+        """Write one `.onnx` file, which turns a batch of resized pictures into a probability per class.
+
+        The file's metadata give the classes and the resizing. It needs the `onnx` extra.
+
+        >>> load_classifier("model.safetensors").export("model.onnx")
+        """
+        export_onnx(path, self._named("exported. Use torch.onnx.export"), self.head, self.facts)
+
+    def _named(self, refusal: str) -> Encoder:
+        if self.encoder is None or self.facts.encoder is None:
+            raise InputError(f"Only a classifier on an encoder given by name can be {refusal}.")
+        return self.encoder
+
+    def __str__(self) -> str:
+        facts = self.facts
+        source = facts.encoder and zoo.Spec(facts.encoder, facts.readout, facts.image_size)
+        source = " + ".join(facts.parts) or source or (self.encoder.name if self.encoder else "features")
+        return (
+            f"Classifier on {source}{', fine-tuned' * bool(facts.finetuning)}, from {facts.n_train:,} labels "
+            f"in {len(self.classes):,} classes: {listing(self.classes, 10)}."
+        )
+
+    def __repr__(self) -> str:
+        return str(self)
 
     def adapt(self, X: Array) -> Array:
         """What the probe reads. These are the features of a classifier that is given as an encoder."""
@@ -83,9 +121,9 @@ class Classifier:
 
 
 def load_classifier(path: File) -> Classifier:
-    """Open a file that `Classifier.save` or `riskzoo search` wrote. No code in it is run.
+    """Open a file that `Classifier.save`, `riskzoo fit` or `riskzoo search` wrote. No code in it is run.
 
     >>> load_classifier("model.safetensors").predict("new_photos/")
     """
-    head, facts = read_classifier(Path(path).expanduser())
-    return Classifier(Encoder(str(path), facts.encoder, facts.readout, facts.image_size), head, facts)
+    encoder, head, facts = read_classifier(Path(path).expanduser())
+    return Classifier(replace(encoder, name=str(path)), head, facts)

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torchvision.transforms import Compose
 
-from ... import zoo
 from ..data.decode import to_rgb
-from ..features.fingerprint import weights_digest
+from ..errors import InputError
+from ..features.network import ZooNetwork
 from ..outputs import File
 from .facts import ClassifierFacts
 from .file import damaged, read_classifier
@@ -31,7 +31,9 @@ class Winner(nn.Module):
         self.classes, self.fitted_on, self.caveat = facts.classes, facts.fitted_on, facts.caveat
         layers = [head.transform, nn.Flatten(), head.hidden, head.hidden and nn.ReLU()]
         self.head = nn.Sequential(*filter(None, layers))
-        self.probe = linear(torch.tensor(head.probe.weight), torch.tensor(head.probe.bias))
+        self.probe = linear(
+            *(torch.tensor(each / head.temperature) for each in (head.probe.weight, head.probe.bias))
+        )
 
     def forward(self, images: Tensor) -> Tensor:
         output = self.encoder(images)
@@ -52,14 +54,18 @@ def load_winner(path: File) -> tuple[Winner, Compose]:
     >>> module, preprocess = load_winner("winner.safetensors")
     >>> module.classes[module.classify(preprocess(image)[None]).argmax()]
     """
-    head, facts = read_classifier(file := Path(path).expanduser())
-    encoder, preprocess = zoo.load(str(facts.encoder), image_size=facts.image_size)
-    facts.check_weights(weights_digest(encoder))
-    encoder.choose(str(facts.readout))
-    winner, side = Winner(encoder, head, facts).eval(), facts.image_size or 0
+    encoder, head, facts = read_classifier(file := Path(path).expanduser())
+    if encoder.parts:
+        raise InputError(
+            f"{str(file)!r} joins two encoders, each with its own preprocessing. Use load_classifier."
+        )
+    network = ZooNetwork(encoder)
+    facts.check_weights(network.weights)
+    network.module.choose(str(facts.readout))
+    winner, side = Winner(network.module, head, facts).eval(), network.side
     try:
         with torch.no_grad():
             winner.classify(torch.zeros(1, 3, side, side))
     except (IndexError, TypeError, RuntimeError) as error:
         raise damaged(file, error) from error
-    return winner, Compose([to_rgb, preprocess])
+    return winner, Compose([to_rgb, network.preprocess])

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.images import ImageSet
 from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError
@@ -30,15 +31,19 @@ class Featurised:
     encoder: Encoder | None = None
     origin: Origin = field(default_factory=Origin)
     reading: Mapping[str, Any] = field(default_factory=dict)
+    test_images: ImageSet | None = None
 
     @classmethod
-    def extract(cls, loaded: LoadedEncoder, task: Task) -> "Featurised":
-        """An encoder's features of the task's images."""
-        train, test = loaded.features(task.train, task.test)
-        rows = train.values, task.labels, test.values, task.y_test, test.paths
-        return cls(
-            *rows, task.fingerprint, task.seed, loaded.encoder, train.origin, task.train.source.reading
-        )
+    def extract(cls, loaded: LoadedEncoder, task: Task, train: Array | None = None) -> "Featurised":
+        """An encoder's features of the task's images. Those of the training images may be at hand."""
+        if train is None:
+            extracted, test = loaded.features(task.train, task.test)
+            train = extracted.values
+        else:
+            [test] = loaded.features(task.test)
+        rows = train, task.labels, test.values, task.y_test, test.paths
+        made = loaded.encoder, test.origin, task.train.source.reading
+        return cls(*rows, task.fingerprint, task.seed, *made, task.test)
 
     @classmethod
     def given(

@@ -1,5 +1,6 @@
 """A loaded encoder: pictures in, feature arrays out."""
 
+import hashlib
 import os
 import threading
 from abc import ABC, abstractmethod
@@ -9,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import timm
 import torch
 from PIL import Image
@@ -189,8 +191,19 @@ class ZooNetwork(Network):
     """A network of the zoo or of timm. It is riskzoo's own copy, so it may be rearranged for speed."""
 
     def __init__(self, encoder: Encoder) -> None:
-        super().__init__(encoder, *zoo.load(str(encoder.zoo_name), image_size=encoder.image_size))
+        name, held = str(encoder.zoo_name), encoder.weights
+        blank: dict[str, Any] = {} if held is None else {"pretrained": False}
+        super().__init__(encoder, *zoo.load(name, image_size=encoder.image_size, **blank))
+        if held is not None:
+            try:
+                self.module.load_state_dict(held.state)
+            except RuntimeError as error:
+                raise InputError(
+                    f"The weights in {encoder.name} do not fit {name} as this version of timm builds it. "
+                    "Install the version that saved them, or make the classifier again."
+                ) from error
         self._own_readout = self.module.readout
+        self.side = encoder.image_size or zoo.record(name).preprocess.crop
 
     @cached_property
     def identity(self) -> str:
@@ -227,8 +240,51 @@ class ZooNetwork(Network):
                     parent.add_module(second, torch.nn.Identity().eval())
 
 
+class JoinedNetwork(Network):
+    """Zoo networks side by side. They preprocess differently, so an input is all of theirs in one row."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.parts = [ZooNetwork(part) for part in encoder.parts]
+        super().__init__(encoder, None, self._inputs)
+
+    @cached_property
+    def weights(self) -> str:
+        return hashlib.sha256(" ".join(str(part.weights) for part in self.parts).encode()).hexdigest()
+
+    @cached_property
+    def identity(self) -> str:
+        return " + ".join(f"{part.identity} {part.readout(part.encoder)}" for part in self.parts)
+
+    def readout(self, encoder: Encoder) -> str:
+        return " + ".join(part.readout(part.encoder) for part in self.parts)
+
+    def picture(self, source: Source, row: int) -> Any:
+        return self.parts[0].picture(source, row)
+
+    @contextmanager
+    def on(self, device: torch.device, precision: str) -> Iterator[None]:
+        with ExitStack() as stack:
+            for part in self.parts:
+                stack.enter_context(part.on(device, precision))
+            self._device = device
+            yield
+
+    def _inputs(self, picture: Image.Image) -> torch.Tensor:
+        return torch.cat([part.transform(picture).flatten() for part in self.parts])
+
+    def _outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]:
+        inputs = batch.split([3 * part.side**2 for part in self.parts], dim=1)
+        features = [
+            part.forward(rows.unflatten(1, (3, part.side, part.side)), [part.readout(part.encoder)])[0]
+            for part, rows in zip(self.parts, inputs, strict=True)
+        ]
+        return dict.fromkeys(readouts, torch.from_numpy(np.hstack(features)))
+
+
 def load_network(encoder: Encoder) -> Network:
     """The encoder's backbone, with its weights."""
+    if encoder.parts:
+        return JoinedNetwork(encoder)
     return OwnNetwork(encoder) if encoder.zoo_name is None else ZooNetwork(encoder)
 
 

@@ -18,12 +18,20 @@ class Adapter(Protocol):
     def adapt(self, X: Array) -> Array: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """The `state_dict` of a zoo network at its image size, to use in place of the download."""
+
+    state: Mapping[str, Any]
+
+
 @dataclass(frozen=True)
 class Encoder:
     """An encoder that is not loaded yet.
 
     `name` labels its results. A zoo encoder has a `zoo_name`, and a `readout` and `image_size` where
-    these differ from its own; the user's has a `module` and a `preprocess`.
+    these differ from its own; the user's has a `module` and a `preprocess`. A joined encoder has zoo
+    encoders as its `parts`, and gives their features side by side.
     """
 
     name: str
@@ -33,6 +41,23 @@ class Encoder:
     module: Callable[..., Any] | None = field(default=None, repr=False)
     preprocess: Callable[[Any], Any] | None = field(default=None, repr=False)
     adapter: Adapter | None = field(default=None, repr=False)
+    weights: Weights | None = field(default=None, repr=False)
+    parts: tuple["Encoder", ...] = field(default=(), repr=False)
+
+    @classmethod
+    def joined(cls, *parts: "Encoder") -> "Encoder":
+        """Several zoo encoders as one."""
+        return cls(" + ".join(part.name for part in parts), parts=parts)
+
+    @property
+    def members(self) -> tuple["Encoder", ...]:
+        """Its parts, or itself if it has none."""
+        return self.parts or (self,)
+
+    @property
+    def spec(self) -> str:
+        """A zoo encoder as `name:readout@size`."""
+        return str(zoo.Spec(str(self.zoo_name), self.readout, self.image_size))
 
     @property
     def record(self) -> "zoo.Record | None":
@@ -42,16 +67,18 @@ class Encoder:
     @property
     def loader(self) -> str | None:
         """The call that loads it; None where the zoo cannot."""
-        if self.adapter or self.zoo_name is None:
+        if self.adapter or self.weights or self.zoo_name is None:
             return None
         return zoo.Spec(self.zoo_name, self.readout, self.image_size).loader
 
     @property
     def backbone(self) -> tuple[object, ...]:
         """Equal for encoders that differ in their read-out alone, and so can share a forward pass."""
+        if self.parts:
+            return self.parts
         if self.zoo_name is None:
             return id(self.module), id(self.preprocess)
-        return self.record.backbone if self.record else self.zoo_name, self.image_size
+        return self.record.backbone if self.record else self.zoo_name, self.image_size, self.weights
 
     def readouts(self) -> tuple[str, ...]:
         """What a zoo network offers. One with a class token also offers `blocks`: that of every block."""

@@ -1,0 +1,126 @@
+"""A classifier as one ONNX file.
+
+The graph has an input for each encoder, of 8-bit RGB pictures (batch, side, side, 3), and one output,
+`probabilities` (batch, classes). Each metadata entry is JSON: `format`; `classes`; `inputs`, with the
+resizing for each input; `reading`, the options that the training images were read with; and `facts`.
+"""
+
+import importlib.util
+import json
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ... import zoo
+from ..errors import InputError
+from ..features.network import JoinedNetwork, ZooNetwork
+from ..features.specs import Encoder
+from ..outputs import File, check_output, replacing
+from .facts import ClassifierFacts
+from .head import Head
+from .winner import Winner
+
+FORMAT = 1
+_INPUT_NAMES = ("images", "images_2")
+# An ONNX file is one Protocol Buffers message, which ends at 2 GiB.
+_MOST_PARAMETERS = 500_000_000
+
+
+class _Features(nn.Module):
+    """From each network's pictures to their features, side by side."""
+
+    def __init__(self, networks: Sequence[ZooNetwork]) -> None:
+        super().__init__()
+        self.networks = nn.ModuleList(network.module for network in networks)
+        self.normalisations = nn.ModuleList(_Normalise(network) for network in networks)
+        for network in networks:
+            network.module.choose(network.readout(network.encoder))
+
+    def forward(self, pictures: Sequence[Tensor]) -> Tensor:
+        steps = zip(self.networks, self.normalisations, pictures, strict=True)
+        return torch.cat([network(normalise(batch)) for network, normalise, batch in steps], dim=1)
+
+
+class _Normalise(nn.Module):
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, network: ZooNetwork) -> None:
+        super().__init__()
+        own = zoo.record(str(network.encoder.zoo_name)).preprocess
+        self.register_buffer("mean", 255 * torch.tensor(own.mean))
+        self.register_buffer("std", 255 * torch.tensor(own.std))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return ((pictures.float() - self.mean) / self.std).permute(0, 3, 1, 2)
+
+
+class _Probabilities(nn.Module):
+    def __init__(self, winner: Winner) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(winner.encoder, winner.head, winner.probe, nn.Softmax(dim=1))
+
+    def forward(self, pictures: Sequence[Tensor]) -> Tensor:
+        probabilities: Tensor = self.layers(pictures)
+        return probabilities
+
+
+def export_onnx(path: File, encoder: Encoder, head: Head, facts: ClassifierFacts) -> None:
+    """Write the file, whole or not at all."""
+    file = check_output(path, ".onnx")
+    if not all(map(importlib.util.find_spec, ("onnx", "onnxscript"))):
+        raise InputError("Exporting needs the onnx extra. In the checkout: pip install '.[onnx]'")
+    if (size := sum(zoo.record(str(e.zoo_name)).n_parameters for e in encoder.members)) > _MOST_PARAMETERS:
+        raise InputError(
+            f"{facts.encoder} has {size:,} parameters, and one ONNX file holds {_MOST_PARAMETERS:,}. "
+            "Fit a smaller encoder."
+        )
+    whole = JoinedNetwork(encoder) if encoder.parts else ZooNetwork(encoder)
+    facts.check_weights(whole.weights)
+    networks = whole.parts if isinstance(whole, JoinedNetwork) else [whole]
+    names, batch = _INPUT_NAMES[: len(networks)], torch.export.Dim("batch")
+    # Two pictures each, since a dimension of 1 would be taken for a constant.
+    examples = [torch.zeros(2, each.side, each.side, 3, dtype=torch.uint8) for each in networks]
+    with _quiet():
+        program: Any = torch.onnx.export(
+            _Probabilities(Winner(_Features(networks), head, facts)).eval(), (examples,),
+            input_names=names, output_names=["probabilities"], dynamic_shapes=([{0: batch}] * len(names),),
+            dynamo=True, verbose=False,
+        )  # fmt: skip
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # Stack traces, with the paths of this machine.
+    entries = {
+        "format": FORMAT,
+        "classes": facts.classes,
+        "inputs": {name: _resizing(each) for name, each in zip(names, networks, strict=True)},
+        "reading": facts.reading,
+        "facts": asdict(facts),
+    }
+    program.model.metadata_props.update({name: json.dumps(value) for name, value in entries.items()})
+    with replacing(file) as draft:
+        program.save(draft, external_data=False)
+
+
+def _resizing(network: ZooNetwork) -> dict[str, object]:
+    own = zoo.record(str(network.encoder.zoo_name)).preprocess
+    resize = round(own.resize * network.side / own.crop)
+    return {"resize": resize, "squash": own.squash, "interpolation": own.interpolation, "crop": network.side}
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the exporter's remarks on its own workings, which nobody who calls it can act on."""
+    logger = logging.getLogger("torch.onnx")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)
