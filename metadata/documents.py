@@ -45,18 +45,18 @@ for _kind, _pattern in {"int": r"[-+]?\d+$", "float": r"[-+]?(\d+\.?\d*|\.\d+)[e
         _dialect.add_implicit_resolver(_tag, re.compile(_pattern), list("-+.0123456789"))
 
 
-def read(path: Path) -> dict[str, Any]:
-    """The content of a record file, less its `schema` line."""
+def read(path: Path, newest: int = SCHEMA) -> dict[str, Any]:
+    """The content of a record file, less its `schema` line, which may say any version up to `newest`."""
     try:
         with path.open("rb") as stream:
             document = yaml.load(stream, _Loader)
     except (yaml.YAMLError, ValueError) as error:  # ValueError: an impossible date
         raise MetadataError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     version = document.pop("schema", None) if isinstance(document, dict) else None
-    if isinstance(version, int) and version > SCHEMA:
-        raise MetadataError(f"{path}: schema: version {version} is newer than {SCHEMA}. Upgrade riskzoo.")
-    if version != SCHEMA:
-        raise MetadataError(f"{path}: schema: a record file starts with the line `schema: {SCHEMA}`.")
+    if isinstance(version, int) and version > newest:
+        raise MetadataError(f"{path}: schema: version {version} is newer than {newest}. Upgrade riskzoo.")
+    if version not in range(1, newest + 1):
+        raise MetadataError(f"{path}: schema: a record file starts with the line `schema: {newest}`.")
     content: dict[str, Any] = document
     return content
 

@@ -7,7 +7,7 @@ import re
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from . import documents
@@ -15,6 +15,8 @@ from .errors import MetadataError
 from .schema import Amount, Count, Percent, build, matching
 
 RESULTS = documents.PACKAGE / "results"
+# Version 2 added the estimator, the metric and what they yield. Version 1 is the study's estimator.
+RESULT_SCHEMA = 2
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
 SPLITS = ("train", "test", "trainaug", "testaug", "trainrealaug", "testrealaug")
 BUDGET = re.compile(
@@ -43,6 +45,7 @@ class FewShot:
     spread: Amount | None = None
     n_labels: Count
     n_draws: Count | None = None
+    penalty: Amount | None = None  # the median L2 penalty over the draws
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +68,11 @@ class Provenance:
     n_train: Count
     n_test: Count
     n_classes: Count
-    n_fit: Count  # training rows of the probe that is tested on held-out training rows
+    n_fit: Count  # the number of labels that the held-out error stands for
     z_dim: Count
+    estimator: Literal["curve", "study"] = "study"
+    metric: Literal["error", "balanced"] = "error"
+    reading: dict[str, Any] = field(default_factory=dict)  # how deep or many-channel images became pixels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +86,10 @@ class Result:
     probe_gen: Estimate
     enc_gen: Estimate
     risk: Estimate
+    floor: Estimate | None = None  # approx + usability
+    baseline: Percent | None = None  # the error of always answering the commonest class
+    knn: Percent | None = None  # the error of the nearest neighbours' vote
+    advice: str | None = None
     few_shot: dict[Budget, FewShot] = field(default_factory=dict)
     statistics: dict[Statistic, float | None] = field(default_factory=dict)
     selection: dict[Score, float | None] = field(default_factory=dict)
@@ -142,7 +152,7 @@ def write_result(result: Result, *, root: str | Path | None = None) -> Path:
     """
     path = _path(result.encoder, result.dataset, root)
     checked = _checked(_plain(dataclasses.asdict(result)), path)
-    text = documents.dump({"schema": documents.SCHEMA} | dataclasses.asdict(checked))
+    text = documents.dump({"schema": RESULT_SCHEMA} | dataclasses.asdict(checked))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
@@ -163,7 +173,7 @@ def read_result(encoder: str, dataset: str, *, root: str | Path | None = None) -
 
 
 def read_results(dataset: str, *, root: str | Path | None = None) -> list[Result]:
-    """Every saved result on a data set, in the order of the encoders' names. Warns if their data differ."""
+    """Every saved result on a data set, in the order of the encoders' names. Warns if they do not compare."""
     results = [_read(path) for path in sorted(dataset_folder(dataset, root).glob("[!.]*.yaml"))]
     if len(kinds := {result.provenance.data_fingerprint: result.encoder for result in results}) > 1:
         warnings.warn(
@@ -171,6 +181,14 @@ def read_results(dataset: str, *, root: str | Path | None = None) -> list[Result
             "so they cannot be compared. Regenerate them on the same data.",
             stacklevel=2,
         )
+    for fact in ("estimator", "metric"):
+        if len(kinds := {getattr(result.provenance, fact): result.encoder for result in results}) > 1:
+            examples = ", ".join(f"{kind} for {encoder}" for kind, encoder in kinds.items())
+            warnings.warn(
+                f"The results on {dataset!r} differ in their {fact} ({examples}), so they cannot be "
+                f"compared. Regenerate them with one {fact}.",
+                stacklevel=2,
+            )
     return results
 
 
@@ -183,7 +201,7 @@ def _path(encoder: str, dataset: str, root: str | Path | None) -> Path:
 
 
 def _read(path: Path) -> Result:
-    result = _checked(documents.read(path), path)
+    result = _checked(documents.read(path, RESULT_SCHEMA), path)
     if (expected := _path(result.encoder, result.dataset, path.parent.parent)) != path:
         raise MetadataError(f"{path}: holds {result.encoder} on {result.dataset}. Move it to {expected}.")
     return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,7 @@ def results_df(
     Args:
         is_multiindex: Label the columns by (group, name); if False, by name alone.
         dataset: Any data set but ImageNet gives results measured with riskzoo. They have the same
-            columns, and the groups `selection`, `uncertainty` and `provenance` after them.
+            columns, and the groups `selection`, `uncertainty`, `provenance` and `diagnosis` after them.
         as_published: Leave the study's design facts uncorrected. Its figures are never changed.
         measured: On ImageNet too, give results measured with riskzoo in place of the study's.
         root: The folder that `riskzoo regenerate` wrote to, if not the package's own. Implies `measured`.
@@ -130,18 +131,20 @@ def metadata_df(
 def _cells(result: Result) -> Rows:
     """A result's own cells, by group."""
     uncertainty: dict[str, float | None] = {}
-    for name in (*COMPONENTS, "risk"):
+    for name in (*COMPONENTS, "risk", "floor"):
         estimate, column = getattr(result, name), "train_test" if name == "risk" else name
         uncertainty |= {f"{column}_{end}": getattr(estimate, end, None) for end in ("low", "high")}
     provenance: dict[str, Any] = {"dataset": result.dataset} | dataclasses.asdict(result.provenance)
     provenance["dataset_n_classes"] = provenance.pop("n_classes")  # the design has an n_classes too
     provenance |= {f"penalty_{probe}": l2 for probe, l2 in provenance.pop("penalties").items()}
+    provenance["reading"] = json.dumps(reading) if (reading := provenance["reading"]) else None
     metrics = {"train_test": result.risk.value}
     for budget, shot in result.few_shot.items():
         metrics[budget] = shot.error
         uncertainty[f"{budget}_spread"] = shot.spread
         provenance[f"{budget}_n_labels"] = shot.n_labels
         provenance[f"{budget}_n_draws"] = shot.n_draws
+        provenance[f"{budget}_penalty"] = shot.penalty
     return {
         "risk_decomposition": {name: getattr(getattr(result, name), "value", None) for name in COMPONENTS},
         "metrics": metrics,
@@ -151,6 +154,7 @@ def _cells(result: Result) -> Rows:
         "selection": result.selection,
         "uncertainty": uncertainty,
         "provenance": provenance,
+        "diagnosis": {"baseline": result.baseline, "knn_error": result.knn, "advice": result.advice},
     }
 
 

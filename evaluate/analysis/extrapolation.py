@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..errors import InputError
-from ..risk.learning_curve import COVERAGE, extend
+from ..errors import InputError, listing
+from ..risk.components import Rate
+from ..risk.learning_curve import COVERAGE, LearningCurve, extend
 from .table.budgets import FULL, label_counts
 from .table.flat import Results, as_table, require
 
@@ -36,12 +37,14 @@ class Forecast:
 
 
 def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list[Forecast]:
-    """Extrapolate one encoder's error to more labels, by the scaling law refitted on its few-shot errors.
+    """Extrapolate one encoder's error to more labels, along the learning curve that ends at its floor.
 
+    The study's estimator has no such curve, so the scaling law is refitted on the few-shot errors instead.
     The new labels are taken to be like the present ones, and the encoder to stay frozen.
 
     Args:
-        decomposition: A `Decomposition`, or a results table of one row. It needs two few-shot budgets.
+        decomposition: A `Decomposition`, or a results table of one row. Under the study's estimator it
+            needs two few-shot budgets.
         factors: Multiples of the present number of labels, from 1 to 100.
     """
     if not all(1 <= factor <= MAX_FACTOR for factor in factors):
@@ -51,7 +54,14 @@ def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list
         raise InputError(f"A forecast is of one encoder, and these are {len(table):,}. Pass one at a time.")
     for column in ("training_error", "n_train", "n_test"):
         require(table, column, "A forecast")
-    row, points = table.iloc[0], _few_shot_points(table)
+    row = table.iloc[0]
+    if row["estimator"] == "curve":
+        curve = _curve(row.dropna())
+        return [
+            Forecast(factor, round(factor * row["n_train"]), curve.error(factor), *curve.range(factor))
+            for factor in factors
+        ]
+    points = _few_shot_points(table)
     if points["n_labels"].nunique() < 2:
         raise InputError("A forecast needs errors at two smaller label budgets. Measure more budgets.")
     return [
@@ -82,6 +92,22 @@ def forecasts(table: pd.DataFrame) -> dict[str, list[Forecast]]:
         except InputError:
             continue
     return found
+
+
+def _curve(row: pd.Series) -> LearningCurve:
+    needed = ["probe_gen", "enc_gen", "floor_low", f"{FULL}_low", f"{FULL}_high"]
+    if missing := [column for column in needed if column not in row]:
+        raise InputError(f"A forecast needs {listing(missing)}, which this result lacks. Keep those columns.")
+    risk, low, high = (float(row[f"{FULL}{end}"]) for end in ("", "_low", "_high"))
+    if not 0 <= low <= risk <= high <= 100 or (high if risk < 50 else low) in (risk, 0, 100):
+        raise InputError(f"{low:g} to {high:g} is no interval around the error {risk:g}. Measure it again.")
+    return LearningCurve(
+        float(row["training_error"]),
+        float(row["floor_low"]),
+        risk - float(row["enc_gen"]),
+        Rate.within(risk, (low, high)),
+        float(row["n_test"] / row["n_train"]),
+    )
 
 
 def _few_shot_points(table: pd.DataFrame) -> pd.DataFrame:

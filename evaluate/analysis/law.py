@@ -18,13 +18,13 @@ _INPUTS = ["training_error", "probe_gen", "enc_gen", "n_fit"]
 class ScalingLaw:
     """error(n) = enc_gen + (1 - w) T + (w T + probe_gen) (N / n)^alpha, clipped to 0..100.
 
-    T = approx + usability is the probe's training error, N the number of labels at which the components
+    T = approx + usability is the probe's floor, N the number of labels at which the components
     were measured, and n the number to predict for (Dubois, Hashimoto and Liang 2023). The constants
     belong to the data set that they were fitted on.
 
     Attributes:
         alpha: How fast the error falls with labels.
-        w: The share of the training error that falls with them.
+        w: The share of the floor that falls with them.
         r2: Variance explained over the fitted points; higher is better.
         rmse: Their root mean squared error, in points.
         n_points: Pairs of an encoder and a budget in the fit.

@@ -6,48 +6,68 @@ from dataclasses import asdict
 from rich.text import Text
 
 from ..analysis.extrapolation import Forecast, forecast
-from ..analysis.plots.style import COLORS
+from ..analysis.plots.style import COLORS, MEANINGS
 from ..errors import InputError
 from ..risk.result import Decomposition
+from .mistakes import print_mistakes
 from .output import MISSING, console, number, print_json, print_table, say
 
 # A shade each, so that the bars also read without colour.
 _SHADES = {"approx": "▒", "usability": "█", "probe_gen": "░", "enc_gen": "▓"}
 _BAR_WIDTH = 20
+_MAX_CLASSES = 12
 
 
-def show(results: Sequence[Decomposition], as_json: bool) -> None:
-    """Print the components, the errors at other label budgets, the diagnosis and the notes."""
+def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bool) -> None:
+    """Print the components, the errors at other label budgets, the classes, the advice and the notes."""
     if as_json:
         print_json(
             [{**result.to_dict(), "forecast": [*map(asdict, _forecast(result))]} for result in results]
         )
         return
-    first = results[0]
-    say(f"{first.n_train:,} training and {first.n_test:,} test images in {first.n_classes:,} classes.")
-    say("Error in percent, ± the wider side of its 95% interval.\n")
+    best, *others = sorted(results, key=lambda result: result.risk)
+    say(f"{best.n_train:,} training and {best.n_test:,} test images in {best.n_classes:,} classes.")
+    kind = "Balanced error (the mean over classes)" if best.provenance.metric == "balanced" else "Error"
+    say(f"{kind} in percent, ± the wider side of its 95% interval. Estimator: {best.estimator}.\n")
     _print_components(results)
     _print_budgets(results)
-    say()
-    _print_once(results, lambda result: [result.diagnosis])
-    say()
-    skips = "{} was skipped: {}".format
-    _print_once(
-        results, lambda result: [*result.notes, *map(skips, result.skipped, result.skipped.values())], "Note"
-    )
+    _print_classes(best)
+    console().print(f"\n{best.advice}" if others else f"\n{best.diagnosis}")
+    for result in others:
+        console().print(f"- {result.encoder}: {result.advice}")
+
+    def notes(result: Decomposition) -> list[str]:
+        skipped = result.skipped if explain_skipped else {}
+        return [*result.notes, *(f"{budget} was skipped: {reason}" for budget, reason in skipped.items())]
+
+    _print_notes(results, notes)
 
 
 def _print_components(results: Sequence[Decomposition]) -> None:
-    longest = max(sum(max(getattr(result, name) or 0, 0) for name in _SHADES) for result in results)
+    has_approx = any(result.approx is not None for result in results)
+    shades = {name: shade for name, shade in _SHADES.items() if has_approx or name != "approx"}
+    longest = max(sum(max(getattr(result, name) or 0, 0) for name in shades) for result in results)
     rows: list[list[str | Text]] = []
     for result in results:
         bar, total = Text(), 0.0
-        for name, shade in _SHADES.items():
+        for name, shade in shades.items():
             total += max(getattr(result, name) or 0, 0)
             bar.append(shade * (round(_BAR_WIDTH * total / (longest or 1)) - len(bar)), COLORS[name])
-        rows.append([result.encoder, *(_estimate(result, name) for name in (*_SHADES, "risk")), bar])
-    print_table(
-        ["encoder", *(f"{shade} {name}" for name, shade in _SHADES.items()), "risk", ""], rows, left=(0, 6)
+        figures = (_estimate(result, name) for name in (*shades, "risk"))
+        rows.append([result.encoder, *figures, number(result.baseline), number(result.knn), bar])
+    header = [
+        "encoder",
+        *(f"{shade} {name}" for name, shade in shades.items()),
+        "risk",
+        "guessing",
+        "kNN",
+        "",
+    ]
+    print_table(header, rows, left=(0, len(header) - 1))
+    causes = "; ".join(f"{name}: {MEANINGS[name]}" for name in shades)
+    console().print(
+        f"\nThe risk is the test error, and the sum of its causes ({causes}). Guessing always answers the "
+        "commonest class. kNN is a vote of the 20 nearest training images."
     )
 
 
@@ -59,10 +79,11 @@ def _estimate(result: Decomposition, name: str) -> str:
 
 
 def _print_budgets(results: Sequence[Decomposition]) -> None:
-    if not results[0].few_shot:
-        return
     forecasts = [_forecast(result) for result in results]
-    ahead = [f"{point.factor:g}x labels" for point in max(forecasts, key=len)]
+    fewer = [point.budget for point in results[0].few_shot]
+    more = [f"{point.factor:g}x labels" for point in max(forecasts, key=len)]
+    if not (fewer or more):
+        return
     rows = []
     for result, points in zip(results, forecasts, strict=True):
         measured = [
@@ -70,12 +91,32 @@ def _print_budgets(results: Sequence[Decomposition]) -> None:
             for point in result.few_shot
         ]
         guessed = [f"{point.error:.1f} ({point.low:.1f} to {point.high:.1f})" for point in points]
-        rows.append([result.encoder, *measured, *(guessed or [MISSING] * len(ahead))])
-    say("\nWith fewer labels: the mean ± the standard deviation over draws of them.")
-    if ahead:
-        say("With more: an extrapolation, and its range.")
+        rows.append([result.encoder, *measured, *(guessed or [MISSING] * len(more))])
     say()
-    print_table(["encoder", *(point.budget for point in results[0].few_shot), *ahead], rows)
+    if fewer:
+        say("With fewer labels: the mean ± the standard deviation over draws of them.")
+    if more:
+        say("With more labels: an extrapolation, and its 90% range.")
+    say()
+    print_table(["encoder", *fewer, *more], rows)
+
+
+def _print_classes(result: Decomposition) -> None:
+    """The classes that the probe finds least often come first."""
+    tested = [(name, each) for name, each in result.classes.items() if each.n_images]
+    shown = sorted(tested, key=lambda pair: pair[1].recall or 0)[:_MAX_CLASSES]
+    which = "Each class" if len(shown) == len(tested) else f"The {len(shown)} hardest classes"
+    say(f"\n{which} under {result.encoder}, in percent. Macro-F1 is {number(result.macro_f1, '.1f')}.\n")
+    print_table(
+        ["class", "test images", "recall", "precision"],
+        [
+            [str(name), f"{each.n_images:,}", number(each.recall, ".1f"), number(each.precision, ".1f")]
+            for name, each in shown
+        ],
+    )
+    if result.predictions is not None and result.risk:
+        say()
+        print_mistakes(result.predictions)
 
 
 def _forecast(result: Decomposition) -> list[Forecast]:
@@ -85,15 +126,14 @@ def _forecast(result: Decomposition) -> list[Forecast]:
         return []
 
 
-def _print_once(
-    results: Sequence[Decomposition], texts: Callable[[Decomposition], Iterable[str]], title: str = ""
-) -> None:
-    """Print each text once, after the encoders that it is about; a `title` stands for all of them."""
+def _print_notes(results: Sequence[Decomposition], notes: Callable[[Decomposition], Iterable[str]]) -> None:
+    """Print each note once, with the encoders that it is about unless it is about all."""
     about: dict[str, list[str]] = {}
     for result in results:
-        for text in texts(result):
+        for text in notes(result):
             about.setdefault(text, []).append(result.encoder)
+    if about:
+        say()
     for text, names in about.items():
-        who = ", ".join(names)
-        label = who if not title else title if len(names) == len(results) else f"{title} on {who}"
+        label = "Note" if len(names) == len(results) else f"Note on {', '.join(names)}"
         console().print(f"{label}: {text}")

@@ -39,3 +39,9 @@ def load_table(
             "--input is the whole table. Leave out --dataset, --root, --measured and --as-published."
         )
     return flat_table(file)
+
+
+Estimator = Annotated[
+    str,
+    Option(help="curve, or study to take the training error for the floor; auto picks by the data."),
+]

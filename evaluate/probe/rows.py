@@ -69,6 +69,10 @@ class Rows:
         np.put_along_axis(weights, self.y[self.index], self.weights, axis=1)
         return torch.from_numpy(weights).to(self.device)
 
+    def like(self, X: Array, y: Indices) -> "Rows":
+        """One problem with every row of other features, which are scaled and weighed as these are."""
+        return replace(self, parts=[X], y=y, index=np.arange(len(X))[None], groups=None)
+
     def take(self, index: Indices) -> "Rows":
         """Other problems on the same matrices; `index` is (problems, n), or (n,) for one problem."""
         return replace(self, index=np.atleast_2d(index))

@@ -1,5 +1,6 @@
 """Choosing a probe's penalty on held-out training rows, and fitting it. Features are standardised."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -110,6 +111,24 @@ def tune(rows: Rows, rng: np.random.Generator) -> tuple[Fitted, Indices, Array]:
     axes = Axes.of(rows)
     l2, start, wrong = _descend(axes.folds(kept), rows.take(held.reshape(-1, held.shape[2])), problems)
     return fit(axes, l2 * kept.shape[2] / n, start), held.reshape(problems, -1), wrong
+
+
+def cross_validate(fitted: Fitted, folds: Sequence[Indices]) -> tuple[Array, bool]:
+    """Which rows a probe under the same prior gets wrong when their fold is left out, and if all converged.
+
+    The folds may differ in size. No probe starts from `fitted`, which has seen the rows that it would test.
+    """
+    rows = fitted.axes.rows
+    _, n, d = rows.shape
+    wrong, converged = np.zeros(n, dtype=bool), True
+    for fold in folds:
+        kept = np.delete(np.arange(n), fold)
+        axes = fitted.axes.folds(kept[None, None])
+        path = Path(axes, _TOLERANCE if len(kept) > d else _WIDE_TOLERANCE)
+        solution = path.solve(float(fitted.l2[0]) * n / len(kept))
+        wrong[fold] = score(rows.take(rows.index[0, fold]), axes.raw(solution.theta))[0][0]
+        converged &= bool(solution.converged)
+    return wrong, converged
 
 
 def _descend(axes: Axes, held: Rows, problems: int) -> tuple[Array, Tensor, Array]:

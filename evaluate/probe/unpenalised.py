@@ -23,15 +23,15 @@ def best_fit(start: Fitted) -> Fitted:
     axes, rows, l2 = start.axes, start.axes.rows, float(start.l2[0])
     path = Path(axes, _TOLERANCE)
     path.remember(l2, axes.theta(start.raw))
-    wrong, loss = score(rows, start.raw)
-    best, fewest, converged = start, wrong.sum(), start.converged
+    weights, (wrong, loss) = rows.weights, score(rows, start.raw)
+    best, fewest, converged = start, (wrong * weights).sum(), start.converged
     while fewest and converged and l2 > SMALLEST_PENALTY:
         l2, before = max(l2 / 10, SMALLEST_PENALTY), loss
         solution = path.solve(l2)
         raw, converged = axes.raw(solution.theta), bool(solution.converged)
         wrong, loss = score(rows, raw)
-        if wrong.sum() < fewest:
-            best, fewest = Fitted(axes, raw, np.array([l2]), converged, solution.iterations), wrong.sum()
+        if (errors := (wrong * weights).sum()) < fewest:
+            best, fewest = Fitted(axes, raw, np.array([l2]), converged, solution.iterations), errors
         if l2 < _WEAK_PENALTY and loss > (1 - _SMALL_GAIN) * before:
             break
     return replace(best, converged=converged or not fewest)

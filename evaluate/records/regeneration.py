@@ -1,6 +1,8 @@
 """Measure encoders on a data set and keep a record of each, doing only what is not up to date."""
 
 import json
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -59,6 +61,13 @@ def regenerate(
     if others := [encoder.name for encoder in route.encoders if not encoder.loader]:
         raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")
     saved = {e.name: record for e in route.encoders if (record := _saved(e, dataset, root, force))}
+    if settings.estimator == "auto" and (kept := _estimator_of_records(dataset, root)):
+        if kept != settings.estimator_for(route.task.labels):
+            message = (
+                f"Keeping the estimator {kept!r} of the saved records. Name the other one to change them."
+            )
+            announce(message, route.options.get("progress", True))
+        settings = replace(settings, estimator=kept)
     rows = {encoder.name: Regenerated(encoder.name) for encoder in route.encoders}
 
     def keep(name: str, result: Result | None) -> None:
@@ -72,6 +81,15 @@ def regenerate(
 
     route.run(partial(_measure, settings, view_images, saved if write and not force else {}), keep).warn()
     return list(rows.values())
+
+
+def _estimator_of_records(dataset: str, root: Path | None) -> str | None:
+    """The one estimator that a data set's records share, which new ones must have to compare with them."""
+    with suppress(metadata.MetadataError), warnings.catch_warnings(action="ignore"):
+        found = {result.provenance.estimator for result in metadata.read_results(dataset, root=root)}
+        if len(found) == 1:
+            return found.pop()
+    return None
 
 
 def _saved(encoder: Encoder, dataset: str, root: Path | None, force: bool) -> Result | None:
@@ -105,7 +123,7 @@ def _measure(
     settings: Settings, view_images: int, saved: dict[str, Result], loaded: LoadedEncoder, task: Task
 ) -> Result | None:
     """The work on one encoder: its new record, or None if the saved one is up to date."""
-    extractor, asked = loaded.extractor, _settings_digest(settings, view_images, loaded, task.seed)
+    extractor, asked = loaded.extractor, _settings_digest(settings, view_images, loaded, task)
     if old := saved.get(loaded.encoder.name):
         made = old.provenance.settings, old.provenance.data_fingerprint, old.provenance.weights_digest
         if made == (asked, task.fingerprint, extractor.network.weights):
@@ -121,16 +139,19 @@ def _measure(
     )
 
 
-def _settings_digest(settings: Settings, view_images: int, loaded: LoadedEncoder, seed: int) -> str:
+def _settings_digest(settings: Settings, view_images: int, loaded: LoadedEncoder, task: Task) -> str:
     """A digest of all that shapes a result but the data, the weights and the hardware."""
     encoder, record = loaded.encoder, loaded.encoder.record
     facts = [
         version("riskzoo"),
-        [*map(str, settings.parsed_budgets()), settings.draws, seed],
+        [*map(str, settings.parsed_budgets()), settings.draws, task.seed],
         [settings.order, settings.pretrained_on_train, settings.approx, settings.twin_epochs],
         [loaded.extractor.options.get("precision", "auto"), view_images, encoder.readout, encoder.image_size],
         record and [record.architecture, record.readout, vars(record.preprocess), record.augmentation],
     ]
+    # Records from before there was a choice of these two stay up to date.
+    if (method := [settings.estimator_for(task.labels), task.labels.metric]) != ["study", "error"]:
+        facts.append(method)
     return digest(json.dumps(facts).encode()).hex()
 
 

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from ..numerics.arrays import Array
-
 ORDERS = ("standard", "alternative")
 Interval = tuple[float, float]
 
@@ -13,21 +11,23 @@ _Z = 1.959963984540054
 
 @dataclass(frozen=True)
 class Rate:
-    """An error rate, counted on `n` rows; without `n`, a figure that is taken as exact."""
+    """An error rate, counted on `n` rows or estimated between `ends`; with neither, it is taken as exact."""
 
     value: float
-    n: int | None = None
+    n: float | None = None
+    ends: Interval | None = None
 
     @classmethod
-    def of(cls, wrong: Array) -> "Rate":
-        """The share of true values."""
-        return cls(100 * int(wrong.sum()) / wrong.size, wrong.size)
+    def within(cls, value: float, interval: Interval) -> "Rate":
+        """The rate that has this `interval`, for a stored figure whose rows were weighted or in groups."""
+        end = (interval[1] if value < 50 else interval[0]) / 100
+        return cls(value, _Z**2 * end * (1 - end) / (end - value / 100) ** 2)
 
     @property
     def interval(self) -> Interval:
         """Wilson's score interval, which stays honest at an error of zero."""
         if self.n is None:
-            return self.value, self.value
+            return self.ends or (self.value, self.value)
         p, k = self.value / 100, _Z**2 / self.n
         centre, half = (p + k / 2) / (1 + k), math.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
         return max(0.0, min(100 * (centre - half), self.value)), min(
@@ -37,30 +37,37 @@ class Rate:
 
 @dataclass(frozen=True)
 class Risks:
-    """The errors of probes on one encoder's features, named by what each was fitted and counted on.
+    """The errors of probes on one encoder's features, from the best possible one to the tested one.
 
-    `training` is the study's R_AF, `held_out` R_AS, `test` R_US and `pooled` R_UF.
+    `floor` is the study's R_AF, `held_out` R_AS, `test` R_US and `pooled` R_UF.
     """
 
-    training: Rate
+    floor: Rate
     held_out: Rate
     test: Rate
     pooled: Rate | None = None
 
 
 def components(risks: Risks, approx: Rate | None) -> dict[str, tuple[float, Interval]]:
-    """Each component that can be told, and the risk, with its interval.
+    """Each component that can be told, the floor and the risk, with its interval.
 
     The order is the alternative one where `risks` has a pooled error.
     """
     zero = Rate(0.0)
-    steps = {"usability": (risks.training, approx or zero), "risk": (risks.test, zero)}
+    steps = {
+        "usability": (risks.floor, approx or zero),
+        "floor": (risks.floor, zero),
+        "risk": (risks.test, zero),
+    }
     if approx is not None:
         steps["approx"] = approx, zero
     if risks.pooled is None:
-        steps |= {"probe_gen": (risks.held_out, risks.training), "enc_gen": (risks.test, risks.held_out)}
+        steps |= {"probe_gen": (risks.held_out, risks.floor), "enc_gen": (risks.test, risks.held_out)}
     else:
-        steps |= {"probe_gen": (risks.test, risks.pooled), "enc_gen": (risks.pooled, risks.training)}
+        steps |= {"probe_gen": (risks.test, risks.pooled), "enc_gen": (risks.pooled, risks.floor)}
+    if risks.floor.ends is not None:
+        # An estimated floor's interval already holds the noise of the held-out error, from which it came.
+        steps["probe_gen"] = Rate(risks.held_out.value), risks.floor
     return {name: _difference(*pair) for name, pair in steps.items()}
 
 

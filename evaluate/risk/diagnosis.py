@@ -7,22 +7,31 @@ from .components import Interval
 
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
 
-_EXPLANATIONS = {
-    "approx": "even with supervision, this architecture cannot fit the training set. Try a larger "
-    "architecture or image size, and look for wrong labels.",
-    "usability": "a linear probe cannot separate the classes in these features, so more labels will help "
-    "little. Change the encoder: the study found that more dimensions (such as a concatenated read-out), "
-    "more views and an MLP projection head in pretraining reduce it.",
-    "probe_gen": "the probe fits its training rows better than new ones, so more labels will help. The "
-    "study found that fewer dimensions, and a ViT in place of a ResNet, also reduce it.",
-    "enc_gen": "test images are harder than held-out training images. Look for a shift between the two "
-    "sets, or an encoder that memorised the training images; the study found this component small "
-    "throughout.",
+_MEANINGS = {
+    "approx": "even with supervision, this architecture makes these errors.",
+    "usability": "a linear probe cannot separate the classes in these features.",
+    "probe_gen": "the probe has too few labels to reach its best.",
+    "enc_gen": "test images are harder than held-out training images.",
+}
+REMEDIES = {
+    "approx": "Try a larger architecture or image size, and look for wrong labels.",
+    "usability": "More labels will help little. Change the encoder: the study found that more dimensions "
+    "(such as a concatenated read-out), more views and an MLP projection head in pretraining reduce it.",
+    "probe_gen": "More labels will help. The study found that fewer dimensions also reduce it.",
+    "enc_gen": "Look for a shift between the two sets, or an encoder that memorised the training images; the "
+    "study found this component small throughout.",
 }
 
 
-def diagnose(components: Mapping[str, float | None], intervals: Mapping[str, Interval] | None = None) -> str:
-    """Which component is the largest, what that means and what reduces it. A missing one is None or NaN."""
+def diagnose(
+    components: Mapping[str, float | None],
+    intervals: Mapping[str, Interval] | None = None,
+    advice: str | None = None,
+) -> str:
+    """Which component is the largest and what that means, then the `advice` or else the study's remedy.
+
+    A missing component is None or NaN.
+    """
     known = {
         name: value
         for name in COMPONENTS
@@ -32,9 +41,13 @@ def diagnose(components: Mapping[str, float | None], intervals: Mapping[str, Int
         return "The risk was not decomposed."
     largest = max(known, key=known.__getitem__)
     if known[largest] <= 0:
-        return "No component is above zero: the probes make no errors on these data."
+        return advice or "No component is above zero: the probes make no errors on these data."
     if intervals and intervals[largest][0] <= 0:
-        return f"The data are too few to tell: even the interval of {largest}, the largest, holds zero."
+        return (
+            advice
+            or f"The data are too few to tell: even the interval of {largest}, the largest, holds zero."
+        )
     name = "usability, with approx in it," if largest == "usability" and "approx" not in known else largest
     among = "" if set(COMPONENTS[1:]) <= set(known) else " of those measured"
-    return f"{name} is the largest component{among} ({known[largest]:.1f} points): {_EXPLANATIONS[largest]}"
+    found = f"{name} is the largest component{among} ({known[largest]:.1f} points): {_MEANINGS[largest]}"
+    return f"{found} {advice or REMEDIES[largest]}"

@@ -18,6 +18,7 @@ class FewShotResult:
     """The test error in percent with `n_labels` labels, which also tune the probe.
 
     `error` is the mean over `n_draws` draws of the labels, and `spread` their standard deviation.
+    `penalty` is the median of the L2 penalties that they chose, on standardised features.
     """
 
     budget: str
@@ -26,6 +27,7 @@ class FewShotResult:
     spread: float | None
     n_draws: int
     converged: bool
+    penalty: float | None = None
 
 
 def few_shot_error(
@@ -36,10 +38,12 @@ def few_shot_error(
     rng = np.random.default_rng([seed, size])
     index = np.stack([draw_balanced(train.y, size, rng) for _ in range(draws)])
     together = max(1, _BATCH_VALUES // (FOLDS * (size + train.classes) * train.shape[2]))
-    errors, converged = [], True
+    errors, penalties, converged = [], [], True
     for start in range(0, draws, together):
         fitted = tune(train.take(index[start : start + together]), rng)[0]
-        errors += list(100 * fitted.wrong(test).mean(1))
+        errors += list(100 * (fitted.wrong(test) * test.weights).mean(1))
+        penalties += list(fitted.l2)
         converged &= fitted.converged
     spread = float(np.std(errors, ddof=1)) if draws > 1 else None
-    return FewShotResult(str(budget), size, float(np.mean(errors)), spread, draws, converged)
+    error, penalty = float(np.mean(errors)), float(np.median(penalties))
+    return FewShotResult(str(budget), size, error, spread, draws, converged, penalty)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..features.featurised import Featurised
-from ..numerics.arrays import check_features
+from ..numerics.arrays import check_features, check_labels
 from ..route import given_data
 from .decomposition import decompose_rows
 from .reference import Reference, measured_reference, stated_reference
@@ -21,6 +21,8 @@ def decompose_features(
     *,
     data: tuple[Any, Any] | None = None,
     groups: Any = None,
+    estimator: str = "auto",
+    metric: str = "error",
     approx: Any = None,
     budgets: Sequence[int | str] = BUDGETS,
     draws: int = DRAWS,
@@ -37,31 +39,42 @@ def decompose_features(
         test: The same for the test set; by default a stratified fifth of `train`.
         data: Another name for `train`.
         groups: The group of each row of `train`, such as its patient. No split or fold divides a group.
-        approx: The supervised reference: its training error in percent; its features of the training rows;
+        estimator: How the error is split; the risk is the same. `"curve"` estimates the floor, which is the
+            error with unlimited labels, from cross-validation. `"study"` takes the training error for it,
+            which needs many rows per dimension. `"auto"` is `"study"` only on ImageNet and in the
+            alternative order.
+        metric: `"balanced"` makes every class count equally, in the probe and in every error.
+        approx: The supervised reference: its floor in percent; its features of the training rows;
             or `"self"` if these features were themselves trained on the labels. By default there is none,
             and `usability` includes `approx`.
         budgets: Labels per class (5) or shares of the training rows ("1%") at which to measure the error.
         draws: How many times each budget's labels are drawn.
         order: `"alternative"` takes the encoder's generalisation before the probe's. It fits one more probe,
             on training and test rows together, which only moves error between those two components.
-        pretrained_on_train: Whether the encoder was pretrained on these training images. If not, a note says
-            what `enc_gen` then means.
+        pretrained_on_train: Whether the encoder was pretrained on these training images. If not, `enc_gen`
+            only compares the test images with them.
         seed: Of every split and draw.
         device: `auto` or a torch device.
         name: Labels the result.
 
     >>> result = decompose_features((X, y), (X_test, y_test))
-    >>> result.risk, result.intervals["risk"], result.diagnosis
+    >>> result.risk, result.floor, str(result.advice)
     """
-    settings, pair = Settings(budgets, draws, order, pretrained_on_train), given_data(train, data)
-    features, kept = Featurised.given(pair, test, seed, groups)
+    settings = Settings(budgets, draws, order, pretrained_on_train, estimator=estimator)
+    pair = given_data(train, data)
+    features, kept = Featurised.given(pair, test, seed, groups, metric)
     reference: Reference | None
     if np.ndim(approx) == 2:
         if len(supervised := check_features(approx, "approx")) != (rows := len(pair[0])):
             raise InputError(
                 f"approx has {len(supervised):,} rows, not one for each of the {rows:,} in train."
             )
-        reference = measured_reference(supervised[kept], features.labels, "supervised features", device)
+        reference = measured_reference(
+            supervised[kept], features.labels, "supervised features", settings, seed, device
+        )
     else:
         reference = stated_reference(approx)
-    return decompose_rows(name, features, reference, settings, device)
+    test_groups = None
+    if groups is not None and test is None:
+        test_groups = np.delete(check_labels(groups, "groups", len(pair[0])), kept)
+    return decompose_rows(name, features, reference, settings, device, test_groups)

@@ -14,10 +14,11 @@ from ..features.options import Options
 from ..features.runner import LoadedEncoder
 from ..features.specs import Encoder, is_several
 from ..route import given_data, open_route
+from .comparison import compared
 from .decomposition import decompose_rows
-from .reference import encoder_reference, is_imagenet
+from .reference import encoder_reference
 from .result import Decomposition
-from .settings import BUDGETS, DRAWS, TWIN_EPOCHS, Settings
+from .settings import BUDGETS, DRAWS, TWIN_EPOCHS, Settings, is_imagenet
 
 
 def decompose(
@@ -26,6 +27,8 @@ def decompose(
     test: Any = None,
     *,
     data: Any = None,
+    estimator: str = "auto",
+    metric: str = "error",
     approx: Any = None,
     budgets: Sequence[int | str] = BUDGETS,
     draws: int = DRAWS,
@@ -47,7 +50,7 @@ def decompose(
         train: A folder of class folders, a manifest, an IDX folder, Parquet files, a torch Dataset or a
             Hugging Face data set. `data` is another name for it.
         test: The same; by default the test split of `train`, or else a stratified fifth of it.
-        approx: The supervised reference: its training error in percent; an encoder of the same architecture
+        approx: The supervised reference: its floor in percent; an encoder of the same architecture
             that was trained on these labels; `"train"` to train one now, for `twin_epochs`; `"imagenet"` for
             the study's figure, which is the default on ImageNet; or `"self"` if the encoder is itself that
             supervised one. Without any, `usability` includes `approx`.
@@ -58,20 +61,20 @@ def decompose(
     `decompose_features` explains the other arguments, and `Options` the remaining keywords.
 
     Returns:
-        A `Decomposition`; for several encoders, a dict of them by name. One of several that fails is left
-        out, with a warning.
+        A `Decomposition`; for several encoders, a dict of them by name, whose advice takes the others into
+        account. One of several that fails is left out, with a warning.
 
     >>> result = decompose("dinov2_vits14", "photos/")
-    >>> print(result.risk, result.diagnosis)
+    >>> print(result.risk, result.advice)
     """
-    settings = Settings(budgets, draws, order, pretrained_on_train, approx, twin_epochs)
+    settings = Settings(budgets, draws, order, pretrained_on_train, approx, twin_epochs, estimator)
     if twin_epochs != TWIN_EPOCHS and str(approx).lower() != "train":
         warnings.warn("twin_epochs has no effect unless approx is 'train'.", stacklevel=2)
     route = open_route(
         encoder, given_data(train, data), test,
-        image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
+        image_size=image_size, seed=seed, metric=metric, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
-    results = route.run(partial(decompose_encoder, settings)).settle()
+    results = compared(route.run(partial(decompose_encoder, settings)).settle())
     return results if is_several(encoder) else results.popitem()[1]
 
 
@@ -82,7 +85,8 @@ def decompose_encoder(settings: Settings, loaded: LoadedEncoder, task: Task) -> 
         seen = metadata.design(encoder.record.name).pretraining_data == "ImageNet-1K"
         settings = replace(settings, pretrained_on_train=settings.pretrained_on_train or seen)
     features = Featurised.extract(loaded, task)
-    result = decompose_rows(encoder.name, features, reference, settings, str(loaded.extractor.device))
+    device = str(loaded.extractor.device)
+    result = decompose_rows(encoder.name, features, reference, settings, device, task.test.groups)
     return replace(result, notes=(*result.notes, *_notes(encoder, task)))
 
 

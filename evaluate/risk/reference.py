@@ -1,4 +1,4 @@
-"""Where `approx` comes from: a number, the study, or a supervised encoder's training error."""
+"""Where `approx` comes from: a number, the study, or a supervised encoder's floor."""
 
 import numbers
 from dataclasses import dataclass, replace
@@ -12,28 +12,20 @@ from ..features.extract import ExtractionOptions
 from ..features.runner import LoadedEncoder, for_each_encoder
 from ..features.specs import Encoder, resolve_encoder
 from ..numerics.arrays import Array
-from ..probe.rows import Rows
 from .components import Rate
-from .measuring import training_error
-from .settings import Settings
+from .measuring import measure_floor
+from .settings import Settings, is_imagenet
 from .twin import train_twin
-
-_IMAGENET_SHAPE = 1_281_167, 1000
 
 
 @dataclass(frozen=True)
 class Reference:
-    """Where `approx` comes from. A `rate` of None stands for the encoder's own training error."""
+    """Where `approx` comes from. A `rate` of None stands for the encoder's own floor."""
 
     rate: Rate | None
     source: str
     notes: tuple[str, ...] = ()
     converged: bool = True
-
-
-def is_imagenet(labels: Labels) -> bool:
-    """Whether a training set has the size and classes of ImageNet-1K."""
-    return (len(labels), len(labels.classes)) == _IMAGENET_SHAPE
 
 
 def stated_reference(approx: Any) -> Reference | None:
@@ -47,9 +39,11 @@ def stated_reference(approx: Any) -> Reference | None:
     raise InputError(f"approx is {approx!r}. Pass an error from 0 to 100, a supervised reference or 'self'.")
 
 
-def measured_reference(X: Array, labels: Labels, source: str, device: str) -> Reference:
+def measured_reference(
+    X: Array, labels: Labels, source: str, settings: Settings, seed: int, device: str
+) -> Reference:
     """The reference that a supervised encoder's features of the training rows give."""
-    rate, converged = training_error(Rows.standard(X, labels, device))
+    rate, converged = measure_floor(X, labels, settings.estimator_for(labels), seed, device)
     return Reference(rate, source, converged=converged)
 
 
@@ -62,18 +56,21 @@ def encoder_reference(loaded: LoadedEncoder, task: Task, settings: Settings) -> 
     if approx == "train":
         twin = train_twin(encoder, task, settings.twin_epochs, loaded.extractor.device)
         note = f"approx is an upper bound: its supervised twin trained for {settings.twin_epochs} epochs."
-        return _supervised(twin, task, note, {**options, "cache": False})
+        return _supervised(twin, task, settings, note, {**options, "cache": False})
     if approx == "self" or not (isinstance(approx, str | tuple | Encoder) or callable(approx)):
         return stated_reference(approx)
     supervised = resolve_encoder(approx, image_size=encoder.image_size if isinstance(approx, str) else None)
     note = f"approx holds only if {supervised.name} has this architecture and learnt these labels."
-    return _supervised(supervised, task, note, options)
+    return _supervised(supervised, task, settings, note, options)
 
 
-def _supervised(encoder: Encoder, task: Task, note: str, options: ExtractionOptions) -> Reference:
+def _supervised(
+    encoder: Encoder, task: Task, settings: Settings, note: str, options: ExtractionOptions
+) -> Reference:
     def measure(loaded: LoadedEncoder, task: Task) -> Reference:
         [train] = loaded.features(task.train)
-        return measured_reference(train.values, task.labels, encoder.name, str(loaded.extractor.device))
+        device = str(loaded.extractor.device)
+        return measured_reference(train.values, task.labels, encoder.name, settings, task.seed, device)
 
     return replace(
         for_each_encoder([encoder], task, measure, **options).settle()[encoder.name], notes=(note,)

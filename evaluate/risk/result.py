@@ -4,18 +4,21 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..classifier.model import Classifier
-from ..classifier.predictions import Predictions
-from .components import Interval
+from ..classifier.predictions import ClassFigures, Predictions
+from .advice import Advice
+from .components import Interval, Rate
 from .diagnosis import COMPONENTS, diagnose
 from .fewshot import FewShotResult
+from .learning_curve import LearningCurve
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
     """What a result was measured on, and how. Features given as arrays leave the first four None.
 
+    `estimator` is `curve` or `study`, and `metric` is `error` or `balanced`.
     `penalties` has the L2 penalty, on standardised features, of the probe behind each error. `converged`
     covers every probe. `reading` has the options that turned deep or many-channel images into pixels.
     """
@@ -26,6 +29,8 @@ class Provenance:
     precision: str | None = None
     data_fingerprint: str
     approx_source: str | None
+    estimator: str = "study"
+    metric: str = "error"
     order: str
     seed: int
     penalties: dict[str, float]
@@ -39,16 +44,23 @@ class Decomposition:
     """A linear probe's test error, and the four parts that add up to it. All in percent; lower is better.
 
     Attributes:
-        approx: The training error of the same architecture under supervision. None without such a
+        approx: The error that the same architecture keeps under supervision. None without such a
             reference, and `usability` then includes it.
-        usability: The further training error that comes from using these features.
+        usability: The further error that a probe on these features keeps with unlimited labels.
         probe_gen: The further error from having finitely many labels.
-        enc_gen: The further error on images that the encoder was not pretrained on.
+        enc_gen: The further error on the test images. Unless the encoder was pretrained on the training
+            images, it shows only how the two sets differ.
         risk: The test error.
-        intervals: The 95% interval of each of these, for the sampling of the rows that it is counted on.
+        intervals: The 95% interval of each of these, and of the `floor`.
+        advice: What to do next.
+        baseline: The test error of always answering the commonest training class.
+        beats_guessing: Whether the probe is clearly better than that, on held-out or on test images.
+        knn: The test error of a vote among the 20 nearest training images, weighted as in DINO.
+        classes: Each class's recall and precision on the test images.
+        macro_f1: The mean of the classes' F1. Higher is better.
         few_shot: The test error at each label budget.
         skipped: Why the data could not fill a budget.
-        n_fit: The training rows of the probe that was tested on held-out training rows.
+        n_fit: The number of labels that the held-out error, `floor + probe_gen`, stands for.
         notes: Where a figure means less than it seems to.
         classifier: The classifier whose test error `risk` is.
         predictions: What it says of each test image.
@@ -61,6 +73,12 @@ class Decomposition:
     enc_gen: float
     risk: float
     intervals: dict[str, Interval]
+    advice: Advice = field(default=Advice("unclear", ""))
+    baseline: float | None = None
+    beats_guessing: bool = True
+    knn: float | None = None
+    classes: dict[Any, ClassFigures] = field(default_factory=dict)
+    macro_f1: float | None = None
     few_shot: tuple[FewShotResult, ...]
     skipped: dict[str, str]
     n_train: int
@@ -74,17 +92,38 @@ class Decomposition:
     predictions: Predictions | None = field(default=None, repr=False, compare=False)
 
     @property
+    def estimator(self) -> str:
+        """What split the risk: `curve` or `study`."""
+        return self.provenance.estimator
+
+    @property
+    def floor(self) -> float:
+        """The error that a probe would keep with unlimited labels: `approx + usability`."""
+        return (self.approx or 0) + self.usability
+
+    @property
+    def curve(self) -> LearningCurve | None:
+        """The learning curve behind the components and the forecast; None under the study's estimator."""
+        if self.estimator == "study":
+            return None
+        test, lowest = Rate.within(self.risk, self.intervals["risk"]), self.intervals["floor"][0]
+        return LearningCurve(self.floor, lowest, self.risk - self.enc_gen, test, self.n_test / self.n_train)
+
+    @property
     def estimation(self) -> float:
-        """Test error less training error. With `approx="self"`, it and `approx` are the classic two terms."""
+        """The risk less the floor. With `approx="self"`, it and `approx` are the classic two terms."""
         return self.probe_gen + self.enc_gen
 
     @property
     def diagnosis(self) -> str:
-        """Which component is the largest, and what reduces it."""
-        return diagnose({name: getattr(self, name) for name in COMPONENTS}, self.intervals)
+        """Which component is the largest, and the advice."""
+        return diagnose({name: getattr(self, name) for name in COMPONENTS}, self.intervals, str(self.advice))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo decompose --json` prints them."""
         plain = asdict(replace(self, classifier=None, predictions=None))
         del plain["classifier"], plain["predictions"]
-        return plain | {"diagnosis": self.diagnosis, "format_version": FORMAT}
+        plain["classes"] = {str(name): figures for name, figures in plain["classes"].items()}
+        derived = {name: getattr(self, name) for name in ("floor", "estimator", "diagnosis")}
+        derived["mistakes"] = None if self.predictions is None else self.predictions.mistakes()
+        return plain | derived | {"format_version": FORMAT}

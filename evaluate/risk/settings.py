@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import Labels
 from ..data.splits import Budget
 from ..errors import InputError, check_choice, check_whole
 from .components import ORDERS
@@ -14,6 +15,14 @@ BUDGETS = (30, "1%", 5, 3)
 DRAWS = 5
 MAX_DRAWS = 1000
 TWIN_EPOCHS = 30
+ESTIMATORS = ("auto", "curve", "study")
+
+_IMAGENET_SHAPE = 1_281_167, 1000
+
+
+def is_imagenet(labels: Labels) -> bool:
+    """Whether a training set has the size and classes of ImageNet-1K."""
+    return (len(labels), len(labels.classes)) == _IMAGENET_SHAPE
 
 
 @dataclass(frozen=True)
@@ -26,13 +35,23 @@ class Settings:
     pretrained_on_train: bool = False
     approx: Any = None
     twin_epochs: int = TWIN_EPOCHS
+    estimator: str = "auto"
 
     def __post_init__(self) -> None:
         check_choice("order", self.order, ORDERS)
+        check_choice("estimator", self.estimator, ESTIMATORS)
+        if self.order == "alternative" and self.estimator == "curve":
+            raise InputError("The alternative order needs training errors. Use the estimator 'study'.")
         check_whole(1, draws=self.draws, twin_epochs=self.twin_epochs)
         if self.draws > MAX_DRAWS:
             raise InputError(f"draws is {self.draws!r}. Pass a whole number from 1 to {MAX_DRAWS}.")
         self.parsed_budgets()
+
+    def estimator_for(self, labels: Labels) -> str:
+        """`curve` or `study`. `auto` is the first, except on ImageNet and in the alternative order."""
+        if self.estimator != "auto":
+            return self.estimator
+        return "study" if is_imagenet(labels) or self.order == "alternative" else "curve"
 
     def parsed_budgets(self) -> list[Budget]:
         """Each budget once."""

@@ -65,6 +65,7 @@ def test_measured_and_predicted_rows_are_told_apart(published):
 
 def test_the_loader_of_a_read_out(awkward):
     table = awkward.set_axis(["dino_vitb16:avg@56", "dino_rn50", "timm/resnet18", "mine"])
+    table["image_size"] = [56, 224, None, 64]
     assert analysis.recommend(table)["loader"].fillna("").to_dict() == {
         "dino_vitb16:avg@56": 'zoo.load("dino_vitb16", readout="avg", image_size=56)',
         "dino_rn50": 'zoo.load("dino_rn50")',

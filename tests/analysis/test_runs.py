@@ -68,7 +68,7 @@ def test_from_decompose_to_the_report(cli, digits, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "Upgrade riskzoo"),
+        ({"format_version": 3}, "Upgrade riskzoo"),
         ({"provenance": None}, "incomplete"),
         ({"provenance": {}}, "provenance.riskzoo_version: missing field"),
         ({"risk": "high"}, "risk.value: expected a number"),
@@ -88,3 +88,22 @@ def test_a_file_that_lacks_later_fields_still_opens(monkeypatch):
     assert decompositions.as_result(run) == whole
     del run["few_shot"], run["notes"], run["intervals"], run["provenance"]["order"]
     assert decompositions.runs_table([run])["train_test"].tolist() == [run["risk"]]
+
+
+def test_an_old_run_reads_as_the_studys_and_mixing_it_with_a_new_one_warns(run, tmp_path):
+    [old] = json.loads(next((ROOT / "tests").rglob("decompose.json")).read_text())
+    (tmp_path / "both.json").write_text(json.dumps([old, run.to_dict()]))
+    with pytest.warns(UserWarning, match="mix the estimators"):
+        table = as_table(tmp_path / "both.json")
+    assert table["estimator"].tolist() == ["study", "curve"]
+
+
+def test_a_forecast_survives_a_spreadsheet_and_names_what_it_lacks(cli, run, tmp_path):
+    (tmp_path / "run.json").write_text(json.dumps(run.to_dict()))
+    cli("results", "--input", tmp_path / "run.json", "--output", tmp_path / "run.csv")
+    [step] = analysis.forecast(tmp_path / "run.csv", [10])
+    assert (step.error, step.low, step.high) == pytest.approx((run.curve.error(10), *run.curve.range(10)))
+    with pytest.raises(InputError, match="needs 'floor_low'"):
+        analysis.forecast(as_table(run).drop(columns="floor_low"))
+    with pytest.raises(InputError, match="no interval around"):
+        analysis.forecast(as_table(run).assign(train_test_high=run.risk))

@@ -133,3 +133,21 @@ def test_a_terminal_without_unicode_still_gets_the_figures(cli, npz):
     ):
         main(["decompose", "--features", str(npz), "--budgets", "none"])
     assert f"{result['risk']:.2f}".encode() in out.detach().getvalue()
+
+
+def test_the_balanced_metric_and_the_classes_are_shown(cli, npz, tmp_path):
+    job = "decompose", "--features", npz, "--budgets", "none", "--metric", "balanced"
+    [result] = json.loads(cli(*job, "--json").out)
+    text = " ".join(cli(*job, "--confusion", tmp_path / "confusion.png").out.split())
+    assert (result["estimator"], result["provenance"]["metric"]) == ("curve", "balanced")
+    assert f"{result['baseline']:.2f} {result['knn']:.2f}" in text
+    assert f"2 50 {result['classes']['2']['recall']:.1f} {result['classes']['2']['precision']:.1f}" in text
+    assert all(part in text for part in ("Balanced error", result["advice"]["text"], "Commonest confusions"))
+    assert result["mistakes"]["confusions"]
+    assert (tmp_path / "confusion.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_several_encoders_get_one_recommendation_and_a_line_each(cli, data):
+    done = cli("decompose", "init_rn18@16", "init_rn18@8", *data[:2], "--budgets", "none")
+    assert sum(line.startswith("- init_rn18@") for line in done.out.splitlines()) == 1
+    assert done.out.count("paired test") + done.out.count("None of these encoders") == 1

@@ -3,6 +3,7 @@
 import math
 import os
 import tempfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -82,7 +83,7 @@ def test_the_table_has_the_studys_shape_and_more(tmp_path):
     write_result(make_result("timm/mine", parts=(None, 5.0, 6.0, 1.0)), root=tmp_path)
     table = metadata.results_df(dataset="pets", root=tmp_path)
     assert set(metadata.results_df().columns) < set(table.columns)
-    assert list(table.columns.unique(0)[5:]) == ["selection", "uncertainty", "provenance"]
+    assert list(table.columns.unique(0)[5:]) == ["selection", "uncertainty", "provenance", "diagnosis"]
     flat = metadata.results_df(False, dataset="pets", root=tmp_path)
     dino, mine = flat.loc["dino_rn50"], flat.loc["timm/mine"]
     assert (dino.enc_gen, dino.train_test, dino.train_test_high, dino.test_vars) == (-0.5, 10.5, 11.5, 1.5)
@@ -117,3 +118,12 @@ def test_budget_columns():
     assert metadata.budget_column(fraction=0.01) == "train-balsbst-ntrain0.01_test"
     with pytest.raises(MetadataError, match="either shots or a fraction"):
         metadata.budget_column()
+
+
+@pytest.mark.parametrize("change", [{"estimator": "curve"}, {"metric": "balanced"}])
+def test_a_folder_that_mixes_methods_warns(tmp_path, change):
+    other = make_result("other")
+    write_result(make_result(), root=tmp_path)
+    write_result(replace(other, provenance=replace(other.provenance, **change)), root=tmp_path)
+    with pytest.warns(UserWarning, match=f"differ in their {next(iter(change))}"):
+        metadata.read_results("pets", root=tmp_path)

@@ -179,3 +179,16 @@ def test_a_record_whose_name_lacks_its_size_is_found_and_never_lost(regenerate, 
     cli("regenerate", "init_rn18", "--data", photos, "--dataset", "digits", "--root", root, *own_size)
     assert metadata.read_result("init_rn18@16", "digits", root=root) == record
     assert metadata.read_result("init_rn18", "digits", root=root).provenance.image_size == 224
+
+
+def test_records_keep_their_estimator_until_another_is_named(regenerate, tmp_path):
+    def estimator():
+        return metadata.read_result("init_rn18@16", "digits", root=tmp_path / "results").provenance.estimator
+
+    regenerate("init_rn18", "--estimator", "study")
+    again = regenerate("init_rn18", "--json")
+    assert (statuses(again), estimator()) == (["up to date"], "study")
+    assert "Keeping the estimator 'study'" in again.err
+    assert statuses(regenerate("init_rn18", "--estimator", "curve", "--json")) == ["written"]
+    assert estimator() == "curve"
+    assert statuses(regenerate("init_rn18", "--metric", "balanced", "--json")) == ["written"]

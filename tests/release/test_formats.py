@@ -49,7 +49,7 @@ def test_exported_features_keep_their_provenance(release, cli):
 @pytest.mark.weights
 def test_a_new_run_has_the_old_keys_figures_and_fingerprint(release, photos, cli):
     job = "decompose", ENCODER, "--data", photos, "--precision", "fp32", "--budgets", "5,3", "--json"
-    [now], then = json.loads(cli(*job).out), stored_run(release)
+    [now], then = json.loads(cli(*job, "--estimator", "study").out), stored_run(release)
     assert then.keys() <= now.keys() and then["provenance"].keys() <= now["provenance"].keys()
     assert now["provenance"]["data_fingerprint"] == then["provenance"]["data_fingerprint"]
     assert [now[name] for name in COMPONENTS] == pytest.approx([then[name] for name in COMPONENTS])

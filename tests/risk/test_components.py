@@ -21,7 +21,7 @@ def test_the_reference_case_in_both_orders():
 
     def rate(X, labels, X_eval, labels_eval):
         [probe] = fit_probes(X, labels, l2=[1 / len(labels)], tolerance=1e-6)
-        return Rate.of(probe.predict(X_eval) != labels_eval)
+        return Rate(probe.error(X_eval, labels_eval), len(X_eval))
 
     rates = [
         rate(Z, y, Z, y),
@@ -55,6 +55,11 @@ def test_intervals_are_wilsons_and_newcombes(test, held_out):
     np.testing.assert_allclose(
         parts["risk"][1], 100 * np.array(proportion_confint(*counts[:2], method="wilson")), atol=1e-6
     )
+
+
+@given(RATES)
+def test_an_interval_gives_back_its_rows(rate):
+    assert Rate.within(rate.value, rate.interval).n == pytest.approx(rate.n)
 
 
 @pytest.mark.parametrize("name", COMPONENTS)

@@ -27,7 +27,7 @@ def plain():
 @pytest.mark.parametrize("order", ["standard", "alternative"])
 def test_every_error_is_scikit_learns_at_the_reported_penalty(order):
     (X, y), (X_test, y_test) = train, test = blobs(900, 40), blobs(300, 40, seed=1)
-    result = decompose_features(train, test, approx=1.5, budgets=(), order=order, seed=3)
+    result = decompose_features(train, test, approx=1.5, budgets=(), order=order, seed=3, estimator="study")
     Z, Z_test = ((part - X.mean(0)) / X.std(0) for part in (X, X_test))
 
     def error(name, X, y, X_eval, y_eval):
@@ -82,7 +82,7 @@ def test_few_shot_probes_see_only_their_own_labels_tuning_included(monkeypatch):
 
     monkeypatch.setattr(tuning.Rows, "labels", labels)
     monkeypatch.setattr(fewshot, "tune", lambda *args: inside.append(True) or tuning.tune(*args))
-    monkeypatch.setattr("riskzoo.evaluate.risk.decomposition.measure_risks", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("riskzoo.evaluate.risk.decomposition.measure_curve", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         decompose_features(TRAIN, TEST, budgets=[4], draws=1)
     assert np.bincount(TRAIN[1][np.unique(seen)]).tolist() == [4, 4, 4]
@@ -100,7 +100,7 @@ def test_few_shot_errors_fall_with_labels_and_unfillable_budgets_say_why():
     assert one.spread > half.spread > 0
     assert "too few for 500 shots" in result.skipped["500-shot"]
     assert "fewer than the 3 classes" in result.skipped["0.1%"]
-    assert any("probe on only 300 of the 600" in note for note in result.notes)
+    assert one.penalty == tuning.UNTUNED_PENALTY != five.penalty
 
 
 def test_the_seed_fixes_the_result():
@@ -125,16 +125,20 @@ def test_supervised_features_give_approx_and_a_negative_component_is_kept(plain)
     assert worse.usability < -30
 
 
-def test_notes_say_where_a_figure_means_less(plain):
-    assert ["includes approx" in plain.notes[0], "enc_gen is only" in plain.notes[1], len(plain.notes)] == [
-        True,
-        True,
-        2,
-    ]
+def test_only_the_studys_estimator_needs_notes_on_its_limits(plain):
+    assert plain.notes == ()
+    notes = decompose_features(TRAIN, blobs(900, seed=1), budgets=(), estimator="study").notes
+    texts = "includes approx", "enc_gen is only", "probe on only 300 of the 600"
+    assert all(text in note for text, note in zip(texts, notes, strict=True))
     wide = decompose_features(
-        blobs(60, 200), blobs(15, 200, seed=1), approx=0, pretrained_on_train=True, budgets=()
+        blobs(60, 200),
+        blobs(15, 200, seed=1),
+        approx=0,
+        pretrained_on_train=True,
+        budgets=(),
+        estimator="study",
     )
-    assert wide.usability == 0
+    assert (wide.usability, wide.advice.action) == (0, "unclear")
     assert ["rows per dimension" in note for note in wide.notes] == [True]
 
 
@@ -172,9 +176,10 @@ def test_the_form_of_the_arrays_changes_nothing(plain, change):
 def test_separable_classes_of_any_size_are_told_apart(counts):
     y = np.repeat(np.arange(len(counts)), counts)
     X = np.eye(len(counts))[y] + 0.01 * np.random.default_rng(0).normal(size=(len(y), len(counts)))
-    result = decompose_features((X, y), (X, y))
-    assert (result.usability, result.provenance.converged) == (0, True)
-    assert result.risk <= 100 * counts.count(1) / len(y)
+    result, studied = (decompose_features((X, y), (X, y), estimator=name) for name in ("curve", "study"))
+    assert (result.intervals["floor"][0], result.provenance.converged) == (0, True)
+    assert (studied.usability, studied.provenance.converged) == (0, True)
+    assert result.risk == studied.risk <= 100 * counts.count(1) / len(y)
 
 
 def spoilt(value):
@@ -205,6 +210,10 @@ def spoilt(value):
         (TRAIN, {"approx": 101}, "from 0 to 100"),
         (TRAIN, {"approx": TEST[0]}, "approx has 150 rows"),
         (TRAIN, {"order": "other"}, "standard, alternative"),
+        (TRAIN, {"estimator": "other"}, "auto, curve, study"),
+        (TRAIN, {"estimator": "curve", "order": "alternative"}, "Use the estimator 'study'"),
+        (TRAIN, {"metric": "f1"}, "error, balanced"),
+        (TRAIN, {"groups": np.zeros(600, int)}, "No training group can be held out"),
         (TRAIN, {"draws": 0}, "draws is 0"),
         (TRAIN, {"seed": -1}, "seed is -1"),
     ],

@@ -8,7 +8,7 @@ import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import InputError, decompose
-from riskzoo.evaluate.risk import reference
+from riskzoo.evaluate.risk import settings
 from riskzoo.evaluate.risk.diagnosis import COMPONENTS
 from support import ROOT
 from support.images import blobs, digits, linear_encoder
@@ -73,7 +73,7 @@ def test_a_zoo_encoder_has_a_twin_and_a_provenance():
 
 
 def test_on_imagenet_approx_is_the_studys_and_enc_gen_needs_no_note(monkeypatch):
-    monkeypatch.setattr(reference, "_IMAGENET_SHAPE", (29, 3))
+    monkeypatch.setattr(settings, "_IMAGENET_SHAPE", (29, 3))
     load = zoo.load
     monkeypatch.setattr("riskzoo.zoo.load", lambda name, **_: load("init_rn18", image_size=16))
     result = decompose("dino_rn50", PAIRS, **QUICK)

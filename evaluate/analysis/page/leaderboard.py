@@ -27,6 +27,8 @@ class _Column:
 def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
     """The template's `columns`, `rows` and `remarks` on how to read them, and where the bars' `zero` is."""
     columns = [_Column(name, f"error, {label(name)}", label(name)) for name in measured_budgets(table)]
+    if "baseline" in table and table["baseline"].notna().any():
+        columns.append(_Column("baseline", "error of guessing"))
     columns += [_Column(name, name) for name in COMPONENTS]
     columns += [
         _Column(name, title, is_text=name in ("objective", "license"))
@@ -59,6 +61,7 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
     ]
     remarks = {
         "Where approx is missing, usability includes it.": usability_includes_approx(table),
+        "Errors are balanced: every class counts equally.": table["metric"] == "balanced",
         "A hatched part is approx + usability.": parts[MERGED].notna(),
         "A negative part lies left of the line.": parts.min(axis="columns") < 0,
         "Small figures are the confidence interval, or the spread over draws of the labels.": pd.Series(

@@ -35,7 +35,8 @@ _PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
 _MAX_SENTENCES = 12
 _PROVENANCE = (
     "dataset", "n_train", "n_test", "dataset_n_classes", "data_fingerprint", "weights_digest", "readout",
-    "image_size", "precision", "seed", "order", "approx_source", "converged", "riskzoo_version",
+    "image_size", "precision", "reading", "seed", "estimator", "metric", "order", "approx_source",
+    "converged", "riskzoo_version",
 )  # fmt: skip
 
 
@@ -75,15 +76,25 @@ def report(results: Results = None, *, title: str | None = None) -> str:
 
 
 def _diagnoses(table: pd.DataFrame) -> pd.Series:
-    """A sentence per encoder. Of many, those with the same largest component share one, on their mean."""
+    """A sentence per encoder, with its run's advice if it has any.
+
+    Of many by the study's estimator, those with the same largest component share one, on their mean.
+    """
     parts = table[list(COMPONENTS)].fillna(
         {"usability": table["training_error"].where(table["approx"].isna())}
     )
-    if len(table) <= _MAX_SENTENCES:
-        return parts.apply(diagnose, axis="columns")
+    if len(table) <= _MAX_SENTENCES or (table["estimator"] == "curve").any():
+        return pd.Series({name: _diagnosis(row, table.loc[name].dropna()) for name, row in parts.iterrows()})
     largest = parts.fillna(-math.inf).idxmax(axis="columns")
     means = parts.groupby([largest, parts["approx"].isna() & (largest == "usability")]).transform("mean")
     return "On average: " + means.apply(diagnose, axis="columns")
+
+
+def _diagnosis(parts: pd.Series, row: pd.Series) -> str:
+    ends = {
+        name: (row.get(f"{name}_low", math.inf), row.get(f"{name}_high", math.inf)) for name in COMPONENTS
+    }
+    return diagnose(parts, ends, row.get("advice"))
 
 
 def _names_by_text(texts: pd.Series) -> dict[str, list[str]]:

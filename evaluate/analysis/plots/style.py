@@ -14,7 +14,7 @@ MEANINGS = {
     "approx": "the architecture",
     "usability": "features not linearly separable",
     "probe_gen": "too few labels",
-    "enc_gen": "unseen images",
+    "enc_gen": "unseen or different images",
 }
 # A (colour, marker) pair for each encoder or family in a plot. No component has these colours.
 SERIES = tuple(zip(("#000000", "#D55E00", "#56B4E9", "#882255", "#999933"), "os^Dv", strict=True))

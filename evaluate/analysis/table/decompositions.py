@@ -10,7 +10,7 @@ from ....metadata import COMPONENTS, FewShot, Provenance, Result, budget_column,
 from ...data.splits import Budget
 from ...errors import InputError, listing
 
-_FORMAT = 1  # the newest format_version that this module reads
+_FORMAT = 2  # the newest format_version that this module reads
 
 
 def runs_table(runs: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
@@ -37,9 +37,12 @@ def as_result(run: Mapping[str, Any]) -> Result:
     if run["format_version"] > _FORMAT:
         raise InputError(f"Format {run['format_version']} of a decomposition is too new. Upgrade riskzoo.")
     facts = {"settings": "", **run, **run["provenance"]}
-    record = {name: _estimate(run, name) for name in (*COMPONENTS, "risk")} | {
+    record = {name: _estimate(run, name) for name in (*COMPONENTS, "risk", "floor")} | {
         "encoder": run["encoder"],
         "dataset": "your data",
+        "baseline": run.get("baseline"),
+        "knn": run.get("knn"),
+        "advice": run["advice"]["text"] if "advice" in run else None,
         "few_shot": {_column(shot["budget"]): _fields_of(FewShot, shot) for shot in run.get("few_shot", ())},
         "notes": run.get("notes", ()),
         "provenance": _fields_of(Provenance, facts),
@@ -53,7 +56,7 @@ def _fields_of(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _estimate(run: Mapping[str, Any], name: str) -> dict[str, float] | None:
-    if run[name] is None:
+    if (run.get(name) if name == "floor" else run[name]) is None:
         return None
     return dict(
         zip(("value", "low", "high"), (run[name], *run.get("intervals", {}).get(name, ())), strict=False)

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _Runs: TypeAlias = "Decomposition | Sequence[Decomposition] | Mapping[str, Decomposition]"
 Results: TypeAlias = "pd.DataFrame | _Runs | str | os.PathLike[str] | None"
 
+_KINDS = {"estimator": ("study", "curve"), "metric": ("error", "balanced")}
+
 
 def flat_table(results: Results) -> pd.DataFrame:
     """The results with flat columns, indexed by encoder, and nothing added."""
@@ -51,7 +53,8 @@ def flat_table(results: Results) -> pd.DataFrame:
 def as_table(results: Results) -> pd.DataFrame:
     """The flat table, with every standard column and the sizes of the data, NaN where not known.
 
-    `training_error` is approx + usability, which is known even where the two are not.
+    `training_error` is the floor, approx + usability, which is known even where the two are not. A row that
+    names no estimator or metric has the study's.
     """
     table = flat_table(results)
     table = table.reindex(columns=list(dict.fromkeys([*column_types(), "training_error", *table])))
@@ -65,6 +68,17 @@ def as_table(results: Results) -> pd.DataFrame:
     table["training_error"] = table["training_error"].fillna(
         table[FULL] - table["probe_gen"] - table["enc_gen"]
     )
+    for fact, (studied, *_) in _KINDS.items():
+        table[fact] = table[fact].fillna(studied).str.lower()
+        if len(unknown := table[fact][~table[fact].isin(_KINDS[fact])]):
+            choices = " or ".join(_KINDS[fact])
+            raise InputError(f"{fact} of {unknown.index[0]!r} is {unknown.iloc[0]!r}. Write {choices}.")
+        if len(kinds := table[fact].unique()) > 1:
+            warnings.warn(
+                f"These results mix the {fact}s {listing(kinds)}, whose figures do not compare. Measure them "
+                f"with one {fact}.",
+                stacklevel=3,
+            )
     if len(datasets := table["dataset"].fillna("unnamed").unique()) > 1:
         warnings.warn(f"These results mix {listing(datasets)}: their errors do not compare.", stacklevel=3)
     return table

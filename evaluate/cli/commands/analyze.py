@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
-from ...outputs import PLOT_SUFFIXES, check_output
+from ...outputs import PLOT_SUFFIXES, check_output, replacing
 from .. import options, output, table_options
 
 app = typer.Typer()
@@ -59,7 +59,8 @@ def analyze(
         except InputError as reason:
             output.note(f"Left out: {reason}")
     if plot:
-        topics[asked][2](table).savefig(plot)
+        with replacing(plot) as draft:
+            topics[asked][2](table).savefig(draft)
     if json:
         output.print_json({topic: _plain(answer) for topic, answer in found.items()})
         return

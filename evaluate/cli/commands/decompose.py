@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ...errors import InputError, listing
-from ...outputs import PLOT_SUFFIXES, check_output
-from .. import options, output
-from ..table_options import Plot
+from ...outputs import PLOT_SUFFIXES, check_output, replacing
+from .. import mistakes, options, output
+from ..table_options import Estimator, Plot
 
 app = Typer()
 
@@ -26,6 +26,8 @@ def decompose(
     features: Annotated[
         Path | None, Option(help="An .npz of features, in place of encoders and images.")
     ] = None,
+    estimator: Estimator = "auto",
+    metric: options.Metric = "error",
     approx: options.Approx = None,
     twin_epochs: Annotated[int, Option(min=1, help="Epochs of --approx train.")] = 30,
     budgets: options.Budgets = options.BUDGETS,
@@ -38,14 +40,19 @@ def decompose(
     ] = False,
     seed: options.Seed = 0,
     plot: Plot = None,
+    confusion: mistakes.Confusion = None,
+    sheet: mistakes.Sheet = None,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Split encoders' errors on your images into four components."""
     if not (names and data and not features) and not (features and not (names or data or test)):
         raise InputError("Give encoders and --data PATH, or --features FILE.npz alone.")
+    if features and sheet:
+        raise InputError("--sheet shows images, and --features has none. Give encoders and --data PATH.")
 
     plot = plot and check_output(plot, *PLOT_SUFFIXES)
+    save_pictures = mistakes.picture_saver(confusion, sheet)
     if features and (idle := sorted(shared.keys() - {"device", "progress"})):
         output.note(f"Warning: --features needs no images, so {listing(idle)} has no effect.")
 
@@ -56,7 +63,8 @@ def decompose(
 
     settings: dict[str, Any] = {
         "approx": options.number_or_name(approx), "budgets": options.split_budgets(budgets), "draws": draws,
-        "order": order, "pretrained_on_train": pretrained_on_train, "seed": seed,
+        "order": order, "pretrained_on_train": pretrained_on_train, "seed": seed, "estimator": estimator,
+        "metric": metric,
     }  # fmt: skip
     if features:
         device = shared.get("device", "auto")
@@ -68,6 +76,9 @@ def decompose(
         results = [
             *evaluate.decompose(names, data, test, twin_epochs=twin_epochs, **settings, **shared).values()
         ]
+    show(results, as_json, explain_skipped=budgets != options.BUDGETS)
     if plot:
-        evaluate.analysis.plot_components(results).savefig(plot)
-    show(results, as_json)
+        with replacing(plot) as draft:
+            evaluate.analysis.plot_components(results).savefig(draft)
+    if (predictions := min(results, key=lambda result: result.risk).predictions) is not None:
+        save_pictures(predictions)

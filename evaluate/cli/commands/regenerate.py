@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option, Typer
 
 from .. import options
 from ..output import MISSING, number, print_json, print_table, say
-from ..table_options import Root
+from ..table_options import Estimator, Root
 
 app = Typer()
 
@@ -26,6 +26,8 @@ def regenerate(
     force: Annotated[
         bool, Option("--force", help="Also replace records that are up to date or damaged.")
     ] = False,
+    estimator: Estimator = "auto",
+    metric: options.Metric = "error",
     approx: options.Approx = None,
     budgets: options.Budgets = options.BUDGETS,
     draws: options.Draws = 5,
@@ -42,11 +44,14 @@ def regenerate(
     from ...records.drift import beside_published, drift
     from ...risk.settings import Settings
 
-    settings = Settings(options.split_budgets(budgets), draws, approx=options.number_or_name(approx))
+    settings = Settings(
+        options.split_budgets(budgets), draws, approx=options.number_or_name(approx), estimator=estimator
+    )
     rows: list[dict[str, Any]] = []
     for outcome in regeneration.regenerate(
         patterns, data, test, dataset, settings,
-        root=root, view_images=view_images, write=not check, force=force and not check, seed=seed, **shared,
+        root=root, view_images=view_images, write=not check, force=force and not check, seed=seed,
+        metric=metric, **shared,
     ):  # fmt: skip
         result = outcome.result
         moved = drift(outcome.saved, result, tolerance) if result and check else []
@@ -72,7 +77,9 @@ def regenerate(
         _print_pairs(rows, "published", "published (tuned on test labels)")
         say(f"\nRecords are in {metadata.dataset_folder(dataset, root)}.")
     with suppress(metadata.MetadataError):
-        metadata.read_results(dataset, root=root)  # Warns if the folder now mixes different data.
+        metadata.read_results(
+            dataset, root=root
+        )  # Warns if the folder now mixes results that do not compare.
     if any(row["drift"] for row in rows):
         raise Exit(1)
 

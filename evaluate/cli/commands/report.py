@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...outputs import check_output
+from ...outputs import check_output, replacing
 from .. import output, table_options
 
 app = typer.Typer()
@@ -26,5 +26,6 @@ def report(
 
     save = check_output(save, ".html", ".htm")
     table = table_options.load_table(file, dataset, root, measured, as_published)
-    save.write_text(analysis.report(table, title=title), encoding="utf-8")
+    with replacing(save) as draft:
+        draft.write_text(analysis.report(table, title=title), encoding="utf-8")
     output.note(f"Saved a report of {len(table):,} encoders to {save}.")

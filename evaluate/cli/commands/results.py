@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ...outputs import PLOT_SUFFIXES, check_output
+from ...outputs import PLOT_SUFFIXES, check_output, replacing
 from .. import options, output, table_options
 
 app = typer.Typer()
@@ -44,6 +44,7 @@ def results(
     from ...analysis.table.flat import as_table
 
     plot = plot and check_output(plot, *PLOT_SUFFIXES)
+    save = save and check_output(save, ".csv", ".json", ".parquet")
     source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
         as_table(source),
@@ -60,16 +61,20 @@ def results(
         else []
     )
     if plot:
-        getattr(analysis, f"plot_{plot_kind}")(table).savefig(plot)
+        with replacing(plot) as draft:
+            getattr(analysis, f"plot_{plot_kind}")(table).savefig(draft)
     if save:
-        files.write(table[chosen or source.columns], save)
+        with replacing(save) as draft:
+            files.write(table[chosen or source.columns], draft)
         output.note(f"Saved {len(table):,} rows to {save}.")
     if json:
         output.print_json(files.records(table[chosen or source.columns]))
     elif not save:
         errors = budgets.measured_budgets(table)
         titles = {name: budgets.label(name) for name in errors if not chosen}
-        _print(table, chosen or list(dict.fromkeys([*COMPONENTS, *errors, key])), titles)
+        guessing = ["baseline"] if "baseline" in table and table["baseline"].notna().any() else []
+        shown = chosen or list(dict.fromkeys([*COMPONENTS, *errors, *guessing, key]))
+        _print(table, shown, titles | ({} if chosen else {"baseline": "guessing"}))
 
 
 def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
@@ -82,7 +87,10 @@ def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
     )
     texts = [place for place, name in enumerate(columns, 1) if table[name].dtype.kind not in "if"]
     output.print_table(["encoder", *(titles.get(name, name) for name in columns)], rows, left=[0, *texts])
-    output.say(f"\nErrors in percent on {dataset_name(table)}; lower is better.")
+    kind = "Balanced errors" if (table["metric"] == "balanced").all() else "Errors"
+    output.say(f"\n{kind} in percent on {dataset_name(table)}; lower is better.")
+    if not table["is_published"].all():
+        output.say(f"Estimator: {' and '.join(table['estimator'].unique())}.")
     if usability_includes_approx(table).any():
         output.say("Where approx is missing, usability includes it.")
     if doubtful.any():

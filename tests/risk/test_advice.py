@@ -1,0 +1,83 @@
+"""The advice on planted cases, for one encoder and for several."""
+
+import numpy as np
+import pytest
+
+from riskzoo.evaluate import decompose_features
+from riskzoo.evaluate.risk.comparison import compared
+from support.images import blobs
+
+
+def run(n, d, gap, name="features", *, shift=0.0, seed=0, n_test=1500, **options):
+    X_test, y_test = blobs(n_test, d, gap=gap - shift, seed=seed + 100)
+    train = blobs(n, d, gap=gap, seed=seed)
+    return decompose_features(train, (X_test, y_test), budgets=(), name=name, **options)
+
+
+def together(*results):
+    return [result.advice for result in compared({result.encoder: result for result in results}).values()]
+
+
+@pytest.mark.parametrize(
+    ("case", "action", "words"),
+    [
+        ({"n": 240, "d": 300, "gap": 3}, "labels", "Ten times the labels would take the error from"),
+        ({"n": 1500, "d": 4, "gap": 1.5}, "encoder", "would gain less than a point"),
+        ({"n": 600, "d": 4, "gap": 8}, "none", "Little is left to gain"),
+        ({"n": 600, "d": 4, "gap": 3, "shift": 1.5}, "shift", "differ from the training images"),
+        ({"n": 900, "d": 50, "gap": 0}, "encoder", "no better than guessing"),
+        ({"n": 9, "d": 4, "gap": 8, "n_test": 3}, "unclear", "too few to tell"),
+        ({"n": 9, "d": 40, "gap": 2.5}, "labels", "9 training images are too few"),
+        ({"n": 1500, "d": 4, "gap": 1.5, "estimator": "study"}, "encoder", "Change the encoder"),
+    ],
+)
+def test_a_planted_cause_is_named(case, action, words):
+    result = run(**case)
+    assert result.advice.action == action
+    assert words in str(result.advice)
+    assert "ViT" not in result.diagnosis
+
+
+@pytest.mark.parametrize("estimator", ["curve", "study"])
+def test_noise_is_never_sent_to_buy_labels(estimator):
+    results = [run(n, 100, 0, seed=seed, estimator=estimator) for n in (30, 150) for seed in range(4)]
+    assert {result.advice.action for result in results} <= {"encoder", "unclear"}
+    assert not any(result.beats_guessing for result in results)
+
+
+def test_a_probe_that_only_answers_the_majority_is_exposed():
+    X = np.random.default_rng(0).normal(size=(1000, 20))
+    result = decompose_features((X, np.arange(1000) % 50 == 0), budgets=())
+    assert (result.risk, result.baseline, result.classes[True].recall) == (2, 2, 0)
+    assert "no better than guessing" in result.diagnosis
+    assert "finds 0% of class 'True'" in result.notes[0]
+
+
+def test_each_encoder_is_told_the_step_that_buys_more():
+    best, weak, starved, noise = together(
+        run(240, 4, 2.3, "best"),
+        run(240, 4, 1.5, "weak"),
+        run(240, 300, 3.6, "starved"),
+        run(240, 4, 0, "noise"),
+    )
+    assert str(best).startswith("Use best. Its lead of ")
+    assert [weak.action, starved.action, noise.action] == ["encoder", "labels", "encoder"]
+    assert "not catch up" in str(weak)
+    assert "no better than guessing" in str(noise)
+
+
+def test_a_lead_within_the_noise_is_called_a_tie():
+    first, second = sorted(map(str, together(run(600, 4, 3, "a"), run(600, 4, 3, "b", seed=1))), reverse=True)
+    assert first.startswith(("Use a or b", "Use b or a"))
+    assert "may be chance" in second
+
+
+def test_where_no_floor_is_good_fine_tuning_is_suggested():
+    best, other = together(run(1500, 4, 1.5, "a"), run(1500, 4, 1, "b"))
+    assert (best.action, other.action) == ("finetune", "encoder")
+
+
+def test_among_useless_encoders_none_is_recommended():
+    advice = together(run(300, 4, 0, "a"), run(300, 4, 0, "b", seed=1))
+    assert sum("None of these encoders" in str(each) for each in advice) == 1
+    assert not any("Use " in str(each) for each in advice)
