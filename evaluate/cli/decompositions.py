@@ -18,7 +18,7 @@ _BAR_WIDTH = 20
 _MAX_CLASSES = 12
 
 
-def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bool) -> None:
+def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bool = False) -> None:
     """Print the components, the errors at other label budgets, the classes, the advice and the notes."""
     if as_json:
         print_json(

@@ -142,7 +142,7 @@ def _measure(
 def _settings_digest(settings: Settings, view_images: int, loaded: LoadedEncoder, task: Task) -> str:
     """A digest of all that shapes a result but the data, the weights and the hardware."""
     encoder, record = loaded.encoder, loaded.encoder.record
-    facts = [
+    facts: list[object] = [
         version("riskzoo"),
         [*map(str, settings.parsed_budgets()), settings.draws, task.seed],
         [settings.order, settings.pretrained_on_train, settings.approx, settings.twin_epochs],

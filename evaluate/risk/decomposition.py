@@ -33,7 +33,7 @@ def decompose_rows(
     """Fit the classifier, and split its error on the test rows."""
     labels, seed, estimator = features.labels, features.seed, settings.estimator_for(features.labels)
     tuned = tune_probe(features.train, labels, n_test=len(features.test), seed=seed, device=device)
-    head = Head(tuned.probe)
+    head = Head.calibrated(tuned, features.train, labels, seed)
     classifier, predictions = Classifier.of(features, head), head.test(features)
     if test_groups is not None:
         predictions["group"] = test_groups

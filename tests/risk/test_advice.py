@@ -55,8 +55,8 @@ def test_a_probe_that_only_answers_the_majority_is_exposed():
 
 def test_each_encoder_is_told_the_step_that_buys_more():
     best, weak, starved, noise = together(
-        run(240, 4, 2.3, "best"),
-        run(240, 4, 1.5, "weak"),
+        run(240, 4, 2.0, "best"),
+        run(240, 4, 1.2, "weak"),
         run(240, 300, 3.6, "starved"),
         run(240, 4, 0, "noise"),
     )
