@@ -41,60 +41,65 @@ def find_copies(*sets: ImageSet, quick: bool = True) -> Copies:
     With `quick`, the limits keep the search to seconds, for commands that only warn of copies.
     """
     n = sum(map(len, sets))
-    identical = _first_identical(sets)
+    identical = first_identical(*sets)
     if n > MAX_IMAGES or (quick and (n > MAX_QUICK_IMAGES or sum(map(_bytes, sets)) > MAX_QUICK_BYTES)):
         return Copies(identical, identical, complete=False)
-    sketches = np.concatenate([_sketches(images) for images in sets])
-    drawn = np.flatnonzero(~np.isnan(sketches[:, 0]) & (identical == np.arange(n)))
+    sketches, sides = map(np.concatenate, zip(*map(_sketches, sets), strict=True))
+    drawn = np.flatnonzero((sides > 0) & (identical == np.arange(n)))
     first = np.arange(n)
     if len(drawn):
-        first[drawn] = drawn[first_alike(sketches[drawn])]
+        first[drawn] = drawn[first_alike(sketches[drawn], sides[drawn])]
     return Copies(first[identical], identical, complete=True)
 
 
 def picture_of(source: Source, row: int) -> Image.Image | None:
     """The image in RGB; None if it is unreadable, or no picture."""
     try:
-        return source.picture(row)
+        picture: Image.Image = source.picture(row)
     except (*DECODE_ERRORS, TypeError):
         return None
+    return picture
 
 
-def _thumbnail(source: Source, row: int) -> Image.Image | None:
+def _thumbnail(source: Source, row: int) -> tuple[Image.Image, int] | None:
+    """The picture at the size of a sketch, and the shorter side that it had."""
     with suppress(*DECODE_ERRORS):
-        if small := _small_jpeg(source, row):
-            return small
-    picture = picture_of(source, row)
-    return picture and picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        if found := _jpeg_thumbnail(source, row):
+            return found
+    if (picture := picture_of(source, row)) is None:
+        return None
+    return picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), min(picture.size)
 
 
-def _small_jpeg(source: Source, row: int) -> Image.Image | None:
+def _jpeg_thumbnail(source: Source, row: int) -> tuple[Image.Image, int] | None:
     """A JPEG file decodes several times faster at a fraction of its size. None for other images."""
     if not source.files or source.reading.get("channels"):
         return None
     if not (content := source.content(row)).startswith(b"\xff\xd8\xff"):
         return None
     with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
-        reduced = image.draft(None, (4 * SIDE, 4 * SIDE))
+        side, reduced = min(image.size), image.draft(None, (4 * SIDE, 4 * SIDE))
         small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box=reduced and reduced[1])
-    return to_rgb(small)
+    return to_rgb(small), side
 
 
-def _sketches(images: ImageSet) -> Array:
-    """A row for each image, NaN where there is no picture."""
-    sketches = np.full((len(images), WIDTH), np.nan, dtype=np.float32)
+def _sketches(images: ImageSet) -> tuple[Array, Indices]:
+    """Each image's sketch and its shorter side, which is 0 where there is no picture."""
+    sketches, sides = np.zeros((len(images), WIDTH), np.float32), np.zeros(len(images), np.int64)
 
     def fill(start: int) -> None:
         rows = enumerate(images.rows[start : start + _BATCH].tolist(), start)
-        if found := {at: small for at, row in rows if (small := _thumbnail(images.source, row))}:
-            sketches[list(found)] = sketch(np.stack([np.asarray(small) for small in found.values()]))
+        if found := {at: pair for at, row in rows if (pair := _thumbnail(images.source, row))}:
+            sketches[list(found)] = sketch(np.stack([np.asarray(small) for small, _ in found.values()]))
+            sides[list(found)] = [side for _, side in found.values()]
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         list(pool.map(fill, range(0, len(images), _BATCH)))
-    return sketches
+    return sketches, sides
 
 
-def _first_identical(sets: tuple[ImageSet, ...]) -> Indices:
+def first_identical(*sets: ImageSet) -> Indices:
+    """`Copies.first_identical` alone, which decodes nothing. Files too many to read count as different."""
     digests = np.concatenate(
         [np.zeros(len(s), "S16") if s.source.digests is None else s.source.digests[s.rows] for s in sets]
     )

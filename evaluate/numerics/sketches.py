@@ -16,8 +16,10 @@ _FREQUENCIES = np.concatenate([np.hypot(*np.mgrid[:band, :band]).ravel() for ban
 WIDTH = len(_FREQUENCIES)
 
 # Patterns are unit vectors, so unrelated pictures lie about 1.4 apart.
-_SAME_PATTERN, _NEAR_PATTERN = 0.12, 0.35
-_SAME_LEVELS = 0.8  # Resizing and JPEG move a sketch by less than this, in grey levels out of 255.
+_SAME_PATTERN, _NEAR_PATTERN = 0.15, 0.35
+# Resizing and JPEG move a sketch by less than this, in grey levels out of 255. Pictures with a side under
+# `_SHARP_SIDE` lose some of the sketch's own frequencies, and the bound then grows, down to `_SMALLEST_SIDE`.
+_SAME_LEVELS, _SHARP_SIDE, _SMALLEST_SIDE = 0.8, 64, 24
 _BLANK = 2.0  # A pattern shorter than this is mostly rounding.
 # A near copy lies within `_REACH * room**2`, where `room` is the distance to a picture's twentieth neighbour,
 # or that distance in the most crowded tenth of the set if this is less.
@@ -34,16 +36,18 @@ def sketch(thumbnails: Array) -> Array:
     return np.concatenate(bands, axis=1)
 
 
-def first_alike(sketches: Array) -> Indices:
+def first_alike(sketches: Array, sides: Array) -> Indices:
     """For each picture, the first one that it is a copy or near copy of; itself, if there is none.
 
-    Two pictures are copies if their sketches agree to within a grey level. They are near copies if their
-    patterns, which ignore brightness and contrast, are far closer than look-alikes in this set come. So a
-    set of holiday photos allows a slight crop, and one of solar cells, which all look alike, does not.
+    Two pictures are copies if their sketches differ by no more than resizing explains, given each one's
+    shorter side in `sides`. They are near copies if their patterns, which ignore brightness and contrast, are
+    far closer than look-alikes in this set come. So a set of holiday photos allows a change of exposure, and
+    one of solar cells, which all look alike, does not.
     """
     whole_rows = np.ascontiguousarray(sketches).view(f"V{sketches.itemsize * WIDTH}")[:, 0]
     _, distinct, inverse = np.unique(whole_rows, return_index=True, return_inverse=True)
     sketches = sketches[distinct].astype(np.float32)
+    slack = _SAME_LEVELS * (_SHARP_SIDE / sides[distinct].clip(_SMALLEST_SIDE, _SHARP_SIDE)) ** 2
     patterns = sketches * _FREQUENCIES
     lengths = np.linalg.norm(patterns, axis=1)
     patterns /= np.maximum(lengths, _BLANK)[:, None]
@@ -51,9 +55,8 @@ def first_alike(sketches: Array) -> Indices:
     apart = np.linalg.norm(patterns[rows] - patterns[partners], axis=1)
     close = (apart < _NEAR_PATTERN) & (np.minimum(lengths[rows], lengths[partners]) > _BLANK)
     rows, partners, apart = rows[close], partners[close], apart[close]
-    linked = (apart < _SAME_PATTERN) & (
-        np.linalg.norm(sketches[rows] - sketches[partners], axis=1) < _SAME_LEVELS
-    )
+    levels = np.linalg.norm(sketches[rows] - sketches[partners], axis=1)
+    linked = (apart < _SAME_PATTERN) & (levels < np.maximum(slack[rows], slack[partners]))
     if not linked.all():
         drawn = np.flatnonzero(lengths > _BLANK)
         room, _ = _surroundings(patterns, drawn[:: max(1, len(drawn) // _CROWD_ROWS)])

@@ -10,6 +10,7 @@ from riskzoo.evaluate.data.copies import find_copies
 from riskzoo.evaluate.data.images import Files, ImageSet
 from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.numerics import sketches
+from support.images import digits
 from support.scenes import recompressed, scene
 
 SCENES = [scene(seed) for seed in range(40)]
@@ -43,6 +44,12 @@ def test_look_alikes_are_no_copies_but_their_copies_are():
     alike = [Image.blend(SCENES[0], other, 0.08) for other in SCENES[1:]]
     found = find_copies(images([*alike, recompressed(alike[5], 1.5, 90)]))
     assert found.first.tolist() == [*range(39), 5]
+
+
+def test_tiny_look_alikes_are_no_copies_but_their_blurred_copies_are():
+    alike = [Image.blend(SCENES[0], other, 0.3).resize((28, 28)) for other in SCENES[1:]]
+    assert find_copies(images([*alike, recompressed(alike[5], 0.85, 60)])).first.tolist() == [*range(39), 5]
+    assert find_copies(images([picture for picture, _ in digits(3, 12)])).first.tolist() == [*range(36)]
 
 
 @pytest.mark.parametrize("shots", [5, 30])
