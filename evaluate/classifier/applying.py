@@ -1,18 +1,28 @@
-"""Applying a classifier to new images."""
+"""Applying a classifier to new images, a part at a time."""
 
+import os
+import warnings
+from collections.abc import Callable, Iterator
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
-from ..data.images import ImageSet
-from ..data.load import load_images
+from ..data.images import ImageSet, Source
+from ..data.load import load_images, notes_of, readable
+from ..data.options import DataOptions
+from ..errors import InputError, check_whole, listing
 from ..features.options import Options, split_options
+from ..features.progress import announce, progress_bar
 from ..features.runner import LoadedEncoder, for_each_encoder
 from ..features.specs import Encoder
-from ..numerics.arrays import check_features, match_labels
+from ..numerics.arrays import Array, Indices, canonical, check_features, row_chunks
 from .facts import ClassifierFacts
 from .head import Head
 from .predictions import Predictions
+
+# Images whose features are held at once. An accelerator needs more, to stay busy between two parts.
+_CPU_PART, _PART = 256, 8_192
 
 
 def predict(
@@ -26,22 +36,134 @@ def predict(
     **options: Unpack[Options],
 ) -> Predictions:
     """`Classifier.predict`, on the parts of a classifier."""
+    check_whole(1, top=top)
     if encoder is None:
-        return head.predict(check_features(images))
-    usual: Any = {
-        "cache": False,
-        "precision": "fp32" if facts.precision == "fp32" else "auto",
-        **facts.reading,
-    }
-    reading, extraction = split_options(usual | options)
+        X = check_features(images)
+        return Predictions.of(_logits(head, X), head.probe.classes, range(len(X)), None, top)
+    splits = find_images(facts, images, skip_unreadable=skip_unreadable, **options)
+    if len(labelled := [name for name, each in splits.items() if each.labels is not None]) > 1:
+        warnings.warn(
+            f"The images are of the splits {listing(labelled)}, which the figures would mix. Pass one split, "
+            "or choose rows by the column 'split'.",
+            stacklevel=3,
+        )
+    parts: list[Predictions] = []
+    stream(encoder, head, facts, splits, parts.append, top=top, **options)
+    return Predictions(pd.concat(parts, ignore_index=True)).showing(**splits)
 
-    def work(loaded: LoadedEncoder, sets: list[ImageSet]) -> list[Predictions]:
+
+def find_images(
+    facts: ClassifierFacts, data: Any, *, skip_unreadable: bool = False, **options: Unpack[Options]
+) -> dict[str, ImageSet]:
+    """The images by split, read as the classifier's own were. A split keeps labels that name its classes."""
+    asked, _ = split_options(options)
+    reading: Any = facts.reading | asked
+    splits = _load(data, facts.classes, reading, lenient=not asked)
+    for note in notes_of(*splits.values()):
+        announce(note, options.get("progress", True))
+    labels = (np.unique(each.labels) for each in splits.values() if each.labels is not None)
+    found = np.unique([canonical(label) for each in labels for label in each])
+    if unknown := found[_codes(found, facts.classes) < 0].tolist():
+        warnings.warn(
+            f"The classifier has no class {listing(unknown)}, so those images get a label but are not "
+            f"scored. Its classes are {listing(facts.classes)}.",
+            stacklevel=4,
+        )
+    return {name: readable(each) for name, each in splits.items()} if skip_unreadable else splits
+
+
+def stream(
+    encoder: Encoder,
+    head: Head,
+    facts: ClassifierFacts,
+    splits: dict[str, ImageSet],
+    on_part: Callable[[Predictions], object],
+    *,
+    top: int,
+    **options: Unpack[Options],
+) -> None:
+    """Hand the predictions to `on_part` in the images' order. Every part has the same columns."""
+    usual: Any = {"cache": False, "precision": "fp32" if facts.precision == "fp32" else "auto"}
+    _, extraction = split_options(usual | options)
+    shown, extraction["progress"] = extraction.get("progress", True), False
+    truths = {name: _truth(images, facts.classes) for name, images in splits.items()}
+    scored = any((truth >= 0).any() for truth in truths.values())
+
+    def work(loaded: LoadedEncoder, _: None) -> None:
         facts.check_weights(loaded.extractor.network.weights)
-        truths = (None if s.labels is None else match_labels(head.probe.classes, s.labels, "") for s in sets)
-        return [
-            head.predict(f.values, f.paths, y) for f, y in zip(loaded.features(*sets), truths, strict=True)
-        ]
+        size = max(
+            _CPU_PART if loaded.extractor.device.type == "cpu" else _PART, options.get("batch_size") or 0
+        )
+        with progress_bar(shown, "Labelling") as bar:
+            task = bar.add_task("images", total=sum(map(len, splits.values())))
+            for name, images in splits.items():
+                for start in range(0, len(images), size):
+                    rows = np.arange(start, min(start + size, len(images)))
+                    part = images.take(rows)
+                    [features] = loaded.features(part if extraction["cache"] else _alone(part))
+                    loaded.shared.clear()
+                    logits, truth = _logits(head, features.values), truths[name][rows] if scored else None
+                    table = Predictions.of(logits, head.probe.classes, part.ids, truth, top)
+                    on_part(table.assign(split=name) if len(splits) > 1 else table)
+                    bar.advance(task, len(rows))
 
-    sets = list(load_images(images, skip_unreadable=skip_unreadable, **reading).values())
-    [tables] = for_each_encoder([encoder], sets, work, **extraction).settle().values()
-    return Predictions(pd.concat(tables, ignore_index=True))
+    for_each_encoder([encoder], None, work, **extraction).settle()
+
+
+def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool) -> dict[str, ImageSet]:
+    """A folder that is not arranged by the classes is read as one heap, so that no image is left out."""
+    if not (isinstance(data, str | os.PathLike) and os.path.isdir(os.path.expanduser(data))):  # noqa: PTH111, PTH112
+        return load_images(data, **reading)
+    splits, reason = {}, ""
+    with warnings.catch_warnings(record=True, action="always") as remarks:
+        try:
+            splits = load_images(data, **reading)
+        except InputError as error:
+            if not lenient:
+                raise
+            reason = str(error)
+    if labels := [label for each in splits.values() if each.labels is not None for label in set(each.labels)]:
+        reason = f"None of {listing(sorted(labels))} is one of the classifier's classes ({listing(classes)})."
+    in_tables = any(not each.source.files or each.source.has_columns for each in splits.values())
+    if in_tables or (_codes(np.array(labels), classes) >= 0).any() or not (reason or remarks):
+        for remark in remarks:
+            warnings.warn(remark.message, stacklevel=5)
+        return splits
+    heap = load_images(data, every_image=True, **reading)
+    if reason:
+        warnings.warn(f"The images are taken to have no labels. {reason}", stacklevel=5)
+    return heap
+
+
+def _truth(images: ImageSet, classes: list[Any]) -> Indices:
+    return np.full(len(images), -1) if images.labels is None else _codes(images.labels, classes)
+
+
+def _codes(labels: Array, classes: list[Any]) -> Indices:
+    """Each label's position among the classes, or -1."""
+    position = {canonical(name): code for code, name in enumerate(classes)}
+    found, inverse = np.unique(labels, return_inverse=True)
+    return np.array([position.get(canonical(label), -1) for label in found], dtype=np.int64)[inverse]
+
+
+def _logits(head: Head, X: Array) -> Iterator[Array]:
+    return (head.logits(X[rows]) for rows in row_chunks(X))
+
+
+def _alone(images: ImageSet) -> ImageSet:
+    """The images as a source of their own, since extraction makes room for all of a source's features."""
+    return ImageSet.whole(_Window(images), None)
+
+
+class _Window(Source):
+    def __init__(self, images: ImageSet) -> None:
+        self._source, self._rows, self.ids = images.source, images.rows.tolist(), images.ids
+
+    def read(self, row: int) -> Any:
+        return self._source.read(self._rows[row])
+
+    def picture(self, row: int) -> Any:
+        return self._source.picture(self._rows[row])
+
+    def content(self, row: int) -> bytes:
+        return self._source.content(self._rows[row])

@@ -1,0 +1,124 @@
+"""`riskzoo predict`: label images with a saved classifier."""
+
+from __future__ import annotations
+
+import json as json_module
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...errors import InputError
+from ...outputs import check_new_output, check_output, replacing
+from .. import mistakes, options, output, rows
+
+if TYPE_CHECKING:
+    from ...classifier.predictions import Predictions
+
+app = typer.Typer()
+
+
+@app.command()
+@options.on_images
+def predict(
+    file: Annotated[Path, typer.Argument(help="A classifier's .safetensors file.")],
+    data: Annotated[Path, typer.Option(help="An image, a folder, a list of paths or a manifest.")],
+    top: Annotated[int, typer.Option(min=1, metavar="K", help="Give the K likeliest labels.")] = 1,
+    saved: Annotated[
+        Path | None, typer.Option("--output", help="Write the labels to this new .csv or .json file.")
+    ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Print only CSV on standard output.")] = False,
+    scores: Annotated[
+        Path | None, typer.Option(help="Write the errors and the mistakes to this .json file.")
+    ] = None,
+    confusion: mistakes.Confusion = None,
+    sheet: mistakes.Sheet = None,
+    json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Label images with a saved classifier. Images that have labels are also scored."""
+    if csv and json:
+        raise InputError("Pass either --csv or --json.")
+    if shared.keys() & {"image_size", "ray"}:
+        raise InputError("A classifier runs here, at its own image size. Leave out --image-size and --ray.")
+    saved = saved and check_new_output(saved, ".csv", ".json")
+    scores = scores and check_output(scores, ".json")
+    save_pictures = mistakes.picture_saver(confusion, sheet)
+
+    import pandas as pd
+
+    from ...classifier import applying
+    from ...classifier.model import load_classifier
+
+    classifier = load_classifier(file)
+    assert classifier.encoder is not None
+    skip_unreadable = shared.pop("skip_unreadable", False)
+    splits = applying.find_images(classifier.facts, data, skip_unreadable=skip_unreadable, **shared)
+    if (scores or confusion or sheet) and all(images.labels is None for images in splits.values()):
+        raise InputError("--scores, --confusion and --sheet need labels. Put each class in a folder.")
+
+    writers, labelled = list[rows.Write](), []
+
+    def on_part(part: Predictions) -> None:
+        for write in writers:
+            write(part)
+        if "truth" in part:
+            labelled.append(
+                part.dropna(subset="truth").filter(["path", "label", "confidence", "truth", "split"])
+            )
+
+    with ExitStack() as stack:
+        if saved:
+            writers.append(stack.enter_context(rows.saving(saved)))
+        if json or csv or not saved:
+            form = "json" if json else "csv" if csv else "table"
+            writers.append(stack.enter_context(rows.writing(sys.stdout, form)))
+            if sys.stdout.isatty():
+                shared["progress"] = False  # A bar would overwrite the rows.
+        applying.stream(
+            classifier.encoder, classifier.head, classifier.facts, splits, on_part, top=top, **shared
+        )
+
+    say = output.note if json or csv else output.say
+    if saved:
+        say(f"Wrote the labels of {sum(map(len, splits.values())):,} images to {saved}.")
+    if labelled:
+        table = pd.concat(labelled, ignore_index=True).showing(**splits)
+        by_split = dict(iter(table.groupby("split", sort=False))) if "split" in table else {None: table}
+        save_pictures(_report(by_split, scores, say))
+
+
+def _report(by_split: dict[Any, Predictions], file: Path | None, say: Callable[[str], None]) -> Predictions:
+    """Print and save each split's scores. Returns the split whose mistakes were shown: the test, if any."""
+    figures = [{"split": split, **_scores(table)} for split, table in by_split.items()]
+    say("")
+    for each in figures:
+        images = f"{each['n_images']:,} {each['split'] or 'labelled'} images"
+        say(
+            f"Error on {images}: {each['error']:.2f}% (balanced: {each['balanced_error']:.2f}%). "
+            f"Always answering their commonest class gets {each['baseline']:.2f}% wrong."
+        )
+    shown = next(split for split in ("test", "val", "train", None) if split in by_split)
+    if len(by_split) > 1:
+        say(f"The mistakes are those of the {shown} images.")
+    mistakes.print_mistakes(by_split[shown], say)
+    if file:
+        with replacing(file) as draft:
+            draft.write_text(json_module.dumps(figures, indent=2) + "\n")
+    return by_split[shown]
+
+
+def _scores(table: Predictions) -> dict[str, Any]:
+    classes = table.by_class
+    return {
+        "n_images": len(table),
+        "error": table.error,
+        "balanced_error": table.score("balanced"),
+        "baseline": 100 - 100 * max(each.n_images for each in classes.values()) / len(table),
+        "macro_f1": table.macro_f1,
+        "classes": {str(name): vars(each) for name, each in classes.items()},
+        "mistakes": table.mistakes(),
+    }
