@@ -1,0 +1,177 @@
+"""Checking a data set for wrong labels, copies and outliers."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from ..data.copies import MAX_IMAGES, find_copies
+from ..data.images import ImageSet
+from ..data.load import load_together, notes_of, readable
+from ..data.sheets import Tile, contact_sheet
+from ..data.task import load_task
+from ..errors import InputError, listing
+from ..features.options import Options, split_options
+from ..features.progress import announce
+from ..numerics.arrays import Array, Indices, canonical, generator
+from ..numerics.sketches import first_equal
+from .encoding import feature_reader, locations
+from .outliers import find_outliers
+from .wrong_labels import check_judgeable, review
+
+# The most serious first. An image is listed under the first that it has.
+PROBLEMS = TWO_LABELS, ACROSS_SPLITS, WRONG_LABEL, OUTLIER, COPY = (
+    "copy with another label",
+    "copy across splits",
+    "wrong label",
+    "outlier",
+    "copy",
+)
+_TILES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The `table` of `audit`, the `splits` that its rows follow, and the row that each is a copy of."""
+
+    table: pd.DataFrame
+    splits: dict[str, ImageSet]
+    first: Indices
+
+    def with_problem(self, problem: str) -> pd.DataFrame:
+        """The rows that are listed under this problem, the worst first."""
+        rows = self.table[self.table["problem"] == problem]
+        if by := {WRONG_LABEL: "score", OUTLIER: "distance"}.get(problem):
+            return rows.sort_values(by, ascending=False, kind="stable")
+        return rows
+
+    def manifest(self, folder: Path) -> pd.DataFrame:
+        """Every image, the problems first, as a manifest that lies in `folder`."""
+        paths = np.array([path for images in self.splits.values() for path in locations(images, folder)])
+        table = self.table.assign(path=paths, copy_of=self.table["copy_of"].where(pd.isna, paths[self.first]))
+        for column, tags in (("group", "groups"), ("env", "environments")):
+            if any(getattr(images, tags) is not None for images in self.splits.values()):
+                table[column] = _joined(self.splits, tags)
+        order = [*(self.with_problem(problem).index for problem in PROBLEMS), table.index]
+        return table.loc[pd.unique(np.concatenate(order))].round({"score": 4, "distance": 4})
+
+    def contact_sheet(self) -> Image.Image:
+        """The worst images of each problem. A copy stands to the right of the image that it repeats."""
+        places = [(images.source, row) for images in self.splits.values() for row in images.rows.tolist()]
+        sections = {}
+        for problem in PROBLEMS:
+            found = self.with_problem(problem).index
+            paired = problem not in (WRONG_LABEL, OUTLIER)
+            worst = found[: _TILES // 2 if paired else _TILES]
+            shown: list[int] = (np.c_[self.first[worst], worst].ravel() if paired else worst).tolist()
+            tiles = [Tile(*places[at], _caption(self.table.loc[at], problem)) for at in shown]
+            if tiles:
+                sections[f"{problem.capitalize()}: {len(worst)} of {len(found):,}"] = tiles
+        return contact_sheet(sections or {"No problem was found": []})
+
+
+def audit(encoder: Any, data: Any, test: Any = None, **keywords: Any) -> pd.DataFrame:
+    """Find wrong labels and outliers among the training images, and copies among all images.
+
+    Args:
+        encoder: One encoder, in any form that `decompose` takes; None is `dinov2_vits14`.
+        data: Labelled images, in any form that `decompose` reads.
+        test: Test images that are not part of `data`. They are searched for copies.
+        keywords: `seed`, `image_size`, `skip_unreadable`, `ray` and those of `Options`, as for `decompose`.
+
+    Returns:
+        A row for each image, the training images first and in their order: its `path`, `label` and `split`;
+        its most serious `problem`, if any; `score`, `suspect` and `suggested`, as in `audit_features`;
+        `copy_of`, an earlier image that it repeats; its `distance` from its neighbours, and whether that
+        makes it an `outlier`.
+
+    >>> table = audit("dinov2_vits14", "photos/")
+    >>> table.problem.value_counts()
+    """
+    return examine(encoder, data, test, **keywords).table
+
+
+def examine(
+    encoder: Any,
+    data: Any,
+    test: Any = None,
+    *,
+    seed: int = 0,
+    image_size: int | None = None,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
+) -> Findings:
+    """`audit`, with what it takes to write the manifest and draw the contact sheet."""
+    rng, (reading, extraction) = generator(seed), split_options(options)
+    features_of = feature_reader(encoder, image_size, ray, extraction)
+    splits = _splits(load_together([data] if test is None else [data, test], reading))
+    if skip_unreadable:
+        splits = {name: readable(images) for name, images in splits.items()}
+    train = next(iter(splits.values()))
+    labels = load_task(train, testing="use all").labels
+    check_judgeable(labels.y)
+    sizes = " and ".join(f"{len(images):,} {name}" for name, images in splits.items())
+    found = f"Found {sizes} images in {len(labels.classes):,} classes: {listing(labels.classes, 20)}."
+    announce("\n".join([*notes_of(*splits.values()), found]), options.get("progress", True))
+
+    [X] = features_of(train)
+    copies = find_copies(*splits.values(), quick=False)
+    if not copies.complete:
+        warnings.warn(f"Near copies are not looked for among more than {MAX_IMAGES:,} images.", stacklevel=3)
+    same_label = first_equal(copies.first[: len(train)] * len(labels.classes) + labels.y)
+    judged = review(X, labels.classes, labels.y, same_label, rng)
+    judged["distance"], judged["outlier"] = find_outliers(X, rng)
+    return Findings(_table(splits, judged, copies.first), splits, copies.first)
+
+
+def _splits(parts: list[dict[str, ImageSet]]) -> dict[str, ImageSet]:
+    """The splits of the data and of any separate test images, the training images first."""
+    splits: dict[str, ImageSet] = {
+        name: parts[0][name] for name in ("train", "val", "test") if name in parts[0]
+    }
+    for given in parts[1:]:
+        if "test" in splits:
+            raise InputError("The data have a test split already. Leave out the separate test images.")
+        splits["test"] = next(given[name] for name in ("test", "val", "train") if name in given)
+    return splits
+
+
+def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) -> pd.DataFrame:
+    paths, label = _joined(splits, "ids"), _joined(splits, "labels")
+    split = np.repeat(list(splits), [len(images) for images in splits.values()])
+    rows = np.arange(len(paths))
+    suspect, outlier = (np.isin(rows, judged.index[judged[name]]) for name in ("suspect", "outlier"))
+    names = np.array(["" if each is None else canonical(each) for each in label])
+    two_labels = (names != names[first]) & (names != "") & (names[first] != "")
+    kinds = [two_labels, split != split[first], suspect, outlier, first != rows]
+    columns = {
+        "path": paths,
+        "label": label,
+        "split": split,
+        "problem": np.select(kinds, np.array(PROBLEMS, dtype=object), None),  # type: ignore[call-overload]
+        "score": judged["score"],
+        "suspect": suspect,
+        "suggested": judged["suggested"].astype(object),
+        "copy_of": np.where(first != rows, paths[first], None),  # type: ignore[call-overload]
+        "distance": judged["distance"],
+        "outlier": outlier,
+    }
+    return pd.DataFrame(columns, index=rows).infer_objects()
+
+
+def _joined(splits: dict[str, ImageSet], attribute: str) -> Array:
+    """An attribute of each image of every split; None where a split lacks it."""
+    parts = [(getattr(images, attribute), len(images)) for images in splits.values()]
+    return np.concatenate(
+        [np.full(n, None) if tags is None else np.asarray(tags, object) for tags, n in parts]
+    )
+
+
+def _caption(row: pd.Series, problem: str) -> tuple[str, str]:
+    label = "no label" if pd.isna(row["label"]) else f"labelled {row['label']}"
+    return label, f"looks like {row['suggested']}" if problem == WRONG_LABEL else f"in {row['split']}"

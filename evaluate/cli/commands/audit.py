@@ -1,0 +1,75 @@
+"""`riskzoo audit`: find wrong labels, copies and outliers."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...outputs import check_new_output, replacing
+from .. import mistakes, options, output, rows
+
+if TYPE_CHECKING:
+    from ...auditing.audit import Findings
+
+app = typer.Typer()
+_SHOWN = 8
+
+
+@app.command()
+@options.on_images
+def audit(
+    data: options.Data,
+    encoder: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="The encoder.", show_default="dinov2_vits14")
+    ] = None,
+    test: options.Test = None,
+    saved: Annotated[
+        Path | None,
+        typer.Option("--output", help="Write every image, the problems first, to this new .csv file."),
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option(help="Show the worst images in this new .png, .jpg or .pdf file.")
+    ] = None,
+    seed: options.Seed = 0,
+    json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Find wrong labels, copies and outliers. No file of yours is changed."""
+    saved = saved and check_new_output(saved, ".csv")
+    sheet = sheet and check_new_output(sheet, *mistakes.SHEET_SUFFIXES)
+
+    from ...auditing.audit import examine
+
+    findings = examine(encoder, data, test, seed=seed, **shared)
+    if saved:
+        with rows.saving(saved) as write:
+            write(findings.manifest(saved.parent))
+    if sheet:
+        with replacing(sheet) as draft:
+            findings.contact_sheet().save(draft)
+    if json:
+        with rows.writing(sys.stdout, "json") as write:
+            write(findings.table)
+        return
+    _print_findings(findings)
+    if written := [str(file) for file in (saved, sheet) if file]:
+        output.say(f"\nWrote {' and '.join(written)}.")
+    elif findings.table["problem"].notna().any():
+        output.say("\nTo review them, add --output audit.csv --sheet audit.png.")
+
+
+def _print_findings(findings: Findings) -> None:
+    from ...auditing.audit import OUTLIER, PROBLEMS, WRONG_LABEL
+
+    table = findings.table
+    output.say(f"Found a possible problem in {table['problem'].notna().sum():,} of {len(table):,} images.")
+    details = {WRONG_LABEL: ["suggested", "score"], OUTLIER: ["distance"]}
+    for problem in PROBLEMS:
+        if len(found := findings.with_problem(problem)):
+            part = f", of which the first {_SHOWN}" if len(found) > _SHOWN else ""
+            output.say(f"\n{problem.capitalize()}: {len(found):,}{part}")
+            with rows.writing(sys.stdout, "table") as write:
+                write(found[["path", "label", *details.get(problem, ["copy_of"])]][:_SHOWN])
