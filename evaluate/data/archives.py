@@ -120,7 +120,9 @@ def _contents(archive: Path) -> _Contents:
 def _index(archive: Path, changed: int, process: int) -> _Contents:
     contents = _Contents(archive, max(ANY_RATIO_BYTES, MAX_RATIO * archive.stat().st_size))
     try:
-        (_read_zip if archive.suffix.lower() == ".zip" else _read_tar)(contents)
+        with archive.open("rb") as stream:
+            is_zip = archive.suffix.lower() == ".zip" or stream.read(4) == b"PK\3\4"
+        (_read_zip if is_zip else _read_tar)(contents)
     except (*_DAMAGE, OSError, UnicodeError) as error:
         raise InputError(f"Cannot read the archive {str(archive)!r}: {error}. Fetch it again.") from error
     for names, target in contents.links.items():
@@ -139,6 +141,13 @@ def _read_zip(contents: _Contents) -> None:
     for info in archive.infolist():
         if info.flag_bits & 0x1:
             raise InputError(f"{str(contents.archive)!r} needs a password. Unpack it and pass the folder.")
+        if info.compress_type not in (
+            zipfile.ZIP_STORED,
+            zipfile.ZIP_DEFLATED,
+        ):  # No limit holds for the others.
+            raise InputError(
+                f"{str(contents.archive)!r} has an unusual compression. Unpack it and pass the folder."
+            )
         path = info.filename
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without this flag for them.
             with suppress(UnicodeError):

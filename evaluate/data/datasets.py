@@ -75,7 +75,7 @@ class _Part:
         if isinstance(item, Mapping):
             self.has_keys = True
             image = _value(item, self.options.get("path_column"), _IMAGE_KEYS)
-            label = _value(item, self.options.get("label_column"), NAMES["label"])
+            label = _value(item, self.options.get("label_column"), (*NAMES["label"], "y"))
             if image is None:
                 raise InputError(
                     f"The Dataset yields the keys {list(item)}. Name the image's with path_column=."

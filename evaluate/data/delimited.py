@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import statistics
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..errors import InputError
+from ..numerics.arrays import canonical
 
 SEPARATORS = ",;\t| "
 _HEAD = 60  # The header must lie within this many lines.
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.I)
 _FILE_NAME = re.compile(r".+\.[a-z]{3,4}", re.I)
 
 Row = list[str]
@@ -78,12 +81,17 @@ def read_table(
         is_data: Whether a row is surely data. With it, the header may be absent or have any names.
         separators: The characters to try.
     """
-    lines = re.split("\r\n|\r|\n", decode_text(content, name))
+    lines = re.split("\r\n|\r|\n", canonical(decode_text(content, name)))
+    lines = [
+        "" if line.startswith("```") else line for line in lines
+    ]  # A table copied from a README has these.
     layouts = [_layout(lines[:_HEAD], separator, is_header, is_data) for separator in separators]
     if not any(layouts):
         raise NoTableError(f"{name!r} has no header row with {expected}. Add one.")
     layout = max(filter(None, layouts), key=lambda each: each.rank)
     numbered = _parse(lines, layout, name)
+    if not numbered:
+        raise NoTableError(f"{name!r} has no rows.")
     if layout.has_header:
         header = numbered.pop(0)[1]
     else:
@@ -98,6 +106,8 @@ def read_table(
         if not (layout.has_header and cells == header):  # Files that were joined repeat their header.
             rows.append(cells + [""] * (len(header) - len(cells)))
             numbers.append(line)
+    if is_data is None and rows and _SUMMARY.fullmatch(rows[-1][0]):
+        warnings.warn(f"Left out line {numbers.pop()} of {name!r}, its {rows.pop()[0]!r} row.", stacklevel=2)
     if not rows:
         raise NoTableError(f"{name!r} has a header and no rows.")
     return Table(name, header, rows, numbers, layout.separator, layout.has_header)

@@ -2,8 +2,8 @@
 
 import io
 import os
-import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -38,8 +38,8 @@ class Found(NamedTuple):
 
 def suffix_of(name: str) -> str:
     """The ending of a file's name in lower case, with its dot; empty if it has none."""
-    ending = re.search(r"\.[^./]+$", name)
-    return ending[0].lower() if ending else ""
+    _, dot, ending = name.rpartition(".")
+    return "." + ending.lower() if dot and ending and "/" not in ending else ""
 
 
 def read_bytes(file: File, most: int = -1) -> bytes:
@@ -52,7 +52,13 @@ def read_bytes(file: File, most: int = -1) -> bytes:
 
 def open_file(file: File) -> IO[bytes]:
     """The file, open for reading and seeking."""
-    return io.BytesIO(file.read()) if isinstance(file, Member) else Path(file).open("rb")
+    return io.BytesIO(_unpacked(file, stamp(file))) if isinstance(file, Member) else Path(file).open("rb")
+
+
+@lru_cache(maxsize=1)
+def _unpacked(member: Member, changed: object) -> bytes:
+    """A Parquet file is opened once for each of its row groups. `changed` tells a rewritten archive apart."""
+    return member.read()
 
 
 def stamp(file: File) -> tuple[int, int, int]:

@@ -22,7 +22,7 @@ _UNDECODED = frozenset(
 )
 _TEXT = frozenset({".cls", ".csv", ".json", ".jsonl", ".md", ".txt", ".xml"})
 # Alone in a split, a folder of one of these names only holds the images, and is no class.
-_NO_CLASS = re.compile(r"images?|imgs?|data|test|unknown|unlabell?ed", re.I)
+NO_CLASS = re.compile(r"images?|imgs?|data|test|unknown|unlabell?ed", re.I)
 
 
 def find_images(root: Path, files: list[Found]) -> tuple[list[Found], list[Found]]:
@@ -125,7 +125,7 @@ def _labelled(images: list[Found], depth: int) -> ImageSet:
         _warn_left_out([found for found in images if len(found.names) == depth + 1], "in no class folder")
     _warn_of_environments(inside, depth)
     kept, labels = inside or images, [found.names[depth] for found in inside]
-    if depth and len(set(labels)) == 1 and _NO_CLASS.fullmatch(labels[0]):
+    if depth and len(set(labels)) == 1 and NO_CLASS.fullmatch(labels[0]):
         labels = []
     return ImageSet.whole(
         Files([found.file for found in kept], [found.path for found in kept]), labels or None

@@ -3,7 +3,6 @@
 import json
 import re
 import warnings
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ import numpy as np
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array
+from .archives import members
 from .delimited import Table
 from .files import File, Found, open_file, stamp
 from .images import TURN, Encoded, ImageSet, split_in, split_of_folders
@@ -49,11 +49,9 @@ def cell_bytes(cell: Any) -> bytes:
     if zipped := re.fullmatch(
         r"zip://(.+?)::(?:file://)?(.+)", path
     ):  # How `datasets` points into an archive.
-        try:
-            with zipfile.ZipFile(zipped[2]) as archive:
-                return archive.read(zipped[1])
-        except (KeyError, zipfile.BadZipFile) as error:
-            raise OSError(error) from error
+        if (member := members(Path(zipped[2])).get(tuple(zipped[1].split("/")))) is None:
+            raise FileNotFoundError(f"{zipped[2]!r} has no file {zipped[1]!r}")
+        return member.read()
     return Path(path).read_bytes()
 
 

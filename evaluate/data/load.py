@@ -59,8 +59,8 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
         raise InputError(
             f"The data give no groups by {groups!r}. Pass a label file with that column filled in."
         )
-    if unwanted := options.get("drop_labels"):
-        sets = without_labels(sets, [unwanted] if isinstance(unwanted, str) else list(map(str, unwanted)))
+    if (unwanted := options.get("drop_labels")) is not None and np.size(unwanted):
+        sets = without_labels(sets, np.atleast_1d(unwanted).astype(str).tolist())
     # ImageSets that were loaded before keep their rendering.
     earlier = next((images.source.rendering for images in sets if images.source.is_settled), asked)
     settled = iter(settle_rendering(sets, asked.over(earlier)))

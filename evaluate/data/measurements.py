@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -48,7 +48,7 @@ def read_measurements(
         lambda keys: len(keys - {""}) > 1 and not wanted.isdisjoint(keys),
         f"the columns {target!r} and {env!r}",
     )
-    table = replace(table, header=(header := [canonical(name) for name in table.header]))
+    header = table.header
     at_target, at_env, *ignored = (_position(table, name) for name in (target, env, *ignore))
     if at_target == at_env:
         raise InputError(f"{header[at_env]!r} is both the target and the environment. Name two columns.")

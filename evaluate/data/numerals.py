@@ -36,15 +36,16 @@ class Numerals:
         self._reads_thousands = decimal is not None or (
             len(proven) == 1 and any(_other(self.decimal) in cell for cell in proofs)
         )
-        # Commas between cells suggest a decimal point, unless 850 stands beside 1.224 in one column.
-        is_usual = separator == "," and not any(map(_mixes_hundreds_and_thousands, plain))
-        self._reads_fractions = decimal is not None or bool(proven) or is_usual
+        self._reads_fractions = decimal is not None or bool(proven) or separator == ","
+        self._doubtful = set() if decimal else {cell for column in plain for cell in _beside_hundreds(column)}
 
     def is_ambiguous(self, cell: str) -> bool:
         """Whether the cell has two readings, such as 1.224, and nothing says which is meant."""
         if not _EITHER_WAY.fullmatch(text := _plain(cell)):
             return False
-        return not (self._reads_fractions if self.decimal in text else self._reads_thousands)
+        if self.decimal in text:
+            return text in self._doubtful or not self._reads_fractions
+        return not self._reads_thousands
 
     def read(self, cell: str) -> float:
         """The cell's value; NaN if it has none, or two."""
@@ -65,6 +66,8 @@ def _marks(cell: str) -> list[str]:
     return [mark for mark, form in _FORMS.items() if form.fullmatch(cell)]
 
 
-def _mixes_hundreds_and_thousands(column: Sequence[str]) -> bool:
+def _beside_hundreds(column: Sequence[str]) -> list[str]:
+    """The cells such as 1.224, in a column that has whole numbers such as 850 and no sure fraction."""
+    marked = [cell for cell in column if re.search(r"\d[.,]", cell) and not re.search(r"[.,]\d{3}[.,]", cell)]
     has_hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in column)
-    return has_hundreds and any(map(_EITHER_WAY.fullmatch, column))
+    return marked if has_hundreds and all(map(_EITHER_WAY.fullmatch, marked)) else []

@@ -30,7 +30,7 @@ class DataOptions(TypedDict, total=False):
     label_column: str | int | None
     split_column: str | int | None
     image_folder: str | PathLike[str] | None
-    drop_labels: str | Sequence[object] | None
+    drop_labels: str | int | Sequence[str | int] | None
     pixel_range: str | Sequence[float] | None
     channels: str | int | Sequence[int] | None
 

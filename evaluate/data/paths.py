@@ -150,7 +150,7 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
     manifests = [] if by_folder else label_files(files, images, options)
     if manifests:
         splits = image_sets(manifests)
-        listed = {entry.image.path for manifest in manifests for entry in manifest.entries}
+        listed = set[str]().union(*(manifest.paths for manifest in manifests))
         splits |= read_unlisted([image for image in images if image.path not in listed], splits)
         if options.get("env_folders"):
             splits = {split: _with_environments(each) for split, each in splits.items()}
@@ -230,6 +230,5 @@ def _mounted(files: list[Found]) -> list[Found]:
         for folder, name, inside in parts
         for found in inside
     ]
-    return sorted(
-        [*(found for found in files if found not in archives), *mounted], key=lambda found: found.names
-    )
+    # The files stay in the order of their archives, so that each archive is opened once.
+    return [*(found for found in files if not ARCHIVE.fullmatch(found.names[-1])), *mounted]

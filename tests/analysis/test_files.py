@@ -74,7 +74,7 @@ def test_a_csv_as_people_save_it(tmp_path, text):
     ("name", "text", "message"),
     [
         ("a.csv", "encoder;risk\na;12,5\nb;1.5\n", "train_test of 'a' is '12,5'. Write a number"),
-        ("a.csv", "encoder;risk;epochs\na;12;1,000\n", "epochs of 'a' is '1,000'"),
+        ("a.csv", "encoder;risk;epochs\na;12,5;1,000\n", "'1,000' may be 1 or 1000"),
         ("a.csv", "encoder,risk,epochs\na,12,0\n", "Write a positive number"),
         ("a.csv", "encoder,risk\na,120\n", "from 0 to 100"),
         ("a.csv", "encoder,risk\na,1\na,2\n", "have 'a' twice"),
@@ -105,3 +105,14 @@ def test_a_licence_is_known_in_any_usual_spelling_or_else_named(tmp_path):
     (tmp_path / "a.csv").write_text("\n".join(["encoder,risk,license", *rows]))
     with pytest.warns(UserWarning, match="under 'my own': riskzoo does not know"):
         assert list(analysis.recommend(tmp_path / "a.csv", commercial=True).index) == ["a", "b", "e"]
+
+
+def test_counts_with_thousands_marked_and_a_row_of_totals(tmp_path):
+    (file := tmp_path / "a.csv").write_text('encoder,risk,z_dim\na,1.5,"2,048"\nb,2,1.024\nTotal,3.5,3072\n')
+    with pytest.warns(UserWarning, match="line 4 .* 'Total' row"):
+        assert as_table(file)["z_dim"].to_dict() == {"a": 2048, "b": 1024}
+    file.write_text("encoder,risk,epochs\na,1.500,100.000\n")
+    assert as_table(file)["epochs"].tolist() == [100]
+    file.write_text("encoder,risk,n_train\na,1.5,12.000\n")
+    with pytest.raises(InputError, match="may be 12 or 12000"):
+        as_table(file)

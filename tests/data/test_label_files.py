@@ -160,7 +160,8 @@ def classes(data, **options):
 
 def test_a_folder_is_no_class_when_the_metadata_say_otherwise(folders):
     write(folders, {"metadata.csv": listed("file_name,label", "{y}")})
-    assert classes(folders) == set(LABELS)
+    with pytest.warns(UserWarning, match="classes come from 'metadata.csv'"):
+        assert classes(folders) == set(LABELS)
     assert classes(folders, label_column="folder") == {"part0", "part1"}
 
 
@@ -177,6 +178,20 @@ def test_any_other_file_that_disagrees_is_mentioned(folders):
     assert classes(folders, label_column="label") == set(LABELS)
     with pytest.raises(InputError, match="no label file with the column 'kind'"):
         classes(folders, label_column="kind")
+
+
+def test_a_faulty_or_partial_file_does_not_overrule_class_folders(folders):
+    write(folders, {"labels.csv": listed("path,label", "é{y}").encode("cp1252")})
+    with pytest.warns(UserWarning, match=r"Did not use 'labels.csv'.*not UTF-8"):
+        assert classes(folders) == {"part0", "part1"}
+    write(folders, {"labels.csv": "path,label\npart0/p0.png,cat\npart0/p2.png,dog\n"})
+    with pytest.warns(UserWarning, match="'labels.csv' gives other labels"):
+        assert classes(folders) == {"part0", "part1"}
+
+
+def test_a_one_hot_class_may_have_the_name_of_a_column(tmp_path):
+    write(tmp_path, IMAGES | {"a.csv": one_hot("image,target,set,group", "p{i},{y}")})
+    assert classes(tmp_path / "a.csv") == {"target", "set", "group"}
 
 
 def test_images_that_no_file_lists_are_counted(tmp_path):

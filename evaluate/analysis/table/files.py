@@ -11,12 +11,11 @@ import pandas as pd
 from ...data.delimited import column_key, read_table
 from ...data.numerals import MISSING, Numerals
 from ...errors import InputError
+from ...outputs import escape, unescape
 from .budgets import FULL
 from .cells import TYPES
 from .decompositions import runs_table
 
-# The start of a cell that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone.
-_FORMULA = r"'*[=+\-@\t\r]"
 _TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 _SPELLING = {column_key(name): name for name in ("encoder", "risk", *TYPES)} | {"enc": "encoder"}
 
@@ -35,7 +34,7 @@ def write(table: pd.DataFrame, path: Path) -> None:
     """
     named = table.rename_axis("encoder").reset_index()
     if (suffix := _suffix(path)) == ".csv":
-        named.map(_escape).rename(columns=_escape).to_csv(path, index=False)
+        named.map(escape).rename(columns=escape).to_csv(path, index=False)
     elif suffix == ".parquet":
         named.to_parquet(path, index=False)
     else:
@@ -63,25 +62,20 @@ def _suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def _escape(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and re.match(_FORMULA, value) else value
-
-
 def _read_csv(path: Path) -> pd.DataFrame:
     table = read_table(
         path.read_bytes(), str(path), lambda keys: bool(keys & {"encoder", "enc"}), "an `encoder` column"
     )
     names = [_SPELLING.get(column_key(name), name) for name in table.header]
-    columns = [
-        (name, [re.sub(f"^'(?={_FORMULA})", "", cell) for cell in table.column(at)])
-        for at, name in enumerate(names)
-    ]
+    columns = [(name, list(map(unescape, table.column(at)))) for at, name in enumerate(names)]
     figures = [cells for name, cells in columns if _kind(name) is not str]
     # A risk is at most 100, so 25.812 has a decimal point. A further digit shows `Numerals` that.
     risks = [f"{cell}0" for name, cells in columns if name in ("risk", FULL) for cell in cells]
     numerals = Numerals([*figures, risks], table.separator)
+    # Unless every number has three decimals, as the risks then show, 12.000 may be a count of 12000.
+    has_three_decimals = all(re.search(r"[.,]\d{4}$", risk) for risk in risks if risk != "0")
     typed = [
-        pd.Series([_value(cell, _kind(name), numerals) for cell in cells], name=name)
+        pd.Series([_value(cell, _kind(name), numerals, has_three_decimals) for cell in cells], name=name)
         for name, cells in columns
     ]
     return pd.concat([column for column in typed if column.name or column.notna().any()], axis="columns")
@@ -91,7 +85,7 @@ def _kind(name: str) -> type:
     return str if name == "encoder" else TYPES.get(name, float)
 
 
-def _value(cell: str, kind: type, numerals: Numerals) -> object:
+def _value(cell: str, kind: type, numerals: Numerals, has_three_decimals: bool) -> object:
     """A number or a truth value where the text spells one. The rest stays text, for `checked` to refuse."""
     if kind is str:
         return cell or None
@@ -101,4 +95,10 @@ def _value(cell: str, kind: type, numerals: Numerals) -> object:
         return _TRUTHS.get(cell.lower(), cell)
     if re.fullmatch(r"-?[0-9]{1,18}", cell):
         return int(cell)
+    if kind is int and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell) and not has_three_decimals:
+        if cell.endswith(numerals.decimal + "000"):
+            raise InputError(
+                f"The count {cell!r} may be {cell[:-4]} or {cell[:-4]}000. Write counts without a mark."
+            )
+        return int(re.sub("[.,]", "", cell))
     return cell if math.isnan(number := numerals.read(cell)) else number

@@ -1,6 +1,7 @@
 """From the cells of a label column to classes: one spelling for each, and none for a missing value."""
 
 import re
+import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -47,10 +48,13 @@ def class_names(cells: Sequence[str], owner: str) -> list[str]:
 
 
 def warn_of_case(names: Iterable[str], kind: str) -> None:
-    """Names that differ only in case are kept apart, which is seldom what was meant."""
-    first = _one_spelling(names, str.casefold)
+    """Names that differ only in case or spacing are kept apart, which is seldom what was meant."""
+    first = _one_spelling(names, _letters)
     if alike := sorted({each for pair in first.items() if pair[0] != pair[1] for each in pair}):
-        warnings.warn(f"These {kind} differ only in case and are kept apart: {listing(alike)}.", stacklevel=2)
+        warnings.warn(
+            f"These {kind} differ only in case or spacing, and are kept apart: {listing(alike)}.",
+            stacklevel=2,
+        )
 
 
 def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[ImageSet]:
@@ -82,6 +86,11 @@ def _one_spelling(names: Iterable[str], meaning: Callable[[str], Hashable]) -> d
     for name in sorted(set(names), key=lambda name: (len(name), name)):
         alike[meaning(name)].append(name)
     return {name: same[0] for same in alike.values() for name in same}
+
+
+def _letters(name: str) -> str:
+    """A name without its case, its spaces and its final full stop."""
+    return re.sub(r"[\s_]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _number(name: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ...errors import InputError, listing
 from ..delimited import NoTableError, Table, column_key
 from ..images import split_named
+from .locate import has_image_ending
 
 # The usual names of each kind of column, as `column_key`s. The first takes precedence over the rest.
 NAMES = {
@@ -16,29 +17,32 @@ NAMES = {
     ),
     "label": (
         "label", "labels", "class", "classes", "classname", "category", "target", "labelname", "categoryname",
-        "classid", "labelid", "categoryid", "classlabel", "classindex", "cls", "y",
+        "classid", "labelid", "categoryid", "classlabel", "classindex", "cls",
     ),
     "split": ("split", "set", "subset", "partition", "dataset", "splitname"),
     "env": ("env", "environment"),
     "group": ("group",),
 }  # fmt: skip
 # These mean a class only in a file that has none of the names above.
-_RARER_LABELS = ("tags", "tag", "breed", "species", "diagnosis", "dx", "grade", "level", "predictionstring")
+_RARER_LABELS = (
+    "tags",
+    "tag",
+    "breed",
+    "species",
+    "diagnosis",
+    "dx",
+    "grade",
+    "level",
+    "y",
+    "predictionstring",
+)
 _SPLIT_NAME = re.compile(r"k?fold|split|usage|^is(train|val|test)")
+_REMARKS = re.compile(r"(note|comment|remark|caption|description|text|licen[sc]e|width|height|date|url)s?")
 _GROUP_NAME = re.compile(
     r"(patient|lesion|subject|person|individual|case|study|slide|specimen|video|sequence|session|group|user|sender)"
     r"(id|no|number|name)?"
 )
-_TRUTHS = {
-    "1": True,
-    "1.0": True,
-    "true": True,
-    "yes": True,
-    "0": False,
-    "0.0": False,
-    "false": False,
-    "no": False,
-}
+_TRUTHS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(("0", "0.0", "false", "no"), False)
 _SAMPLE = 200
 
 
@@ -60,7 +64,10 @@ def path_column(table: Table, is_image: Callable[[str], bool]) -> int:
     keys = list(map(column_key, table.header))
     if keys.count("path") == 1:
         return keys.index("path")
-    counts = [sum(map(is_image, {row[at] for row in table.rows[:_SAMPLE]} - {""})) for at in range(len(keys))]
+    samples = [{row[at] for row in table.rows[:_SAMPLE]} - {""} for at in range(len(keys))]
+    counts = [sum(map(has_image_ending, cells)) for cells in samples]
+    if not any(counts):  # Only then is it worth searching the folders.
+        counts = [sum(map(is_image, cells)) for cells in samples]
     named = [at for at, key in enumerate(keys) if key in NAMES["path"]]
     # A row number, or a class called 3, can match an image called 3.jpg by chance.
     candidates = (
@@ -71,7 +78,7 @@ def path_column(table: Table, is_image: Callable[[str], bool]) -> int:
             f"No column of {table.name!r} ({listing(table.header, 20)}) names an image. Name one with "
             "--path-column, and the images' folder with --image-folder."
         )
-    return max(candidates, key=lambda at: (counts[at], "." in table.rows[0][at]))
+    return max(candidates, key=counts.__getitem__)
 
 
 def usual_column(table: Table, kind: str, taken: Sequence[int | None]) -> int | None:
@@ -90,8 +97,11 @@ def usual_column(table: Table, kind: str, taken: Sequence[int | None]) -> int | 
     return min(found, key=lambda at: table.rows[0][at].isdigit(), default=None)
 
 
-def one_hot_columns(table: Table, taken: Sequence[int | None]) -> list[int]:
-    """The columns of 0 and 1 that each stand for a class; none unless they look like that as a whole."""
+def one_hot_columns(table: Table, taken: Sequence[int | None], *, strictly: bool = False) -> list[int]:
+    """The columns of 0 and 1 that each stand for a class; none unless they look like that as a whole.
+
+    `strictly` asks for three or more, and for exactly one 1 in every row.
+    """
     free = [at for at in range(len(table.header)) if at not in taken and table.header[at]]
     flags = [
         at
@@ -99,7 +109,10 @@ def one_hot_columns(table: Table, taken: Sequence[int | None]) -> list[int]:
         if all(row[at].lower() in _TRUTHS for row in table.rows) and not _is_split(table, at)
     ]
     ones = [sum(_TRUTHS[row[at].lower()] for at in flags) for row in table.rows]
-    is_one_hot = len(flags) > 1 and (flags == free or ones.count(1) >= 0.9 * len(ones))
+    if strictly:
+        is_one_hot = len(flags) > 2 and set(ones) == {1}
+    else:
+        is_one_hot = len(flags) > 1 and (flags == free or ones.count(1) >= 0.9 * len(ones))
     return flags if is_one_hot and table.has_header else []
 
 
@@ -118,6 +131,7 @@ def likely_labels(table: Table, taken: Sequence[int | None]) -> list[int]:
         and not _is_split(table, at)
         and (not table.has_header or 2 * len(set(table.column(at))) <= len(table.rows) + 2)
         and any(table.column(at))
+        and not _REMARKS.fullmatch(column_key(name))
     ]
 
 

@@ -5,11 +5,13 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ...errors import InputError, listing
 from ..delimited import NoTableError, Table
 from ..files import Found, read_bytes, stamp
+from ..folders import NO_CLASS
 from ..images import split_in, split_of_folders
 from ..options import DataOptions, named_columns
 from . import columns
@@ -18,7 +20,7 @@ from .manifests import Manifest, read_manifest
 from .tables import FORMATS, read_label_table, records_table
 
 MAX_LABEL_BYTES = 1 << 30
-_MAX_CANDIDATES = 100
+_MAX_UNUSUAL = 100
 # The names under which label files are published. Such a file overrules the folders; any other does not.
 _USUAL = re.compile(
     r"metadata|label|annotation|classes|ground.?truth|solution|(^|[\W_])(train|test|val|gt)", re.I
@@ -28,79 +30,86 @@ _MISLEADING = re.compile(r"submission|predict|readme|licen[sc]e|_boxes\.|checksu
 
 
 def label_files(files: list[Found], images: list[Found], options: DataOptions) -> list[Manifest]:
-    """The manifests among `files` that give the classes; none if the folders do."""
-    locator, is_asked = Locator(lambda: images), bool(named_columns(options))
-    usable, ignored = [], []
-    for found, table in _tables(files, images, locator, options):
-        is_usual = bool(_USUAL.search(found.names[-1]))
-        try:
-            manifest = read_manifest(table, locator, options, found.names)
-        except NoTableError:
-            continue
-        except InputError as error:
-            if (
-                is_asked
-                or (is_usual and not _has_class_folders(images))
-                or found.names[-1].startswith("metadata.")
-            ):
-                raise
-            ignored.append(f"Did not use {found.path!r}. {error}")
-            continue
-        in_folders = _has_class_folders([entry.image for entry in manifest.entries])
-        if is_asked or (manifest.has_labels and not in_folders):
-            usable.append((is_usual, _with_splits(manifest, found)))
-        elif manifest.has_labels and _contradicts_folders(manifest):
-            if is_usual and not manifest.is_guess:
-                usable.append((is_usual, _with_splits(manifest, found)))
-            else:
-                ignored.append(_unused(found, "other labels than the folders"))
-        elif any(
-            entry.split not in (None, split_of_folders(entry.image.names[:-1])) for entry in manifest.entries
-        ):
-            ignored.append(_unused(found, "splits that the folders do not"))
-        elif not in_folders or (is_usual and manifest.cautions):
-            ignored += manifest.cautions
-    chosen = [manifest for is_usual, manifest in usable if is_usual or not any(usual for usual, _ in usable)]
-    chosen = [manifest for manifest in chosen if manifest.has_labels] or chosen
-    for message in ignored:
-        warnings.warn(message, stacklevel=2)
+    """The manifests among `files` that give the classes; none if the folders do.
+
+    A file is used if it has the columns that the options name, if its images lie in no class folders, or if
+    it has a usual name and contradicts the folders. Any other that disagrees with them is mentioned.
+    """
+    if not any(found.suffix in FORMATS or found.suffix == ".cls" for found in files):
+        return []
+    is_asked = bool(named_columns(options))
+    in_classes = {image.path for image in images if _class_folder(image)}
+    if len(set(map(_class_folder, images)) - {""}) < 2:
+        in_classes.clear()
+    chosen, rivals = [], []
+    for manifest in _manifests(files, images, options, is_needed=is_asked or not in_classes):
+        if is_asked or in_classes.isdisjoint(manifest.paths):
+            chosen.append(manifest)
+        else:
+            rivals.append(manifest)
+    published = [each for each in rivals if _is_usual(each) and each.has_labels and not each.is_guess]
+    if 2 * sum(len(each.paths) for each in published) >= len(in_classes) and _contradict_folders(published):
+        warnings.warn(
+            f"The classes come from {listing(each.name for each in published)}, and not from the folders, "
+            "which differ. To take the folders, pass --label-column folder (label_column='folder').",
+            stacklevel=2,
+        )
+        chosen += published
+    else:
+        for manifest in rivals:
+            _mention(manifest)
+    if not (labelled := [each for each in chosen if each.has_labels]) and not is_asked:
+        for manifest in chosen:
+            manifest.warn()
+        return []
+    chosen = list(filter(_is_usual, labelled)) or labelled or chosen
     _check_apart(chosen)
     return chosen
 
 
-def _tables(
-    files: list[Found], images: list[Found], locator: Locator, options: DataOptions
-) -> Iterator[tuple[Found, Table]]:
-    """Each file that lists some of the images."""
-    stems = {image.stem.rpartition("/")[2] for image in images}
-    candidates = [
-        found
-        for found in files
-        if found.suffix in FORMATS
-        and not _MISLEADING.search(found.names[-1])
-        and found.stem.rpartition("/")[2] not in stems  # A file for each image is read below.
-        and stamp(found.file)[0] <= MAX_LABEL_BYTES
-    ]
-    candidates.sort(key=lambda found: (not _USUAL.search(found.names[-1]), len(found.names)))
-    beside_images = [
-        found for found in candidates[_MAX_CANDIDATES:] if found.names[-1].startswith("metadata.")
-    ]
+def _manifests(
+    files: list[Found], images: list[Found], options: DataOptions, is_needed: bool
+) -> Iterator[Manifest]:
+    """Each file that lists some of the images. A fault is an error only if a label file `is_needed`."""
+    locator, stems = Locator(lambda: images), {image.stem.rpartition("/")[2] for image in images}
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
-    for found in candidates[:_MAX_CANDIDATES] + beside_images:
+    for found in _candidates(files, stems):
+        table = None
         try:
             table = read_label_table(found.file, found.path, names, locator)
+            if any(locator.moved(cell) for row in table.rows[:20] for cell in row if _may_be_id(cell, table)):
+                yield _with_splits(read_manifest(table, locator, options, found.names), found)
         except (NoTableError, OSError):
             continue
         except InputError as error:
-            if _lists_images(found, stems):
-                if _USUAL.search(found.names[-1]):
-                    raise
-                warnings.warn(f"Did not use {found.path!r}. {error}", stacklevel=2)
-            continue
-        if any(locator.moved(cell) for row in table.rows[:20] for cell in row if _may_be_id(cell, table)):
-            yield found, table
-    if sidecars := _sidecars(files, images):
-        yield Found(("labels",), ""), sidecars
+            if table is None and not _lists_images(found, stems):
+                continue
+            if is_needed and (_USUAL.search(found.names[-1]) or named_columns(options)):
+                raise
+            warnings.warn(f"Did not use {found.path!r}. {error}", stacklevel=2)
+    if table := _sidecars(files, images):
+        with suppress(NoTableError):
+            yield _with_splits(read_manifest(table, locator, options), Found((), ""))
+
+
+def _candidates(files: list[Found], stems: set[str]) -> list[Found]:
+    """The files that may list images. Of those without a usual name, only the nearest to the root count."""
+    found = [
+        each
+        for each in files
+        if each.suffix in FORMATS
+        and not _MISLEADING.search(each.names[-1])
+        and each.stem.rpartition("/")[2] not in stems  # Such a file describes one image.
+        and stamp(each.file)[0] <= MAX_LABEL_BYTES
+    ]
+    others = sorted(
+        (each for each in found if not _USUAL.search(each.names[-1])), key=lambda each: len(each.names)
+    )
+    return [each for each in found if _USUAL.search(each.names[-1])] + others[:_MAX_UNUSUAL]
+
+
+def _is_usual(manifest: Manifest) -> bool:
+    return bool(_USUAL.search(manifest.name.rpartition("/")[2]))
 
 
 def _may_be_id(cell: str, table: Table) -> bool:
@@ -131,28 +140,40 @@ def _sidecars(files: list[Found], images: list[Found]) -> Table | None:
         if record:
             records.append(record | {"path": image.path})
     return (
-        records_table(records, "the files beside the images") if 2 * len(records) >= len(images) > 0 else None
+        records_table(records, "*.cls or *.json label files") if 2 * len(records) >= len(images) > 0 else None
     )
 
 
-def _has_class_folders(images: Sequence[Found]) -> bool:
-    """Whether the images lie in several folders that are not merely their splits."""
-    return (
-        len({tuple(name for name in image.names[:-1] if not split_of_folders([name])) for image in images})
-        > 1
+def _class_folder(image: Found) -> str:
+    """The folder that would be the image's class. Splits, and folders such as `images`, are no classes."""
+    folders = [name for name in image.names[:-1] if not split_of_folders([name])]
+    return "" if not folders or NO_CLASS.fullmatch(folders[0]) else folders[0]
+
+
+def _contradict_folders(manifests: Sequence[Manifest]) -> bool:
+    """Whether the labels say more than the class folders do under other names, such as numbers."""
+    pairs = {(_class_folder(e.image), e.label) for manifest in manifests for e in manifest.entries if e.label}
+    folders, labels = {folder for folder, _ in pairs}, {label for _, label in pairs}
+    is_one_to_one = len(pairs) == len(folders) == len(labels)
+    return not is_one_to_one or any(folder != label and label in folders for folder, label in pairs)
+
+
+def _mention(manifest: Manifest) -> None:
+    """Warn of whatever an unused file says that the folders do not."""
+    if _contradict_folders([manifest]):
+        what = "other labels than the folders"
+    elif any(
+        entry.split not in (None, split_of_folders(entry.image.names[:-1])) for entry in manifest.entries
+    ):
+        what = "splits that the folders do not"
+    else:
+        if _is_usual(manifest) and not manifest.has_labels:
+            manifest.warn()
+        return
+    warnings.warn(
+        f"{manifest.name!r} gives {what}, and is not used. To use it, pass that file as the data.",
+        stacklevel=2,
     )
-
-
-def _contradicts_folders(manifest: Manifest) -> bool:
-    """Whether the labels group the images in another way than the class folders do."""
-    pairs = {
-        (next((name for name in entry.image.names[:-1] if not split_of_folders([name])), ""), entry.label)
-        for entry in manifest.entries
-        if entry.label
-    }
-    folders, labels = map(set, zip(*pairs, strict=True))
-    is_renamed = len(pairs) == len(folders) == len(labels)
-    return not is_renamed or (folders != labels and not folders.isdisjoint(labels))
 
 
 def _with_splits(manifest: Manifest, found: Found) -> Manifest:
@@ -165,14 +186,13 @@ def _with_splits(manifest: Manifest, found: Found) -> Manifest:
     return replace(manifest, entries=entries)
 
 
-def _unused(found: Found, what: str) -> str:
-    return f"{found.path!r} gives {what}, and is not used. To use it, pass that file as the data."
-
-
 def _check_apart(manifests: Sequence[Manifest]) -> None:
-    listed = [{entry.image.path for entry in manifest.entries} for manifest in manifests]
-    twice = {path for path, count in Counter(path for paths in listed for path in paths).items() if count > 1}
-    if rivals := [manifest.name for manifest, paths in zip(manifests, listed, strict=True) if paths & twice]:
+    twice = {
+        path
+        for path, count in Counter(path for each in manifests for path in each.paths).items()
+        if count > 1
+    }
+    if rivals := [manifest.name for manifest in manifests if manifest.paths & twice]:
         raise InputError(
             f"{listing(rivals)} all list the image {min(twice)!r}. Pass the one to use as the data, in place "
             "of the folder."

@@ -14,6 +14,11 @@ from ..files import Found, suffix_of
 Names = tuple[str, ...]
 
 
+def has_image_ending(cell: str) -> bool:
+    """Whether the text ends as an image file's name does."""
+    return suffix_of(cell) in SUFFIXES
+
+
 class Locator:
     """Looks for images by their path or the end of it, in any case, with or without the file's ending.
 
@@ -27,7 +32,7 @@ class Locator:
 
     def is_image(self, cell: str) -> bool:
         """Whether the cell has an image's ending, or matches an image."""
-        return suffix_of(cell) in SUFFIXES or bool(self.matches(cell))
+        return has_image_ending(cell) or bool(self.matches(cell))
 
     def direct(self, cell: str, folder: Names = ()) -> Found | None:
         """The image at this very path from `folder`. Only the ending may be missing."""
@@ -36,6 +41,8 @@ class Locator:
             for spelling in (path, canonical(path), unicodedata.normalize("NFD", path)):
                 if os.path.isfile(file := self._disk / spelling):  # noqa: PTH113 - no error for a long name
                     return Found(tuple(canonical(path).split("/")), file)
+            if has_image_ending(path):
+                return None
         wanted = "/".join((*folder, *_names(path)))
         found = [each for each in self.matches(cell) if wanted in (each.path, each.stem)]
         return found[0] if len(found) == 1 else None

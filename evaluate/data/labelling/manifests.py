@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,16 @@ class Manifest:
     is_guess: bool
     cautions: list[str]
 
+    @cached_property
+    def paths(self) -> set[str]:
+        """The images that it lists."""
+        return {entry.image.path for entry in self.entries}
+
+    def warn(self) -> None:
+        """Give its cautions as warnings."""
+        for caution in self.cautions:
+            warnings.warn(caution, stacklevel=3)
+
     @property
     def has_labels(self) -> bool:
         """Whether any row has a label."""
@@ -60,9 +71,11 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     at |= {kind: columns.given(table, kind, name) for kind, name in asked.items() if kind not in at}
     if (at_path := at.get("path")) is None:
         at["path"] = at_path = columns.path_column(table, locator.is_image)
+    # Among one-hot columns, a class may happen to be called "target" or "set".
+    one_hot = columns.one_hot_columns(table, list(at.values()), strictly=True)
     for kind in ("label", "split", "env", "group"):
         if kind not in at:
-            at[kind] = columns.usual_column(table, kind, list(at.values()))
+            at[kind] = columns.usual_column(table, kind, [*at.values(), *one_hot])
     used = {kind: _title(table, column) for kind, column in at.items() if column is not None}
     used |= dict.fromkeys(by_folder, "the folders")
 
@@ -92,7 +105,7 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     )
     if "group" in by_folder:
         groups = ["/".join(image.names[:-1]) for image in images]
-    if not any(groups) and (likely := list(columns.divided_groups(table, list(at.values()), splits))):
+    if not any(groups) and (likely := list(columns.divided_groups(table, [*at.values(), *one_hot], splits))):
         cautions.append(
             f"In {table.name!r}, images with the same {listing(likely)} can be on both sides of the split. "
             "If they show the same thing, the error looks too low. To keep them together, pass --group "
@@ -106,8 +119,8 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
 
 def image_sets(manifests: Sequence[Manifest]) -> dict[str, ImageSet]:
     """The images of these manifests by split. Rows without a split are training images."""
-    for caution in (caution for manifest in manifests for caution in manifest.cautions):
-        warnings.warn(caution, stacklevel=2)
+    for manifest in manifests:
+        manifest.warn()
     owner = ", ".join(manifest.name for manifest in manifests)
     entries = [entry for manifest in manifests for entry in manifest.entries]
     warn_of_case((entry.env for entry in entries), "environments")
@@ -163,6 +176,11 @@ def _guess_labels(
             f"{table.name!r} has no header, so column {likely[0] + 1} "
             f"({listing(sorted(set(table.column(likely[0]))), 3)}) is taken as the label. To take another, "
             "give its number to --label-column (label_column=)."
+        )
+    elif likely and table.has_header and len(table.header) > 2:
+        cautions.append(
+            f"No column of {table.name!r} has a usual name for labels, so {table.header[likely[0]]!r} is "
+            "taken. To take another, pass --label-column (label_column=)."
         )
     return (table.column(likely[0]), _title(table, likely[0])) if likely else None
 

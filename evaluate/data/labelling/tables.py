@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ..decode import SUFFIXES
 from ..delimited import SEPARATORS, NoTableError, Row, Table, column_key, decode_text, read_table
 from ..files import File, open_file, read_bytes, suffix_of
-from .locate import Locator
+from .locate import Locator, has_image_ending
 
 TEXT = frozenset({".csv", ".tsv", ".txt", ".lst"})
 FORMATS = TEXT | {".jsonl", ".ndjson", ".json", ".parquet"}
@@ -27,27 +26,27 @@ def read_label_table(file: File, name: str, path_names: Iterable[str], locator: 
         locator: Tells which cells name images. That finds the data where the header is absent or unusual.
     """
     if (suffix := suffix_of(name)) == ".parquet":
-        with open_file(file) as stream:
-            return frame_table(pd.read_parquet(stream), name)
+        try:
+            with open_file(file) as stream:
+                return frame_table(pd.read_parquet(stream), name)
+        except ValueError as error:
+            raise InputError(f"Cannot read the Parquet file {name!r}: {error}") from error
     if suffix not in TEXT:
         return _json_table(decode_text(read_bytes(file), name), name, is_lines=suffix != ".json")
-    keys = set(map(column_key, path_names))
+    keys, content = set(map(column_key, path_names)), read_bytes(file)
+    head = [line.strip() for line in decode_text(content, name).splitlines()[:100]]
+    has_endings = any(has_image_ending(word) for line in head for word in re.split(r"[\s,;|\"]", line))
 
     def is_data(cells: Row) -> bool:
         # A header may have a class called 1 beside an image called 1.jpg, so there only an ending counts.
-        may_be_header = not keys.isdisjoint(map(column_key, cells))
-        return any(
-            locator.is_image(cell) for cell in cells if cell and (suffix_of(cell) or not may_be_header)
-        )
+        if has_endings or not keys.isdisjoint(map(column_key, cells)):
+            return any(map(has_image_ending, cells))
+        return any(map(locator.is_image, cells))
 
-    content = read_bytes(file)
     # In a plain list of paths, a space or a comma is part of a name.
-    paths = [
-        line.strip()
-        for line in decode_text(content, name).splitlines()[:100]
-        if suffix_of(line.strip()) in SUFFIXES
-    ]
-    is_list = any(locator.direct(path) for path in paths if re.search("[ ,;]", path))
+    is_list = any(
+        locator.direct(line) for line in head if has_image_ending(line) and re.search("[ ,;]", line)
+    )
     return read_table(
         content,
         name,
