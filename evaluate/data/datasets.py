@@ -100,7 +100,7 @@ class Items(Source):
                 parts[id(leaf)] = _Part(leaf, options)
             self._places.append((parts[id(leaf)], index))
         self.ids: list[str] = []
-        self._labels, self._hashes, self._scientific = [], [], set()
+        self._labels, self._hashes, self._scientific = [], [], set[int]()
         self._is_normalised = False
         for row, (part, index) in enumerate(self._places):
             try:
@@ -144,7 +144,7 @@ class Items(Source):
             else upright(image)
         )
 
-    def picture(self, row: int) -> Any:
+    def picture(self, row: int) -> Image.Image:
         image = self._image(row)
         if isinstance(image, str | os.PathLike):
             return decode(Path(image).read_bytes(), self.rendering)
@@ -161,7 +161,7 @@ class Items(Source):
             samples = file_samples(image.content if isinstance(image, _Stored) else Path(image).read_bytes())
         elif self._follows_rendering(row, image):
             samples = item_samples(image)
-        return samples and samples.extent(self.rendering)
+        return None if samples is None else samples.extent(self.rendering)
 
     def content(self, row: int) -> bytes:
         return self._hashes[row]
@@ -277,11 +277,12 @@ def _reopened(image: Any) -> _Stored | None:
         or image.tell()
     ):
         return None
+    file = os.fsdecode(image.filename)
     try:
-        if not may_be_scientific(read_bytes(image.filename, HEAD_BYTES)):
+        if not may_be_scientific(read_bytes(file, HEAD_BYTES)):
             return None
-        content = read_bytes(image.filename)
-        with Image.open(image.filename) as again:  # The user may have changed the picture since.
+        content = read_bytes(file)
+        with Image.open(file) as again:  # The user may have changed the picture since.
             is_same = file_samples(content) is not None and again.tobytes() == image.tobytes()
     except DECODE_ERRORS:
         return None

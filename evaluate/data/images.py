@@ -8,12 +8,12 @@ import threading
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from PIL import UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices
@@ -50,9 +50,10 @@ class Source(ABC):
     def content(self, row: int) -> bytes:
         """Bytes that change whenever the image does."""
 
-    def picture(self, row: int) -> Any:
+    def picture(self, row: int) -> Image.Image:
         """An RGB picture, whatever `read` gives."""
-        return self.read(row)
+        picture: Image.Image = self.read(row)
+        return picture
 
     def extent(self, row: int) -> Extent | None:
         """The values of a scientific picture, in brief; None for an ordinary one."""
@@ -121,7 +122,7 @@ class Encoded(Source):
 
     def extent(self, row: int) -> Extent | None:
         samples = file_samples(self.content(row))
-        return samples and samples.extent(self.rendering)
+        return None if samples is None else samples.extent(self.rendering)
 
 
 class Files(Encoded):
@@ -150,7 +151,7 @@ class ImageSet:
     labels: Array | None
     environments: Array | None = None
     groups: Array | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def whole(

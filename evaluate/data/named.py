@@ -52,12 +52,12 @@ def _hugging_face(name: str) -> Path:
 def _torchvision(name: str) -> dict[str, Any]:
     from torchvision import datasets
 
-    kinds = {
+    kinds: dict[str, Any] = {
         each.lower(): kind
         for each in datasets.__all__
         if inspect.isclass(kind := getattr(datasets, each))
         and "download" in inspect.signature(kind).parameters
-    } | {"qmnist": datasets.QMNIST}
+    } | {"qmnist": datasets.QMNIST}  # It passes `download` on without naming it.
     if name.lower() not in kinds:
         raise InputError(f"torchvision cannot download a data set named {name!r}.{closest(name, kinds)}")
     kind, root = kinds[name.lower()], zoo.cache_dir() / "datasets"

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Sequence
 
 MISSING = frozenset(
@@ -32,12 +33,28 @@ class Numerals:
         # The cells that only one of the two marks can read.
         proofs = {cell: marks[0] for cell in marked if len(marks := _marks(cell)) == 1}
         proven = set(proofs.values())
+        doubtful = {cell for column in plain for cell in _beside_hundreds(column)}
+        # With no fraction anywhere, a mark that appears only from 1000 on is that of thousands.
+        is_whole = (
+            not proven
+            and separator != ","
+            and len({cell[-4] for cell in marked if _EITHER_WAY.fullmatch(cell)}) == 1
+        )
+        is_grouped = not any(re.fullmatch(r"[+-]?\d{4,}", cell) for column in plain for cell in column)
+        if decimal is None and doubtful and is_whole and is_grouped:
+            decimal = _other((example := min(doubtful))[-4])
+            warnings.warn(
+                f"The table has whole numbers below 1000 beside numbers such as {example}, which is read as "
+                f"{example[:-4]}{example[-3:]}. If it is a fraction, give the decimal mark (`riskzoo causes "
+                "--decimal`), or write one number with other decimals.",
+                stacklevel=2,
+            )
         self.decimal = decimal or ("," if proven == {","} else ".")
         self._reads_thousands = decimal is not None or (
             len(proven) == 1 and any(_other(self.decimal) in cell for cell in proofs)
         )
         self._reads_fractions = decimal is not None or bool(proven) or separator == ","
-        self._doubtful = set() if decimal else {cell for column in plain for cell in _beside_hundreds(column)}
+        self._doubtful = set() if decimal else doubtful
 
     def is_ambiguous(self, cell: str) -> bool:
         """Whether the cell has two readings, such as 1.224, and nothing says which is meant."""

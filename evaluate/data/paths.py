@@ -156,8 +156,8 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
             splits = {split: _with_environments(each) for split, each in splits.items()}
     else:
         splits = read_folders(root, below(images, folder), options.get("env_folders", False))
-    others = [found.path for found in others if found.path not in {manifest.name for manifest in manifests}]
-    note = (f"Ignored {len(others):,} files that are not images: {listing(others, 3)}.",) if others else ()
+    ignored = [found.path for found in others if found.path not in {manifest.name for manifest in manifests}]
+    note = (f"Ignored {len(ignored):,} files that are not images: {listing(ignored, 3)}.",) if ignored else ()
     return {split: replace(each, notes=each.notes + note) for split, each in splits.items()}
 
 

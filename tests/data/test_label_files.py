@@ -246,6 +246,11 @@ def test_each_class_has_one_spelling(tmp_path, cells, right, warning):
         assert list(seen(tmp_path / "a.csv")["train"].values()) == right.split("|")
 
 
+def test_a_label_that_riskzoo_escaped_comes_back_as_it_was(tmp_path):
+    write(tmp_path, IMAGES | {"a.csv": table("id,label", "p{i},{y}", ["'-1", "'=red", "'tis"])})
+    assert classes(tmp_path / "a.csv") == {"-1", "=red", "'tis"}
+
+
 def test_names_of_several_words_are_no_tags(tmp_path):
     names = ["hot dog", "dog", "tench, Tinca tinca", "path", "image", "None"]
     write(tmp_path, IMAGES | {"a.csv": table(",path,label", '{i},images/p{i}.png,"{y}"', names)})

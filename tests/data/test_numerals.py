@@ -14,6 +14,7 @@ from riskzoo.evaluate.data.numerals import Numerals
 from riskzoo.evaluate.numerics.arrays import check_features
 
 
+@pytest.mark.filterwarnings("ignore:The table has whole numbers")
 @given(
     values=st.lists(st.integers(-(10**7), 10**7), min_size=1, max_size=5),
     places=st.sampled_from([0, 1, 2, 4]),
@@ -30,13 +31,19 @@ def test_no_spelling_is_misread_and_the_option_settles_every_one(values, places,
         )
 
 
-@pytest.mark.parametrize("separator", ",;")
-def test_a_point_that_may_mark_thousands_is_refused_until_the_mark_is_given(tmp_path, separator):
-    (file := tmp_path / "t.csv").write_text("env,x,y\na,850,1\nb,1.224,2\n".replace(",", separator))
+@pytest.mark.parametrize("text", ["env,x,y\na,850,1\nb,1.224,2\n", "env;x;y\na;1;1\nb;1.224;2\n"])
+def test_a_point_that_may_mark_thousands_is_refused_until_the_mark_is_given(tmp_path, text):
+    (file := tmp_path / "t.csv").write_text(text)
     with pytest.raises(InputError, match=r"Line 3 .* '1.224' for 'x'.*--decimal"):
         read_measurements(file, "y", "env")
-    read = [read_measurements(file, "y", "env", decimal=mark).X["x"][1] for mark in ",."]
-    assert read == [1224, 1.224]
+    assert [read_measurements(file, "y", "env", decimal=mark).X["x"][1] for mark in ",."] == [1224, 1.224]
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_mark_that_appears_only_from_a_thousand_on_is_that_of_thousands(tmp_path, mark):
+    (file := tmp_path / "t.csv").write_text(f"env;x;y\na;850;1\nb;1{mark}224;2\n")
+    with pytest.warns(UserWarning, match="read as 1224"):
+        assert read_measurements(file, "y", "env").X["x"].tolist() == [850, 1224]
 
 
 def test_frames_of_nullable_numbers_and_truth_values_are_features():

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
+from ...outputs import unescape
 from ..delimited import Table, column_key
 from ..files import Found
 from ..images import Files, ImageSet, split_in, split_of_folders
@@ -100,7 +101,9 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     if "split" in by_folder:
         splits = [split_of_folders(image.names[:-1]) or "train" for image in images]
     envs, groups = (
-        [""] * len(labels) if (column := at[kind]) is None else list(map(canonical, table.column(column)))
+        [""] * len(labels)
+        if (column := at[kind]) is None
+        else [canonical(unescape(cell)) for cell in table.column(column)]
         for kind in ("env", "group")
     )
     if "group" in by_folder:
@@ -151,7 +154,7 @@ def _label_cells(table: Table, column: int) -> list[str]:
         column_key(table.header[column]) == "predictionstring"
     ):  # Kaggle's ImageNet: a class and a box, repeated.
         return [";".join(sorted(set(cell.split()[::5]))) for cell in table.column(column)]
-    return table.column(column)
+    return list(map(unescape, table.column(column)))  # riskzoo's own CSV files escape a label such as -1.
 
 
 def _guess_labels(
