@@ -59,14 +59,21 @@ def finetune_losses(
     with torch.no_grad():
         d = backbone.eval()(inputs(np.arange(2)).to(device)).shape[1]
     with seeded(seed):
-        head = nn.Sequential(nn.BatchNorm1d(d, affine=False), classifier(d, y)).to(device)
+        head, head_rate = finetuning_head(d, np.bincount(y) / len(y))
+    head.to(device)
     optimizer = torch.optim.Adam(
         [
             {"params": backbone.parameters(), "lr": _BACKBONE_RATE},
-            {"params": head.parameters(), "lr": _ADAM_RATE / max(d, _LEAST_FAN_IN)},
+            {"params": head.parameters(), "lr": head_rate},
         ]
     )
     return _train(nn.Sequential(backbone, head), optimizer, inputs, y, _FINETUNE_BATCH_SIZE, seed), d
+
+
+def finetuning_head(d: int, shares: Array) -> tuple[nn.Sequential, float]:
+    """A linear head that standardises its `d` inputs, for classes of these `shares`, and its rate in Adam."""
+    head = nn.Sequential(nn.BatchNorm1d(d, affine=False), _output_layer(d, shares))
+    return head, _ADAM_RATE / max(d, _LEAST_FAN_IN)
 
 
 def batch_size(rows: int) -> int:
@@ -76,7 +83,10 @@ def batch_size(rows: int) -> int:
 
 def classifier(d: int, y: Indices) -> nn.Linear:
     """An output layer that starts by predicting the frequencies of the classes, whatever the features."""
-    shares = np.bincount(y) / len(y)
+    return _output_layer(d, np.bincount(y) / len(y))
+
+
+def _output_layer(d: int, shares: Array) -> nn.Linear:
     layer = nn.Linear(d, len(shares))
     layer.load_state_dict({"weight": torch.zeros(len(shares), d), "bias": torch.tensor(shares).log()})
     return layer

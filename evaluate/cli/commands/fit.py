@@ -1,0 +1,79 @@
+"""`riskzoo fit`: from labelled images to a saved classifier."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from .. import mistakes, options, output
+from ..table_options import Commercial
+
+if TYPE_CHECKING:
+    from ...selection.fitting.result import FittedClassifier
+
+app = Typer()
+
+_MEANINGS = {
+    "evidence": "evidence: how well a linear head explains the training labels. Higher is better.",
+    "TSE": "TSE: the mean training loss over the first tenth of fine-tuning. Lower is better.",
+    "held-out error": "held-out error: in percent, on training images that neither candidate learnt from.",
+}
+
+
+@app.command()
+@options.on_images
+def fit(
+    data: options.Data,
+    names: Annotated[
+        list[str] | None,
+        Argument(help="Encoders or patterns, as NAME[:READOUT][@SIZE].", show_default="a short list"),
+    ] = None,
+    test: options.Test = None,
+    file: Annotated[Path, Option("--output", help="Where to save it.")] = Path("model.safetensors"),
+    time: Annotated[str, Option(help="The most that it may take, such as 90s, 10m or 1h.")] = "10m",
+    finetune: Annotated[bool, Option(help="Try fine-tuning, and keep it if it is better.")] = True,
+    commercial: Commercial = False,
+    with_weights: Annotated[
+        bool, Option("--with-weights", help="Put the encoder's weights in the file, to predict offline.")
+    ] = False,
+    metric: options.Metric = "error",
+    seed: options.Seed = 0,
+    confusion: mistakes.Confusion = None,
+    sheet: mistakes.Sheet = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Choose an encoder for your images, train a classifier, and save it."""
+    save_pictures = mistakes.picture_saver(confusion, sheet)
+
+    from ...classifier.file import check_destination
+    from ...selection.fitting import fit as fitting
+
+    check_destination(file)
+    classifier = fitting.fit(
+        names or None, data, test, time=time, finetune=finetune, commercial=commercial, metric=metric,
+        seed=seed, **shared,
+    )  # fmt: skip
+    classifier.save(file, with_weights=with_weights)
+    if as_json:
+        output.print_json(classifier.to_dict() | {"file": file})
+    else:
+        _show(classifier)
+        following = f"riskzoo predict {shlex.quote(str(file))} --data PATH"
+        output.say(f"\nSaved after {classifier.seconds:,.0f} s. Next: {following}")
+    save_pictures(classifier.predictions)
+
+
+def _show(classifier: "FittedClassifier") -> None:
+    from ...selection.fitting.result import tried_as_text
+
+    if len(tried := tried_as_text(classifier.tried)) > 1:
+        words = [place for place, name in enumerate(tried) if name in ("candidate", "stage", "note")]
+        output.print_table(list(tried), tried.to_numpy().tolist(), left=words)
+        output.say("\n".join(["", *(_MEANINGS[name] for name in tried if name in _MEANINGS), ""]))
+    output.say(str(classifier))
+    if not classifier.facts.finetuning:
+        for note in classifier.decomposition.notes:
+            output.say(f"Note: {note}")
+    mistakes.print_mistakes(classifier.predictions)

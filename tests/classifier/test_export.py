@@ -1,0 +1,137 @@
+"""Every kind of classifier gives the same labels in memory, from its file, and through ONNX."""
+
+import json
+import re
+from contextlib import chdir
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from riskzoo import evaluate
+from riskzoo.evaluate import InputError
+from riskzoo.evaluate.features.network import ZooNetwork
+from riskzoo.evaluate.features.specs import Encoder, Weights, resolve_encoder
+from support import ROOT
+from support.fitting import RESNET, VIT, random_weights
+from support.images import digits, linear_encoder, write_folder
+
+EXACT = {"precision": "fp32", "budgets": ()}
+
+
+@pytest.fixture(autouse=True)
+def downloads():
+    with random_weights() as asked:
+        yield asked
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    root = tmp_path_factory.mktemp("photos")
+    for split, skip in (("train", 0), ("test", 12)):
+        pairs = enumerate(digits(3, 12, skip))
+        write_folder(root / split, [(p.resize((30 + i, 50 - i)), label) for i, (p, label) in pairs])
+    return root
+
+
+def encoder_of(kind):
+    vit, resnet = resolve_encoder(f"{VIT}:cls+avg@32"), resolve_encoder(f"{RESNET}@24")
+    if kind == "changed":
+        state = ZooNetwork(resnet).module.state_dict()
+        return replace(resnet, weights=Weights(state | {"network.bn1.bias": state["network.bn1.bias"] + 0.1}))
+    return vit if kind == "frozen" else Encoder.joined(vit, resnet)
+
+
+def test_a_joined_pair_gives_the_features_of_its_parts(photos):
+    pair = encoder_of("joined")
+    joined, *parts = (
+        evaluate.extract_features(each, photos, precision="fp32")["test"].values
+        for each in (pair, *pair.parts)
+    )
+    np.testing.assert_allclose(joined, np.hstack(parts), atol=1e-5)
+
+
+@pytest.mark.parametrize("with_weights", [False, True])
+@pytest.mark.parametrize("kind", ["frozen", "joined", "changed"])
+def test_the_file_gives_the_measured_predictions(kind, with_weights, photos, tmp_path, downloads, recwarn):
+    result = evaluate.decompose(encoder_of(kind), photos, **EXACT)
+    result.classifier.save(file := tmp_path / "model.safetensors", with_weights=with_weights)
+    downloads.clear()
+    found = evaluate.load_classifier(file).predict(photos / "test")
+    assert list(found["label"]) == list(result.predictions["label"])
+    np.testing.assert_allclose(found["confidence"], result.predictions["confidence"], atol=1e-4)
+    assert (not downloads) == (with_weights or kind == "changed")
+    assert not [warning for warning in recwarn if "bit for bit" in str(warning.message)]
+    again = evaluate.decompose(file, photos, **EXACT)
+    assert (again.risk, again.classifier.facts.parts) == (result.risk, result.classifier.facts.parts)
+
+
+def test_a_changed_weight_is_refused(photos, tmp_path):
+    evaluate.decompose(encoder_of("changed"), photos, **EXACT).classifier.save(
+        file := tmp_path / "m.safetensors"
+    )
+    with safe_open(file, "pt") as stored:
+        tensors, metadata = load_file(file), stored.metadata()
+    tensors["encoder.0.network.bn1.bias"] = tensors["encoder.0.network.bn1.bias"] + 1
+    save_file(tensors, other := tmp_path / "other.safetensors", metadata)
+    with pytest.raises(InputError, match="checksum"):
+        evaluate.load_classifier(other)
+
+
+def test_load_winner_takes_weights_from_the_file_and_refuses_a_pair(photos, tmp_path):
+    result = evaluate.decompose(encoder_of("changed"), photos, **EXACT)
+    result.classifier.save(file := tmp_path / "model.safetensors")
+    module, preprocess = evaluate.load_winner(file)
+    picture = digits(1, 1, 12)[0][0].resize((30, 50))
+    confidence = module.classify(preprocess(picture)[None]).softmax(1).max().item()
+    row = result.predictions[result.predictions["path"].str.endswith("000.png")]
+    assert confidence == pytest.approx(row["confidence"].item(), abs=1e-3)
+    evaluate.decompose(encoder_of("joined"), photos, **EXACT).classifier.save(file)
+    with pytest.raises(InputError, match="Use load_classifier"):
+        evaluate.load_winner(file)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["joined", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("frozen", "changed", "searched"))],
+)
+def test_the_manuals_snippet_gives_the_same_labels(kind, photos, tmp_path, cli, monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
+    pytest.importorskip("onnxscript"), pytest.importorskip("onnxruntime")
+    if kind == "searched":
+        result = evaluate.search_readout(f"{VIT}@32", photos, precision="fp32")
+    else:
+        result = evaluate.decompose(encoder_of(kind), photos, **EXACT)
+    result.classifier.save(tmp_path / "model.safetensors")
+    [snippet] = re.findall(r"```python\n(import json.*?)```", (ROOT / "docs/fit.md").read_text(), re.DOTALL)
+    with chdir(tmp_path):
+        done = cli("export", "model.safetensors")
+        exec(snippet, space := {})
+    assert (done.status, done.err) == (0, "")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["model.onnx", "model.safetensors"]
+    assert str(ROOT).encode() not in (tmp_path / "model.onnx").read_bytes()
+    expected = evaluate.load_classifier(tmp_path / "model.safetensors").predict(
+        sorted(map(str, photos.glob("test/*/*.png")))
+    )
+    paths = sorted(photos.glob("test/*/*.png"))
+    assert space["predict"](paths) == list(expected["label"])
+    inputs = {
+        name: space["pixels"](paths[0], **how)[None] for name, how in space["metadata"]["inputs"].items()
+    }
+    assert space["session"].run(None, inputs)[0].max() == pytest.approx(expected["confidence"][0], abs=2e-3)
+    assert space["metadata"]["reading"] == json.loads(json.dumps(result.classifier.facts.reading))
+
+
+def test_what_cannot_be_exported_is_refused_before_any_work(photos, tmp_path, monkeypatch):
+    own = evaluate.decompose(linear_encoder(), digits(2, 10), budgets=()).classifier
+    with pytest.raises(InputError, match="given by name"):
+        own.export(tmp_path / "model.onnx")
+    named = evaluate.decompose(encoder_of("frozen"), photos, **EXACT).classifier
+    monkeypatch.setattr(torch.onnx, "export", None)
+    with pytest.raises(InputError, match=r"End the name in \.onnx"):
+        named.export(tmp_path / "model.pt")
+    with pytest.raises(InputError, match="one ONNX file holds"):
+        replace(named, encoder=resolve_encoder("dinov2_vitg14")).export(tmp_path / "model.onnx")

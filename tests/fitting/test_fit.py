@@ -1,0 +1,247 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from riskzoo import evaluate, zoo
+from riskzoo.evaluate import FailureWarning, InputError
+from riskzoo.evaluate.classifier.finetuning import FineTuning
+from riskzoo.evaluate.selection.fitting import backbones, clock, frozen, trainee
+from riskzoo.evaluate.selection.fitting import fit as fitting
+from support.fitting import RESNET, VIT, random_weights
+from support.images import digits, linear_encoder, write_folder, write_splits
+
+SMALL_VIT, SMALL_RESNET = f"{VIT}:cls@32", f"{RESNET}@32"
+STEPS = 30
+
+
+@pytest.fixture(autouse=True)
+def _offline_and_quick(monkeypatch):
+    monkeypatch.setattr(trainee, "FEWEST_STEPS", STEPS)
+    for module in ("trainee", "finetuned"):
+        monkeypatch.setattr(f"riskzoo.evaluate.selection.fitting.{module}.EPOCHS", 1)
+    with random_weights():
+        yield
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    return write_splits(tmp_path_factory.mktemp("photos"), classes=4, train=30, test=8)
+
+
+def plant(monkeypatch, columns):
+    """Let the race see `columns(name, y, noise)` in place of each candidate's features."""
+
+    def features(loaded, task):
+        [real] = loaded.features(task.train.take(np.arange(1)))
+        noise = np.random.default_rng(list(loaded.encoder.name.encode())).normal(size=(len(task.train), 2))
+        planted = columns(loaded.encoder.name, task.labels.y, noise)
+        return np.pad(planted, ((0, 0), (0, real.values.shape[1] - 2))).astype(np.float32)
+
+    monkeypatch.setattr(frozen, "_training_features", features)
+
+
+@pytest.fixture
+def weak_when_frozen(monkeypatch):
+    plant(monkeypatch, lambda name, y, noise: noise)
+
+
+def stages(classifier, stage):
+    return classifier.tried[classifier.tried["stage"] == stage]
+
+
+def test_one_name_without_finetuning_saves_the_classifier_of_decompose(photos, tmp_path, cli):
+    files = tmp_path / "fit.safetensors", tmp_path / "decompose.safetensors"
+    done = cli("fit", SMALL_VIT, "--data", photos, "--no-finetune", "--output", files[0], "--no-cache")
+    result = evaluate.decompose(SMALL_VIT, photos)
+    result.classifier.save(files[1])
+    assert files[0].read_bytes() == files[1].read_bytes()
+    assert f"Test error: {result.risk:.2f}% on 32 images" in done.out and result.diagnosis in done.out
+
+
+def test_the_planted_size_and_read_out_win(photos, monkeypatch):
+    best = f"{VIT}:avg@80"
+    plant(monkeypatch, lambda name, y, noise: noise + 6 * (name == best) * np.c_[y % 2, y // 2])
+    classifier = evaluate.fit([VIT, SMALL_RESNET], photos, finetune=False)
+    assert (classifier.encoder.name, classifier.facts.readout, classifier.facts.image_size) == (
+        best,
+        "avg",
+        80,
+    )
+    assert {VIT, f"{VIT}@80", f"{VIT}:cls+avg", SMALL_RESNET} < set(classifier.tried["candidate"])
+
+
+@pytest.mark.parametrize("second_knows", [True, False])
+def test_two_encoders_are_joined_only_if_each_knows_something(photos, monkeypatch, second_knows):
+    def columns(name, y, noise):
+        return noise + (8 * (y % 2) if name == SMALL_VIT else 5 * second_knows * (y // 2))[:, None]
+
+    plant(monkeypatch, columns)
+    classifier = evaluate.fit([SMALL_RESNET, SMALL_VIT], photos, finetune=False)
+    assert classifier.facts.parts == [SMALL_VIT, SMALL_RESNET] * second_knows
+    assert len(stages(classifier, "joined")) == 1
+
+
+def test_a_winner_on_a_sample_is_trained_on_all_images(photos, monkeypatch):
+    monkeypatch.setattr(frozen, "_SAMPLE", 40)
+    monkeypatch.setattr(frozen._Race, "joined", lambda race, _: race._pair(*race.candidates))
+    classifier = evaluate.fit([SMALL_RESNET, SMALL_VIT], photos, finetune=False, precision="fp32")
+    result = evaluate.decompose(classifier.encoder, photos, budgets=(), precision="fp32")
+    assert classifier.facts == result.classifier.facts and classifier.facts.n_train == 120
+    np.testing.assert_allclose(
+        classifier.predictions["confidence"], result.predictions["confidence"], atol=0.02
+    )
+
+
+@pytest.mark.usefixtures("weak_when_frozen")
+def test_finetuning_is_kept_where_it_wins_and_predict_gives_its_error(photos, tmp_path, cli):
+    file = tmp_path / "model.safetensors"
+    done = cli("fit", SMALL_RESNET, SMALL_VIT, "--data", photos, "--output", file, "--json")
+    printed, classifier = json.loads(done.out), evaluate.load_classifier(file)
+    fastest = min((row for row in printed["tried"] if row["stage"] == "pilot"), key=lambda row: row["tse"])
+    assert printed["encoder"] == f"{fastest['candidate']}, fine-tuned"
+    assert classifier.facts.finetuning == {"rate": fastest["rate"], "steps": 2 * STEPS}
+    assert classifier.predict(photos / "test").error == printed["error"] < 40
+    assert printed["decomposition"]["risk"] > 50 and "preferred fine-tuning" in printed["diagnosis"]
+
+
+def test_finetuning_is_dropped_where_it_loses_whatever_the_test_labels(photos, tmp_path, monkeypatch):
+    plant(monkeypatch, lambda name, y, noise: noise + 2.5 * np.c_[y % 2, y // 2])
+    monkeypatch.setattr(FineTuning, "logits", lambda run, rows: np.zeros((len(rows), 4), np.float32))
+    test = digits(4, 5, skip=30)
+    swapped = [(picture, label) for (picture, _), (_, label) in zip(test, test[::-1], strict=True)]
+    first, second = (evaluate.fit(SMALL_VIT, photos / "train", each) for each in (test, swapped))
+    assert not first.facts.finetuning and list(stages(first, "held out")["held_out_error"])[1] == 75
+    assert first.tried.equals(second.tried) and first.head.temperature == second.head.temperature
+    np.testing.assert_array_equal(first.head.probe.weight, second.head.probe.weight)
+
+
+@pytest.mark.usefixtures("weak_when_frozen")
+def test_a_diverged_run_never_wins(photos, monkeypatch):
+    monkeypatch.setattr(trainee, "_RATES", (float("inf"), 1e-4))
+    classifier = evaluate.fit(SMALL_VIT, photos)
+    assert stages(classifier, "pilot")["note"].iloc[0] == "diverged"
+    assert classifier.facts.finetuning["rate"] == 1e-4
+
+
+@pytest.mark.usefixtures("weak_when_frozen")
+def test_an_interrupted_fit_resumes_to_the_same_classifier(photos, monkeypatch, cache, cli):
+    whole, steps, batch = evaluate.fit(SMALL_VIT, photos, cache=False), [], FineTuning._next_batch
+
+    def counted(run):
+        steps.append(run.recipe.steps)
+        if len(steps) == 3 + STEPS + 10:
+            raise KeyboardInterrupt
+        return batch(run)
+
+    monkeypatch.setattr(FineTuning, "_next_batch", counted)
+    monkeypatch.setattr(trainee, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        evaluate.fit(SMALL_VIT, photos)
+    assert "interrupted fit" in cli("cache").out
+    monkeypatch.setattr(trainee, "_SECONDS_BETWEEN_CHECKPOINTS", 100)
+    resumed = evaluate.fit(SMALL_VIT, photos)
+    # One more pilot than the winner's, the trial, the final run, and the step that was interrupted.
+    assert len(steps) == 3 + STEPS + 2 * STEPS + 1
+    assert resumed.facts == whole.facts and resumed.tried.equals(whole.tried)
+    assert not list(cache.glob("features/fit-*"))
+
+
+@pytest.fixture
+def seconds(monkeypatch):
+    """A clock that only the test moves, and networks that take 0.1 s for an image at their own size."""
+    now, survey = [0.0], backbones.survey
+    monkeypatch.setattr(clock.Clock, "elapsed", property(lambda _: now[0]))
+    monkeypatch.setattr(fitting, "survey", lambda *given: replace(survey(*given), forward=0.1, decoding=0))
+    return now
+
+
+@pytest.mark.parametrize(("time", "sizes"), [(20, ["", "@80"]), (15, ["@112", "@80"]), (9, ["@80"])])
+def test_only_sizes_that_fit_in_the_time_are_run(photos, seconds, time, sizes):
+    classifier = evaluate.fit(RESNET, photos, time=time)
+    ran = classifier.tried.dropna(subset="evidence")["candidate"]
+    assert sorted(ran) == [RESNET + size for size in sizes]
+    assert list(stages(classifier, "pilot")["note"]) == ["no time"] or "right" in str(
+        classifier.tried.iloc[-1]["note"]
+    )
+
+
+def test_a_time_that_nothing_fits_gives_a_classifier_and_a_warning(photos, seconds):
+    with pytest.warns(UserWarning, match="needs about 4 s for these images, and the time is 1 s"):
+        assert evaluate.fit(RESNET, photos, time="1s").facts.n_train == 120
+
+
+@pytest.mark.usefixtures("weak_when_frozen")
+@pytest.mark.parametrize(("late", "n_train", "note"), [(STEPS, 120, "ran out"), (2 * STEPS, 96, "is kept")])
+def test_a_run_that_meets_the_deadline_leaves_the_best_so_far(
+    photos, seconds, monkeypatch, late, n_train, note
+):
+    batch = FineTuning._next_batch
+
+    def slowed(run):
+        seconds[0] += 600 * (run.recipe.steps == late and len(run.losses) == 10)
+        return batch(run)
+
+    monkeypatch.setattr(FineTuning, "_next_batch", slowed)
+    classifier = evaluate.fit(SMALL_VIT, photos)
+    assert (classifier.facts.n_train, bool(classifier.facts.finetuning)) == (n_train, n_train == 96)
+    assert note in classifier.tried["note"].iloc[-1]
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_an_encoder_that_cannot_be_downloaded_is_skipped_with_a_word(photos, monkeypatch, named):
+    load = zoo.load
+
+    def offline(name, **options):
+        if name == VIT:
+            raise zoo.ZooError("Cannot get the weights.")
+        return load(name, **options)
+
+    monkeypatch.setattr(zoo, "load", offline)
+    monkeypatch.setattr(fitting, "short_list", lambda *_: [VIT, SMALL_RESNET])
+    with pytest.warns(UserWarning, match=f"{VIT} is left out: Cannot get") as caught:
+        classifier = evaluate.fit([VIT, SMALL_RESNET] if named else None, photos, finetune=False)
+    assert classifier.encoder.name == SMALL_RESNET
+    assert any(each.category is FailureWarning for each in caught) == named
+    with pytest.raises(zoo.ZooError, match="Cannot get"):
+        evaluate.fit(VIT, photos)
+
+
+def test_the_short_list_is_proved_and_suits_the_machine():
+    small, large = (backbones.short_list(torch.device(kind), 600) for kind in ("cpu", "cuda"))
+    assert {"dinov2_vits14", "sup_rn18_a1"} <= set(small) and "sup_vitb16_hf" in set(large) - set(small)
+    assert {zoo.record(name).evidence for name in large} == {"real"}
+    assert backbones.short_list(torch.device("cpu"), 3600) == large
+
+
+def test_commercial_leaves_out_other_licences(photos):
+    barred = next(name for name in zoo.names() if zoo.record(name).license == "CC-BY-NC-4.0")
+    with pytest.warns(UserWarning, match=f"commercial use is known for '{barred}'"):
+        classifier = evaluate.fit([barred, SMALL_VIT], photos, commercial=True, finetune=False)
+    assert list(classifier.tried["candidate"]) == [SMALL_VIT]
+    with pytest.raises(InputError, match="list --commercial"):
+        evaluate.fit(barred, photos, commercial=True)
+
+
+def test_an_own_module_is_raced_as_it_is_and_shown_as_text(tmp_path):
+    pairs = [(picture, f"<b>{label}") for picture, label in digits(2, 15)]
+    classifier = evaluate.fit({"<i>": linear_encoder()}, write_folder(tmp_path, pairs))
+    assert "given by name" in classifier.tried["note"].iloc[-1] and classifier.error < 30
+    page = classifier._repr_html_()
+    assert "&lt;b&gt;one" in page and "<b>" not in page and "<i>" not in page
+    assert repr(classifier).splitlines()[1].startswith(f"Test error: {classifier.error:.2f}% on 6 images")
+
+
+@given(st.integers(0, 5), st.integers(0, 99), st.integers(1, 99))
+def test_a_time_is_the_sum_of_its_parts(hours, minutes, seconds):
+    assert clock.parse_time(f"{hours}h {minutes}M{seconds}s") == 3600 * hours + 60 * minutes + seconds
+
+
+@pytest.mark.parametrize("time", ["10", "0m", "-1m", "soon", "1d", "", 0, float("nan"), True, None])
+def test_a_bad_time_is_refused_before_the_data_are_read(time):
+    with pytest.raises(InputError, match="with its unit"):
+        evaluate.fit(None, "nowhere", time=time)
