@@ -1,4 +1,4 @@
-"""How close is the forecast from a part of the labels to the error that is then measured with more?
+"""How close is the forecast of the study's estimator to the error that is then measured with more labels?
 
 python benchmarks/forecast.py --data FASHION_MNIST_FOLDER [ENCODER ...] [--keep FOLDER]
 
@@ -43,7 +43,7 @@ def measure(encoder, data, subsets):
         order, size = stratified_order(y, np.random.default_rng(seed)), len(y) // share
         rows = np.sort(order[:size])
         run = evaluate.decompose_features(
-            (train.values[rows], y[rows]), (test.values, y_test), seed=seed, name=encoder
+            (train.values[rows], y[rows]), (test.values, y_test), estimator="study", seed=seed, name=encoder
         )
         later = {}
         for factor in (2, 10):
