@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: demo test test-zoo test-slow test-faults coverage bench lint typecheck
+.PHONY: demo test test-zoo test-slow test-oldest test-faults coverage bench lint typecheck
 
 demo: .venv/.installed-demo
 	$(BIN)/riskzoo demo
@@ -14,6 +14,9 @@ test-zoo: .venv/.installed-dev
 
 test-slow: .venv/.installed-dev
 	$(BIN)/pytest -m slow --ignore tests/zoo
+
+test-oldest: .venv-oldest/.installed
+	OMP_NUM_THREADS=1 .venv-oldest/bin/pytest -n auto --maxprocesses 4
 
 test-faults: .venv/.installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/python tests/plant_faults.py
@@ -49,3 +52,10 @@ typecheck: .venv/.installed-dev
 .venv/.installed-bench: setup.cfg | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable '.[bench]'
 	touch $@ .venv/.installed-demo
+
+# Each lower bound in setup.cfg becomes a pin: numpy>=2.0 installs numpy 2.0.x.
+.venv-oldest/.installed: setup.cfg
+	$(PYTHON) -m venv .venv-oldest
+	sed -nE 's/^ +([A-Za-z_-]+)(\[.*\])?>=([0-9.]+).*/\1==\3.*/p' setup.cfg > .venv-oldest/pins.txt
+	.venv-oldest/bin/pip install --quiet --no-compile --constraint .venv-oldest/pins.txt --editable '.[dev]'
+	touch $@

@@ -146,7 +146,9 @@ def shifts(photos):
     """The advice when PACS's sketches are the test set, and when the test set is like the training set."""
     found = []
     for encoder, seed in product(PHOTO_ENCODERS, SEEDS):
-        images = evaluate.extract_features(encoder, photos / "pacs", env_folders=True, progress=False)["train"]
+        images = evaluate.extract_features(encoder, photos / "pacs", env_folders=True, progress=False)[
+            "train"
+        ]
         sketches = np.char.startswith(images.paths, "sketch")
         for planted, tested in ((True, sketches), (False, np.random.default_rng(seed).permutation(sketches))):
             train, test = ((images.values[rows], images.labels[rows]) for rows in (~tested, tested))

@@ -15,7 +15,7 @@ from scipy.stats import spearmanr
 from riskzoo.evaluate.classifier.finetuning import FineTuning, Recipe
 from riskzoo.evaluate.classifier.pictures import Pictures
 from riskzoo.evaluate.data.splits import stratified_order
-from riskzoo.evaluate.features.network import ZooNetwork
+from riskzoo.evaluate.features.named import ZooNetwork
 from riskzoo.evaluate.features.specs import resolve_encoder
 from riskzoo.evaluate.numerics.devices import pick_precision
 from riskzoo.evaluate.selection import tse

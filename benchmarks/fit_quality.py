@@ -141,7 +141,7 @@ def report(rows):
     for row in rows:
         errors = " | ".join(f"{row[name]:.1f}" for name in figures)
         print(
-            f"| {row['set']} | {errors} | {row['calibration']:.3f} | {row['seconds']:.0f} | `{row['chosen']}` |"
+            f"| {row['set']} | {errors} | {row['calibration']:.3f} | {row['seconds']:.0f} | {row['chosen']} |"
         )
     print(f"| Mean | {' | '.join(f'{np.mean([row[name] for row in rows]):.1f}' for name in figures)} | | | |")
 

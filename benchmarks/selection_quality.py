@@ -19,7 +19,7 @@ from riskzoo.evaluate.data.splits import draw_balanced, sample
 from riskzoo.evaluate.probe.tuning import tune_probe
 from riskzoo.evaluate.selection.bootstrap import resample, shares_of_wins, standings
 from riskzoo.evaluate.selection.expectation import expect
-from riskzoo.evaluate.selection.halving import fewest_rows, growing_order, race, schedule
+from riskzoo.evaluate.selection.halving import Round, fewest_rows, growing_order, race, schedule
 from riskzoo.evaluate.selection.scores import SCORES, Method
 
 FIXED = "dinov2_vits14@112"
@@ -58,13 +58,13 @@ def halving(features, labels, seed):
     """Whether halving keeps the exhaustive winner, or one tied with it, and its share of the images."""
     order, used = growing_order(labels.y, None, seed), {}
 
-    def score(names, size):
-        rows = np.sort(order[:size])
-        used.update(dict.fromkeys(names, size))
+    def score(names, current):
+        rows = np.sort(order[: current.rows])
+        used.update(dict.fromkeys(names, current.rows))
         found = {n: SCORES["evidence"].compute(features[n][rows], labels.take(rows), Method()) for n in names}
         return {name: resample(each, labels.y[rows], seed) for name, each in found.items()}
 
-    everyone = standings(score(list(features), len(labels)), higher_is_better=True)
+    everyone = standings(score(list(features), Round(len(features), len(labels))), higher_is_better=True)
     rounds = schedule(len(features), len(labels), fewest_rows(labels.y, None))
     winner = next(iter(race(list(features), rounds, score, higher_is_better=True)))
     return {"kept": everyone[winner].rank == 1, "share": sum(used.values()) / len(features) / len(labels)}

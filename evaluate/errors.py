@@ -46,6 +46,11 @@ def closest(word: str, choices: Iterable[str]) -> str:
     return f" Closest: {', '.join(near)}." if near else ""
 
 
+def no_such_path(path: object) -> InputError:
+    """The error for data that are not there."""
+    return InputError(f"{str(path)!r} does not exist. Pass a folder of images, an archive or a label file.")
+
+
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     """Refuse a value of the argument `name` that is not among its choices."""
     if value not in choices:

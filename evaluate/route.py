@@ -1,44 +1,49 @@
 """The start of every command on images: checked options, the encoders and the Task."""
 
-import os
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, Unpack
 
-from .classifier.file import SUFFIX
 from .classifier.model import Classifier, load_classifier
 from .data.images import ImageSet
-from .data.leaks import warn_of_copies
+from .data.leaks import copy_warnings
 from .data.load import load_images, notes_of
 from .data.task import Task, Testing, load_task
 from .errors import InputError, KeywordError, listing
 from .features.extract import ExtractionOptions, Features
+from .features.notes import remembered
 from .features.options import Options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder
-from .features.specs import Encoder, resolve_encoders
+from .features.specs import Encoder, is_classifier_file, resolve_encoders
 
 _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """All that a command needs but its `work`."""
+    """All that a command needs but its `work`. `training` keeps every training image when the task is cut."""
 
     encoders: Sequence[Encoder]
     task: Task
     options: ExtractionOptions
     ray: str | None
+    training: ImageSet | None = None
 
     def run(
         self,
         work: Callable[[LoadedEncoder, Task], _Result],
         on_result: Callable[[str, _Result], object] = lambda name, result: None,
+        *,
+        extracts: bool = True,
     ) -> Outcomes[_Result]:
-        """Take each encoder through `work`."""
+        """Take each encoder through `work`, which `extracts` its features of all the task's images."""
+        sets = [images for images in (self.task.train, self.task.test) if extracts and len(images)]
         return for_each_encoder(
-            self.encoders, self.task, work, ray=self.ray, on_result=on_result, **self.options
-        )
+            self.encoders, self.task, work,
+            sets=sets, training=self.training, ray=self.ray, on_result=on_result, **self.options,
+        )  # fmt: skip
 
 
 def open_route(
@@ -69,8 +74,11 @@ def open_route(
         **reading,
     )
     announce(str(task), options.get("progress", True))
-    warn_of_copies(task)
-    return Route(resolved, task, extraction, ray)
+    for text in remembered(
+        ["copies", task.fingerprint], lambda: copy_warnings(task), wanted=extraction.get("cache", True)
+    ):
+        warnings.warn(text, stacklevel=3)
+    return Route(resolved, task, extraction, ray, task.train)
 
 
 def given_data(train: Any, data: Any) -> Any:
@@ -112,7 +120,10 @@ def extract_features(
     labelled = f" in {len(classes):,} classes: {listing(classes, 20)}" if classes else " without labels"
     found = f"Found {sum(map(len, splits.values())):,} images{labelled}."
     announce("\n".join([*notes_of(*splits.values()), found]), options.get("progress", True))
-    return for_each_encoder([resolved], splits, _features, ray=ray, **extraction).settle()[resolved.name]
+    sets, training = list(splits.values()), splits.get("train")
+    return for_each_encoder(
+        [resolved], splits, _features, sets=sets, training=training, ray=ray, **extraction
+    ).settle()[resolved.name]
 
 
 def _features(loaded: LoadedEncoder, splits: dict[str, ImageSet]) -> dict[str, Features]:
@@ -121,6 +132,6 @@ def _features(loaded: LoadedEncoder, splits: dict[str, ImageSet]) -> dict[str, F
 
 def _classifier_as_encoder(spec: Any) -> Any:
     """A classifier, or its file, stands for its encoder with every layer but the probe."""
-    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and spec.lower().endswith(SUFFIX)):
+    if is_classifier_file(spec):
         spec = load_classifier(spec)
     return replace(spec.encoder, adapter=spec) if isinstance(spec, Classifier) and spec.encoder else spec

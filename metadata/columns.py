@@ -60,7 +60,7 @@ TEXT = frozenset({
     "projection2_arch", "pretraining_data", "finetuning_data", "views", "augmentations", "z_layer",
     "optimizer", "scheduler", "where", "notes", "license", "pu_type", "date_published",
     "dataset", "riskzoo_version", "settings", "data_fingerprint", "weights_digest", "readout", "precision",
-    "estimator", "metric", "reading", "advice",
+    "estimator", "metric", "reading", "advice", "backend",
 })
 TRUTH = frozenset({
     "is_stopgrad", "is_ema", "projection_same", "is_aug_invariant", "is_official", "is_industry",

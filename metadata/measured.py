@@ -72,6 +72,7 @@ class Provenance:
     z_dim: Count
     estimator: Literal["curve", "study"] = "study"
     metric: Literal["error", "balanced"] = "error"
+    backend: str | None = None  # what ran the network: torch or openvino
     reading: dict[str, Any] = field(default_factory=dict)  # how deep or many-channel images became pixels
 
 

@@ -1,11 +1,12 @@
 """Putting a record's network and its checkpoint together."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
-from . import checkpoint, convert, download, networks
+from . import checkpoint, download, locate, networks
 from .checkpoint import State
 from .encoder import Encoder, Transformer
 from .errors import ZooError
@@ -13,7 +14,9 @@ from .registry import record
 from .schema import Record
 
 
-def assemble(entry: Record, readout: str, side: int, files: Sequence[Path], *, pretrained: bool) -> Encoder:
+def assemble(
+    entry: Record, readout: str, side: int, files: Sequence[Path], *, pretrained: bool, prefix: str | None
+) -> Encoder:
     """The model of `entry`, filled from `files`, else from its download, else at random."""
     # A wrong read-out or size is refused on the outline, before anything is downloaded.
     resized = networks.outline(entry.architecture)
@@ -23,12 +26,16 @@ def assemble(entry: Record, readout: str, side: int, files: Sequence[Path], *, p
         _try_size(resized, entry, side)
 
     if files or (pretrained and (entry.weights or entry.unavailable)):
-        model = networks.outline(entry.architecture)
-        state = _gather(entry, model, files)
+        model, given = networks.outline(entry.architecture), {file: checkpoint.read(file) for file in files}
+        if trained_at := _side_of(model, given):
+            networks.resize(model, entry.architecture, trained_at)
+        state = _gather(entry, model, given, prefix)
         if dict(model.named_buffers()).keys() - model.state_dict().keys():
             model = networks.build(entry.architecture)  # Only the constructor can fill these buffers.
         if _shape(state, "network.pos_embed") == _shape(resized.state_dict(), "network.pos_embed") != ():
-            networks.resize(model, entry.architecture, side)  # The file was saved at the size asked for.
+            trained_at = side
+        if trained_at:
+            networks.resize(model, entry.architecture, trained_at)
         _fill(model, state, f"{', '.join(map(str, files)) or 'The download'} does not fit {entry.name}")
     else:
         model = networks.build(entry.architecture)
@@ -37,13 +44,28 @@ def assemble(entry: Record, readout: str, side: int, files: Sequence[Path], *, p
     return model.eval()
 
 
-def _gather(entry: Record, model: Encoder, files: Sequence[Path]) -> State:
+def _side_of(model: Encoder, given: dict[Path, State]) -> int | None:
+    """The image size that a transformer's checkpoint was saved at, going by its position embeddings."""
+    network = model.network
+    if not (isinstance(model, Transformer) and hasattr(network, "set_input_size")):
+        return None
+    # The class and register tokens are too few to change the root.
+    grids = {
+        math.isqrt(tensor.shape[1])
+        for tensors in given.values()
+        for key, tensor in tensors.items()
+        if key.rpartition(".")[2] == "pos_embed" and tensor.shape[::2] == (1, network.embed_dim)
+    }
+    return grids.pop() * network.patch_embed.patch_size[0] if len(grids) == 1 else None
+
+
+def _gather(entry: Record, model: Encoder, given: dict[Path, State], prefix: str | None) -> State:
     prefixes = entry.prefixes + (record(entry.base).prefixes if entry.base else ())
-    state: State = {}
-    for file in files or [_fetch(entry)]:
-        state |= convert.extract(checkpoint.read(file), model, prefixes)
+    state: State = {} if given else locate.published_state(checkpoint.read(_fetch(entry)), model, prefixes)
+    for file, tensors in given.items():
+        state |= locate.own_state(tensors, model, prefixes, prefix, file)
     if entry.base and not any(key.startswith("network.") for key in state):
-        state |= convert.extract(checkpoint.read(_fetch(record(entry.base))), model, prefixes)
+        state |= locate.published_state(checkpoint.read(_fetch(record(entry.base))), model, prefixes)
     return state
 
 
@@ -85,7 +107,7 @@ def _fill(model: Encoder, state: State, complaint: str) -> None:
     if faults:
         raise ZooError(
             f"{complaint}. Of its tensors: {', '.join(faults)}. Check that the checkpoint is of this "
-            "architecture, with its keys bare or under one of the record's `prefixes`."
+            "architecture."
         )
     model.load_state_dict(filled, assign=True)
 

@@ -33,9 +33,10 @@ def read(path: Path) -> State:
         raise
     except Exception as error:  # A damaged pickle can raise nearly anything.
         reason = "it is a web page" if head.lstrip().startswith(b"<") else str(error).partition("\n")[0]
-        raise UnreadableError(
-            f"{path} is not a whole safetensors, PyTorch or pickle checkpoint ({reason or 'it ends early'})."
-        ) from None
+    # Raised out here, once the traceback has let go of the tensors: Windows cannot delete a mapped file.
+    raise UnreadableError(
+        f"{path} is not a whole safetensors, PyTorch or pickle checkpoint ({reason or 'it ends early'})."
+    )
 
 
 def _open(path: Path, head: bytes) -> object:

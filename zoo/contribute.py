@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import checkpoint, convert, documents, download, networks, registry, store
+from . import checkpoint, documents, download, locate, networks, registry, store
 from .checks import check_features
 from .errors import ZooError
 from .schema import TIMM, Preprocess, Record, Source, parse
@@ -59,7 +59,7 @@ def new_record(
     file = _checkpoint(weights, url)
     tensors = checkpoint.read(file)
     if prefix is None:
-        prefix = _only(convert.find_prefixes(tensors, model), file, architecture)
+        prefix = _only(locate.find_prefixes(tensors, model), file, architecture)
     fields: dict[str, Any] = {
         "family": name.partition("_")[0].lower(),
         "homepage": homepage,

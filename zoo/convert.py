@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Sequence
 
 import torch
@@ -10,14 +9,16 @@ from timm.models import ConvNeXt, byobnet, convnext
 from torch import nn
 
 from .checkpoint import State
-from .encoder import Encoder
-from .errors import ZooError
 
 Renames = Sequence[tuple[str, str]]
 
 # Wrappers that `DataParallel`, `torch.compile` and our own `Encoder` put before every key.
 _WRAPPERS = re.compile(r"^(module\.|_orig_mod\.|network\.)+")
-_BLOCK = re.compile(r"(layer\d|blocks|stages\.\d(\.blocks)?)\.\d+")
+# Those that wrap single blocks. DINOv2 trains its blocks in numbered chunks.
+_INNER_WRAPPERS: Renames = (
+    (r"\b(_orig_mod|_fsdp_wrapped_module|_checkpoint_wrapped_module)\.", ""),
+    (r"^blocks\.\d+\.(\d+\.(norm\d|attn|ls\d|mlp)\.)", r"blocks.\1"),
+)
 
 _TRANSFORMERS: Renames = (
     (r"^(vit|dinov2)\.", ""),
@@ -33,6 +34,19 @@ _TRANSFORMERS: Renames = (
     (r"layernorm_before", "norm1"),
     (r"layernorm_after", "norm2"),
     (r"layer_scale(\d)\.lambda1", r"ls\1.gamma"),
+)
+_SIGLIP: Renames = (
+    (r"^embeddings\.patch_embedding", "patch_embed.proj"),
+    (r"^embeddings\.position_embedding\.weight", "pos_embed"),
+    (r"^encoder\.layers", "blocks"),
+    (r"^post_layernorm", "norm"),
+    (r"layer_norm", "norm"),
+    *((rf"self_attn\.{part[0]}_proj", f"attn.{part}") for part in ("query", "key", "value")),
+    (r"self_attn\.out_proj", "attn.proj"),
+    (r"^head\.probe", "attn_pool.latent"),
+    (r"^head\.attention\.out_proj", "attn_pool.proj"),
+    (r"^head\.layernorm", "attn_pool.norm"),
+    (r"^head\.mlp", "attn_pool.mlp"),
 )
 _CLIP: Renames = (
     (r"^class_embedding", "cls_token"),
@@ -70,41 +84,10 @@ _NUMBERED: Renames = (
 )
 
 
-def extract(tensors: State, model: Encoder, prefixes: Sequence[str]) -> State:
-    """The checkpoint's tensors for `model`, under its keys, from whichever prefix supplies the most.
-
-    Of equally good prefixes the first wins. Only those given are tried, and the bare keys: a search
-    could settle on a momentum copy, which has the same keys and other values.
-    """
-    wanted = {key.removeprefix("network."): key for key in model.state_dict()}
-    parts = [_translate(_unwrap(_under(tensors, prefix)), model.network) for prefix in (*prefixes, "")]
-    best = max(parts, key=lambda part: len(part.keys() & wanted))
-    # A ResNet-101 holds every tensor of a ResNet-50, so only what is left over tells them apart.
-    ours, theirs = ({match[0] for key in keys if (match := _BLOCK.match(key))} for keys in (wanted, best))
-    if ours and theirs > ours:
-        raise ZooError(
-            f"The checkpoint is of a deeper network: it also has {min(theirs - ours)}. "
-            "Name the encoder or architecture that it was trained as."
-        )
-    return {wanted[key]: value for key, value in best.items() if key in wanted}
-
-
-def find_prefixes(tensors: State, model: Encoder) -> list[str]:
-    """The shortest prefix of each distinct copy of the network in a checkpoint of unknown layout."""
-    shapes = {name: parameter.shape for name, parameter in model.named_parameters()}
-    counts = Counter(key[: dot.end()] for key in tensors for dot in re.finditer(r"^|\.", key))
-    copies: dict[str, State] = {}
-    for prefix in sorted((prefix for prefix in counts if counts[prefix] >= len(shapes) / 2), key=len):
-        found = extract(_under(tensors, prefix), model, ())
-        if all(key in found and found[key].shape == shape for key, shape in shapes.items()) and not any(
-            all(torch.equal(found[key], other[key]) for key in shapes) for other in copies.values()
-        ):
-            copies[prefix] = found
-    return list(copies)
-
-
-def _unwrap(state: State) -> State:
-    return {_WRAPPERS.sub("", key): value for key, value in state.items()}
+def translate(tensors: State, prefix: str, network: nn.Module) -> State:
+    """The tensors under this prefix, with the keys that `network` has for them."""
+    state = {_WRAPPERS.sub("", key): value for key, value in _under(tensors, prefix).items()}
+    return _translate(_rename(state, _INNER_WRAPPERS), network)
 
 
 def _under(state: State, prefix: str) -> State:
@@ -123,7 +106,9 @@ def _rename(state: State, renames: Renames) -> State:
 def _translate(state: State, network: nn.Module) -> State:
     """Recognise the library that wrote the keys by one that only it uses."""
     if any(key.endswith("embeddings.cls_token") for key in state):
-        return _from_transformers(state)
+        return _with_qkv(_rename(state, _TRANSFORMERS))
+    if "vision_model.head.probe" in state or "head.probe" in state:
+        return _from_siglip(_under(state, "vision_model.") or state)
     if any(key.startswith("online_params.") for key in state):
         return _from_haiku(state)
     if "visual.class_embedding" in state:
@@ -140,13 +125,22 @@ def _translate(state: State, network: nn.Module) -> State:
     return _through_timm(_rename(state, [(r"^avgpool\.0\.", "resizer.")]), network)
 
 
-def _from_transformers(state: State) -> State:
-    state = _rename(state, _TRANSFORMERS)
+def _with_qkv(state: State) -> State:
     for key in [key for key in state if ".attn.query." in key]:
         parts = [key.replace("query", part) for part in ("query", "key", "value")]
         if all(part in state for part in parts):
-            state[key.replace("query", "qkv")] = torch.cat([state[part] for part in parts])
+            state[key.replace("query", "qkv")] = torch.cat([state.pop(part) for part in parts])
     return state
+
+
+def _from_siglip(state: State) -> State:
+    state = _with_qkv(_rename(state, _SIGLIP))
+    for kind in ("weight", "bias"):
+        if (packed := state.pop(f"head.attention.in_proj_{kind}", None)) is not None:
+            state[f"attn_pool.q.{kind}"], state[f"attn_pool.kv.{kind}"] = packed.tensor_split(
+                [len(packed) // 3]
+            )
+    return state | {key: state[key][None] for key in {"pos_embed"} & state.keys()}
 
 
 def _from_clip(state: State) -> State:

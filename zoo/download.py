@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import json
 import os
 import time
 import urllib.error
@@ -99,17 +100,19 @@ def _verify(source: Source, path: Path, validate: Validate) -> str:
 
 def _from_url(source: Source, validate: Validate) -> Path:
     partial = store.slot(source, ".part")  # One name under the lock, so killed downloads leave no pile.
+    note = store.slot(source, ".resume")
+    _stream(str(source.url), partial, note)
     try:
-        _stream(str(source.url), partial)
         return store.keep(source, partial, _verify(source, partial, validate))
     finally:
         partial.unlink(missing_ok=True)
+        note.unlink(missing_ok=True)
 
 
-def _open(url: str) -> tuple[http.client.HTTPResponse, bytes]:
+def _open(url: str, headers: dict[str, str] | None = None) -> tuple[http.client.HTTPResponse, bytes]:
     """The response and the first bytes of its body, unless it is a refusal or a web page."""
     try:
-        request = urllib.request.Request(url, headers={"User-Agent": "riskzoo"})
+        request = urllib.request.Request(url, headers={"User-Agent": "riskzoo", **(headers or {})})
         response = urllib.request.urlopen(request, timeout=TIMEOUT)
         head = response.read(512)
     except urllib.error.HTTPError as error:
@@ -124,11 +127,33 @@ def _open(url: str) -> tuple[http.client.HTTPResponse, bytes]:
     return response, head
 
 
-def _stream(url: str, path: Path) -> None:
-    response, chunk = _open(url)
-    size = None if response.length is None else response.length + len(chunk)
-    bar = tqdm(desc=url.rpartition("/")[2][:40], total=size, unit="B", unit_scale=True, disable=None)
-    with response, bar, path.open("wb") as file:
+def _version(response: http.client.HTTPResponse) -> list[str | None]:
+    """The whole file's length, tag and date, by which its rest is known to belong to its start."""
+    length = response.headers.get("Content-Range", "").partition("/")[2] or response.headers["Content-Length"]
+    return [length, response.headers["ETag"], response.headers["Last-Modified"]]
+
+
+def _resume(url: str, path: Path, note: Path) -> tuple[http.client.HTTPResponse, bytes, int]:
+    """A response, its first bytes, and where they belong: after what `path` holds, or else at 0."""
+    with contextlib.suppress(FileNotFoundError, ValueError, TypeError):
+        version, held = json.loads(note.read_bytes()), path.stat().st_size
+        if 0 < held < int(version[0]):
+            response, chunk = _open(url, {"Range": f"bytes={held}-"})
+            if response.status == http.client.OK:
+                return response, chunk, 0
+            if _version(response) == version and f" {held}-" in response.headers.get("Content-Range", ""):
+                return response, chunk, held
+            response.close()
+    return *_open(url), 0
+
+
+def _stream(url: str, path: Path, note: Path) -> None:
+    response, chunk, held = _resume(url, path, note)
+    size = None if response.length is None else held + response.length + len(chunk)
+    name = url.rpartition("/")[2][:40]
+    bar = tqdm(desc=name, initial=held, total=size, unit="B", unit_scale=True, disable=None)
+    with response, bar, path.open("ab" if held else "wb") as file:
+        note.write_text(json.dumps(_version(response)))
         while chunk:
             bar.update(file.write(chunk))
             try:
@@ -140,7 +165,7 @@ def _stream(url: str, path: Path) -> None:
 
 
 def _from_hugging_face(source: Source, validate: Validate) -> Path:
-    found = huggingface_hub.try_to_load_from_cache(str(source.repo), source.file)
+    found = huggingface_hub.try_to_load_from_cache(str(source.repo), source.file, revision=source.revision)
     cached, kept = Path(found).absolute() if isinstance(found, str) else None, store.receipt(source)
     # Use a copy that another library fetched, but not the one that has just failed its receipt.
     if cached and not (kept and kept.path == cached):
@@ -148,7 +173,9 @@ def _from_hugging_face(source: Source, validate: Validate) -> Path:
             return store.keep(source, cached, _verify(source, cached, validate))
     _require_network()
     try:
-        found = huggingface_hub.hf_hub_download(str(source.repo), source.file, force_download=bool(cached))
+        found = huggingface_hub.hf_hub_download(
+            str(source.repo), source.file, revision=source.revision, force_download=bool(cached)
+        )
     except Exception as error:  # Its HTTP library, and so the errors' classes, change between versions.
         raise ZooError(_explain(source, error)) from None
     path = Path(str(found)).absolute()
@@ -169,7 +196,9 @@ def reach(source: Source) -> None:
     _require_network()
     if source.repo:
         try:
-            huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(source.repo, source.file))
+            huggingface_hub.get_hf_file_metadata(
+                huggingface_hub.hf_hub_url(source.repo, source.file, revision=source.revision)
+            )
         except GatedRepoError:
             pass  # It is there, for whoever accepts its terms.
         except Exception as error:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from .errors import ZooError
 from .registry import record
-from .schema import Record
+from .spec import Spec
 
 if TYPE_CHECKING:
     from torchvision.transforms import Compose
@@ -33,13 +33,16 @@ def load(
     is_train_transform: bool = False,
     image_size: int | None = None,
     pixel_range: tuple[float, float] | None = None,
+    prefix: str | None = None,
 ) -> tuple[Encoder, Compose]:
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
     Args:
-        name: One of `names()`, in any case, or `timm/<model>`.
-        weights: A local checkpoint to use in place of the download: the publisher's file, or a saved
-            `state_dict`. The `lossyless_*` entries are made of two files, and also take both in a list.
+        name: One of `names()`, in any case, `timm/<model>`, `hf/<owner>/<repo>` for a transformers
+            model, or `open_clip/<model>/<tag>`.
+        weights: A local checkpoint to use in place of the download: the publisher's file, a `state_dict`,
+            or what training code saved. The `lossyless_*` entries are made of two files, and also take
+            both in a list.
         pretrained: False gives seeded random weights and downloads nothing.
         readout: Which features the model returns, out of `model.readouts`. By default the entry's own.
         is_train_transform: Return one random view in the style of the encoder's pretraining, in place
@@ -48,15 +51,31 @@ def load(
             are resampled to it, and the resize keeps its ratio to the crop.
         pixel_range: The values that become black and white in pictures of more than 8 bits, such as
             (0, 4095). By default the depth that the file declares, or else 16 bits, or 0 to 1 for floats.
+        prefix: What precedes the network's keys in `weights`, such as `"student.backbone"`. By default the
+            network is found, and of several, the one that the method evaluates.
 
     Returns:
         `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model`
         a batch of those into features (batch, dim).
+
+    >>> model, preprocess = zoo.load("init_rn18", image_size=32)
+    >>> model(preprocess(Image.new("RGB", (64, 48)))[None]).shape
+    torch.Size([1, 512])
     """
-    entry = record(name)
-    side = _side(entry, image_size)
     if pixel_range is not None and not (len(pixel_range) == 2 and pixel_range[0] < pixel_range[1]):
         raise ZooError(f"pixel_range must be two rising numbers, such as (0, 4095), not {pixel_range!r}.")
+    if prefix is not None and weights is None:
+        raise ZooError("prefix= chooses a network within a checkpoint. Pass that file as weights=.")
+    if Spec(name).is_foreign:
+        if weights is not None or is_train_transform or not pretrained:
+            raise ZooError(f"{name} takes only readout=, image_size= and pixel_range=.")
+        from .foreign import load_foreign
+
+        model, steps = load_foreign(name, None if image_size is None else _side(image_size), pixel_range)
+        model.choose(readout or model.readout)
+        return model, steps
+    entry = record(name)
+    side = _side(entry.preprocess.crop if image_size is None else image_size)
     if weights is not None and not pretrained:
         raise ZooError("weights= names a file but pretrained=False asks for random weights. Pass only one.")
     given = [weights] if isinstance(weights, str | os.PathLike) else weights or []
@@ -68,7 +87,8 @@ def load(
     from .transforms import pipeline
 
     preprocess = pipeline(entry, side, train=is_train_transform, pixel_range=pixel_range)
-    return assemble(entry, readout or entry.readout, side, files, pretrained=pretrained), preprocess
+    model = assemble(entry, readout or entry.readout, side, files, pretrained=pretrained, prefix=prefix)
+    return model, preprocess
 
 
 def readouts(name: str) -> tuple[str, ...]:
@@ -79,6 +99,10 @@ def readouts(name: str) -> tuple[str, ...]:
     >>> readouts("dino_rn50")
     ('avgpool',)
     """
+    if Spec(name).is_foreign:
+        from .foreign import READOUTS
+
+        return READOUTS[f"{name.partition('/')[0].lower()}/"]
     from .networks import outline
 
     return outline(record(name).architecture).readouts
@@ -99,11 +123,10 @@ def augmentation(name: str, image_size: int | None = None, recipe: str | None = 
 
     entry = record(name)
     entry = dataclasses.replace(entry, augmentation=recipe or entry.augmentation)
-    return pipeline(entry, _side(entry, image_size), train=True)
+    return pipeline(entry, _side(entry.preprocess.crop if image_size is None else image_size), train=True)
 
 
-def _side(entry: Record, image_size: int | None) -> int:
-    side = entry.preprocess.crop if image_size is None else image_size
+def _side(side: int) -> int:
     if isinstance(side, bool) or not isinstance(side, numbers.Integral) or not 0 < side <= MAX_IMAGE_SIZE:
         raise ZooError(f"image_size must be a whole number from 1 to {MAX_IMAGE_SIZE}, not {side!r}.")
     return int(side)

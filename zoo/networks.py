@@ -1,6 +1,8 @@
 """From an architecture's name to an untrained `Encoder`, and from one input size to another."""
 
 import functools
+import re
+import warnings
 from typing import Any
 
 import timm
@@ -15,6 +17,7 @@ from .errors import ZooError, closest
 from .resnet import resnet50
 
 SEED = 0
+OLDEST_TIMM = "1.0.32"
 POOLING = {"token": "cls", "avg": "avg", "map": "attnpool"}
 
 # `timm.create_model` drops arguments that are None, so it cannot switch ConvNeXt's layer scale off.
@@ -35,6 +38,7 @@ def definition(architecture: str) -> dict[str, Any]:
 def build(architecture: str, *, device: str = "cpu") -> Encoder:
     """The architecture with seeded random weights. The caller's random state is left as it was."""
     facts = definition(architecture)
+    _check_timm(facts.get("timm", ""))
     options = dict(facts.get("options", {}))
     if "eps" in facts:
         options["norm_layer"] = functools.partial(nn.LayerNorm, eps=facts["eps"])
@@ -45,6 +49,16 @@ def build(architecture: str, *, device: str = "cpu") -> Encoder:
         else:
             network = _BUILDERS[facts["builder"]](**options)
         return _wrap(network, facts).eval()
+
+
+def _check_timm(model: str) -> None:
+    """Torch Hub installs nothing, so it is only here that an old timm can be noticed."""
+    found, oldest = ([*map(int, re.findall(r"\d+", text)[:3])] for text in (timm.__version__, OLDEST_TIMM))
+    if found < oldest and model:
+        remedy = f"Upgrade it: pip install 'timm>={OLDEST_TIMM}'"
+        if model.startswith("beit"):
+            raise ZooError(f"timm {timm.__version__} gives wrong features for this BEiT. {remedy}")
+        warnings.warn(f"The zoo is not tested on timm {timm.__version__}. {remedy}", stacklevel=1)
 
 
 def outline(architecture: str) -> Encoder:

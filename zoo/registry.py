@@ -10,6 +10,7 @@ from typing import Any
 from . import documents, evidence
 from .errors import ZooError, closest
 from .schema import TIMM, Record, parse
+from .spec import Spec
 
 TABLES = ("results_df", "metadata_df", "metadata_dict")
 
@@ -55,6 +56,8 @@ def record(name: str, *, checked_here: bool = False) -> Record:
         from .timm_models import timm_record
 
         return timm_record(key.removeprefix(TIMM))
+    if Spec(key).is_foreign:
+        raise ZooError(f"The zoo has no record of {name}, which this needs. Use a zoo or timm/ name.")
     if key not in index():
         raise ZooError(f"No encoder named {name!r}.{closest(key, index()) or ' See `riskzoo list`.'}")
     entry = index()[key]

@@ -34,6 +34,7 @@ _EVIDENCE = {
 class Source:
     """One place that holds a checkpoint: a `url`, or a `file` in the Hugging Face repository `repo`.
 
+    `revision` is the repository's commit, which keeps a pinned digest true after the file is replaced.
     A source with only a `sha256` is a checkpoint not yet uploaded, which loads from the cache alone.
     """
 
@@ -42,6 +43,9 @@ class Source:
     file: str = "model.safetensors"
     sha256: Digest | None = None
     md5: Digest | None = None
+    revision: Annotated[str, r"[0-9a-f]{40}", "a commit of 40 hex digits"] | None = dataclasses.field(
+        default=None, repr=False
+    )
 
     def __post_init__(self) -> None:
         if (self.url and self.repo) or not (self.url or self.repo or self.sha256):

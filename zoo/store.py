@@ -106,7 +106,9 @@ def clear_weights() -> None:
 
     Files in Hugging Face's cache stay, because other libraries share them.
     """
-    for path in [path for suffix in ("json", "bin", "part") for path in folder().glob(f"*.{suffix}")]:
+    for path in [
+        path for suffix in ("json", "bin", "part", "resume") for path in folder().glob(f"*.{suffix}")
+    ]:
         with FileLock(path.with_suffix(".lock")):
             path.unlink(missing_ok=True)
 

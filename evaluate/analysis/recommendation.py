@@ -68,7 +68,7 @@ def _loader(encoder: str, image_size: float, known: Container[str]) -> str | Non
         return None
     # The names come from a file, and the call is there to be pasted, so it must hold no other code.
     is_loadable = spec.name in known or spec.name.startswith("timm/")
-    if not (is_loadable and re.fullmatch(r"[\w./+:@-]+", str(spec))):
+    if not ((is_loadable or spec.is_foreign) and re.fullmatch(r"[\w./+:@=,~-]+", str(spec))):
         return None
     if image_size > 0 and not (spec.name in known and image_size == zoo.record(spec.name).preprocess.crop):
         spec = replace(spec, image_size=int(image_size))

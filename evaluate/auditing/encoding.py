@@ -20,7 +20,7 @@ def feature_reader(
 ) -> Callable[..., list[Array]]:
     """Check the encoder now, and return the function that gives its features of some sets of images."""
     resolved = only(resolve_encoders(DEFAULT_ENCODER if encoder is None else encoder, image_size=image_size))
-    return lambda *sets: for_each_encoder([resolved], sets, _values, ray=ray, **options).settle()[
+    return lambda *sets: for_each_encoder([resolved], sets, _values, sets=sets, ray=ray, **options).settle()[
         resolved.name
     ]
 

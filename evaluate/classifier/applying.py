@@ -8,21 +8,25 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..data.images import ImageSet, Source
+from ..data.images import ImageSet
 from ..data.load import load_images, notes_of, readable
 from ..data.options import DataOptions
 from ..errors import InputError, check_whole, listing
+from ..features.backends import can_compile
 from ..features.options import Options, split_options
 from ..features.progress import announce, progress_bar
 from ..features.runner import LoadedEncoder, for_each_encoder
 from ..features.specs import Encoder
 from ..numerics.arrays import Array, Indices, canonical, check_features, row_chunks
+from ..numerics.devices import pick_device
 from .facts import ClassifierFacts
 from .head import Head
 from .predictions import Predictions
 
 # Images whose features are held at once. An accelerator needs more, to stay busy between two parts.
 _CPU_PART, _PART = 256, 8_192
+# Nobody should wait for a network to be converted for the sake of fewer images.
+_FEWEST_COMPILED = 32
 
 
 def predict(
@@ -83,8 +87,8 @@ def stream(
     **options: Unpack[Options],
 ) -> None:
     """Hand the predictions to `on_part` in the images' order. Every part has the same columns."""
-    usual: Any = {"cache": False, "precision": "fp32" if facts.precision == "fp32" else "auto"}
-    _, extraction = split_options(usual | options)
+    count = sum(map(len, splits.values()))
+    _, extraction = split_options(_as_fitted(facts, count, options) | options)
     shown, extraction["progress"] = extraction.get("progress", True), False
     truths = {name: _truth(images, facts.classes) for name, images in splits.items()}
     scored = any((truth >= 0).any() for truth in truths.values())
@@ -95,12 +99,12 @@ def stream(
             _CPU_PART if loaded.extractor.device.type == "cpu" else _PART, options.get("batch_size") or 0
         )
         with progress_bar(shown, "Labelling") as bar:
-            task = bar.add_task("images", total=sum(map(len, splits.values())))
+            task = bar.add_task("images", total=count)
             for name, images in splits.items():
                 for start in range(0, len(images), size):
                     rows = np.arange(start, min(start + size, len(images)))
                     part = images.take(rows)
-                    [features] = loaded.features(part if extraction["cache"] else _alone(part))
+                    [features] = loaded.features(part)
                     loaded.shared.clear()
                     logits, truth = _logits(head, features.values), truths[name][rows] if scored else None
                     table = Predictions.of(logits, head.probe.classes, part.ids, truth, top)
@@ -108,6 +112,27 @@ def stream(
                     bar.advance(task, len(rows))
 
     for_each_encoder([encoder], None, work, **extraction).settle()
+
+
+def _as_fitted(facts: ClassifierFacts, count: int, options: Options) -> Any:
+    """The options under which so many images get the features that the classifier was tested on."""
+    device, usual = pick_device(options.get("device", "auto")), {"cache": False}
+    if options.keys() & {"precision", "backend"}:
+        return usual
+    if facts.precision == "int8":
+        if can_compile(device, "int8"):
+            return usual | {"precision": "int8"}
+        warnings.warn(
+            "The classifier was fitted in int8, which needs a CPU and the extra `fast`. It runs in floating "
+            "point here, so a few labels may differ.",
+            stacklevel=5,
+        )
+    is_compiled = facts.backend == "openvino" and count >= _FEWEST_COMPILED and can_compile(device)
+    is_exact = facts.precision == "fp32" and not facts.draft
+    return usual | {
+        "precision": "fp32" if is_exact else "auto",
+        "backend": "openvino" if is_compiled else "torch",
+    }
 
 
 def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool) -> dict[str, ImageSet]:
@@ -148,22 +173,3 @@ def _codes(labels: Array, classes: list[Any]) -> Indices:
 
 def _logits(head: Head, X: Array) -> Iterator[Array]:
     return (head.logits(X[rows]) for rows in row_chunks(X))
-
-
-def _alone(images: ImageSet) -> ImageSet:
-    """The images as a source of their own, since extraction makes room for all of a source's features."""
-    return ImageSet.whole(_Window(images), None)
-
-
-class _Window(Source):
-    def __init__(self, images: ImageSet) -> None:
-        self._source, self._rows, self.ids = images.source, images.rows.tolist(), images.ids
-
-    def read(self, row: int) -> Any:
-        return self._source.read(self._rows[row])
-
-    def picture(self, row: int) -> Any:
-        return self._source.picture(self._rows[row])
-
-    def content(self, row: int) -> bytes:
-        return self._source.content(self._rows[row])

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 
 from ... import zoo
 from ..errors import InputError
-from ..features.network import JoinedNetwork, ZooNetwork
+from ..features.named import JoinedNetwork, ZooNetwork
 from ..features.specs import Encoder
 from ..outputs import File, check_output, replacing
 from .facts import ClassifierFacts
@@ -76,14 +76,22 @@ def export_onnx(path: File, encoder: Encoder, head: Head, facts: ClassifierFacts
     file = check_output(path, ".onnx")
     if not all(map(importlib.util.find_spec, ("onnx", "onnxscript"))):
         raise InputError("Exporting needs the onnx extra. In the checkout: pip install '.[onnx]'")
+    if not all(each.facts for each in encoder.members):
+        raise InputError(
+            f"Only zoo and timm encoders can be exported, and not {facts.encoder}. Use torch.onnx.export."
+        )
+    if facts.precision == "int8":
+        warnings.warn(
+            "The classifier was fitted in int8 and is exported in float32, so a few labels may differ.",
+            stacklevel=3,
+        )
     if (size := sum(zoo.record(str(e.zoo_name)).n_parameters for e in encoder.members)) > _MOST_PARAMETERS:
         raise InputError(
             f"{facts.encoder} has {size:,} parameters, and one ONNX file holds {_MOST_PARAMETERS:,}. "
             "Fit a smaller encoder."
         )
-    whole = JoinedNetwork(encoder) if encoder.parts else ZooNetwork(encoder)
-    facts.check_weights(whole.weights)
-    networks = whole.parts if isinstance(whole, JoinedNetwork) else [whole]
+    networks = [ZooNetwork(each) for each in encoder.members]
+    facts.check_weights((JoinedNetwork(encoder, networks) if encoder.parts else networks[0]).weights)
     names, batch = _INPUT_NAMES[: len(networks)], torch.export.Dim("batch")
     # Two pictures each, since a dimension of 1 would be taken for a constant.
     examples = [torch.zeros(2, each.side, each.side, 3, dtype=torch.uint8) for each in networks]

@@ -13,6 +13,7 @@ class ClassifierFacts:
     Attributes:
         encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
             A joined pair has both names, with ` + ` between them.
+        checkpoint: The name of the file that your own weights came from; None for the published ones.
         parts: Each encoder of a joined pair, as `name:readout@size`; empty for a single one.
         finetuning: The learning `rate` and the `steps` that the encoder was fine-tuned with; empty if frozen.
         choice: The `blocks`, `pool`, `transform` and `head` that a search chose; empty for a plain probe.
@@ -28,6 +29,9 @@ class ClassifierFacts:
     image_size: int | None = None
     weights_digest: str | None = None
     precision: str | None = None
+    backend: str | None = None
+    draft: bool | None = None
+    checkpoint: str | None = None
     parts: list[str] = field(default_factory=list)
     finetuning: dict[str, float] = field(default_factory=dict)
     choice: dict[str, str] = field(default_factory=dict)

@@ -3,7 +3,8 @@
 It is a safetensors file, whose tensors are named `transform.*`, `hidden.*` and `classifier.*` (the probe).
 Its metadata has one entry, `riskzoo.winner`: a JSON object with `format` and the fields of `ClassifierFacts`.
 Format 2 adds the probe's record, the `temperature` and a `checksum` of all the rest. It may lack the
-transform, and may hold the weights of each encoder as `encoder.0.*`, `encoder.1.*`.
+transform, and may hold the weights of each encoder as `encoder.0.*`, `encoder.1.*`. A classifier that was
+fitted in int8 holds each quantised network as bytes: `quantised.0.graph`, `.weights` and `.readouts`.
 """
 
 import hashlib
@@ -24,7 +25,7 @@ from torch import Tensor
 
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
-from ..features.specs import Encoder, Weights, resolve_encoder
+from ..features.specs import Converted, Encoder, Weights, resolve_encoder
 from ..outputs import File, check_output, replacing
 from ..probe.fitting import Probe
 from .facts import ClassifierFacts
@@ -34,6 +35,7 @@ from .transform import TRANSFORMS, Transform
 FORMAT = 2
 SUFFIX = ".safetensors"
 _KEY = "riskzoo.winner"
+_QUANTISED = ("graph", "weights", "readouts")
 _UNRECORDED_PROBE = {"l2": float("nan"), "converged": True, "iterations": 0}
 
 
@@ -48,7 +50,13 @@ def check_destination(path: File) -> Path:
     return file
 
 
-def write_classifier(path: File, head: Head, facts: ClassifierFacts, weights: Sequence[Weights] = ()) -> None:
+def write_classifier(
+    path: File,
+    head: Head,
+    facts: ClassifierFacts,
+    weights: Sequence[Weights] = (),
+    quantised: Sequence[Converted | None] = (),
+) -> None:
     """Write the file, whole or not at all. It holds the `weights` of every encoder, or of none."""
     file = check_destination(path)
     tensors = {f"classifier.{name}": torch.tensor(getattr(head.probe, name)) for name in ("weight", "bias")}
@@ -56,6 +64,15 @@ def write_classifier(path: File, head: Head, facts: ClassifierFacts, weights: Se
         tensors |= {} if layer is None else layer.state_dict(prefix=f"{name}.")
     for position, each in enumerate(weights):
         tensors |= {f"encoder.{position}.{name}": tensor for name, tensor in each.state.items()}
+    for position, network in enumerate(quantised):
+        if network:
+            parts = zip(
+                _QUANTISED, (network.graph, network.weights, " ".join(network.readouts).encode()), strict=True
+            )
+            tensors |= {
+                f"quantised.{position}.{name}": torch.tensor(np.frombuffer(data, np.uint8))
+                for name, data in parts
+            }
     probe = {name: getattr(head.probe, name) for name in _UNRECORDED_PROBE}
     fields = {"format": FORMAT, **asdict(facts), "probe": probe, "temperature": head.temperature}
     text = json.dumps(fields | {"checksum": _checksum(fields, tensors)})
@@ -72,7 +89,7 @@ def read_classifier(file: Path) -> tuple[Encoder, Head, ClassifierFacts]:
             if _KEY not in (stored.metadata() or {}):
                 raise InputError(
                     f"{str(file)!r} is no classifier that riskzoo saved. If it holds an encoder's weights, "
-                    "load it with zoo.load(NAME, weights=FILE)."
+                    "pass it as NAME=FILE, where NAME is its architecture."
                 )
             fields = dict(json.loads(stored.metadata()[_KEY]))
             tensors = {name: stored.get_tensor(name).clone() for name in stored.offset_keys()}
@@ -118,6 +135,11 @@ def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
     def with_weights(encoder: Encoder, position: int) -> Encoder:
         prefix = f"encoder.{position}."
         state = {name.removeprefix(prefix): each for name, each in tensors.items() if name.startswith(prefix)}
+        if f"quantised.{position}.graph" in tensors:
+            graph, values, readouts = (
+                tensors[f"quantised.{position}.{name}"].numpy().tobytes() for name in _QUANTISED
+            )
+            encoder = replace(encoder, quantised=Converted(graph, values, tuple(readouts.decode().split())))
         return replace(encoder, weights=Weights(state)) if state else encoder
 
     if facts.parts:

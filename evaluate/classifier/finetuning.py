@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ..data.labels import Labels
-from ..features.network import ZooNetwork
+from ..features.named import ZooNetwork
 from ..features.specs import Encoder, Weights
 from ..numerics.arrays import Array, Indices
 from ..numerics.training import Batch, descend, seeded, trainable
@@ -91,7 +91,7 @@ class FineTuning:
         """Train until so many steps are done, or it diverges. Yields the number done after each."""
         while len(self.losses) < until and not self.diverged:
             # Each step has a seed of its own, so that dropout is the same in a run that was resumed.
-            with seeded(self.recipe.seed + len(self.losses)):
+            with seeded(self.recipe.seed + len(self.losses), self._device):
                 [loss] = descend(self._model, [self._next_batch()], self._loss, self._optimizer)
             self.losses.append(float(loss.mean()))
             yield len(self.losses)

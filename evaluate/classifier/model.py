@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from ... import zoo
 from ..errors import InputError, listing
 from ..features.featurised import Featurised
-from ..features.network import ZooNetwork
+from ..features.named import ZooNetwork
 from ..features.options import Options
 from ..features.specs import Encoder, Weights
 from ..numerics.arrays import Array
@@ -43,11 +43,17 @@ class Classifier:
         if encoder and isinstance(earlier := encoder.adapter, Classifier):
             encoder = replace(encoder, adapter=None)
             head = replace(head, transform=earlier.head.transform, hidden=earlier.head.hidden)
-            facts |= {name: getattr(earlier.facts, name) for name in ("choice", "by", "finetuning")}
+            facts |= {
+                name: getattr(earlier.facts, name) for name in ("choice", "by", "finetuning", "checkpoint")
+            }
         members = encoder.members if encoder else ()
+        if own := [Path(each.checkpoint).name for each in members if each.checkpoint]:
+            facts["checkpoint"] = " + ".join(own)
         made = ClassifierFacts(
             encoder=" + ".join(each.zoo_name for each in members if each.zoo_name) or None,
-            parts=[each.spec for each in members] if len(members) > 1 else [],
+            parts=[
+                str(replace(each.spec, weights=None, prefix=None)) for each in members if len(members) > 1
+            ],
             **vars(features.origin),
             positions=head.transform.positions if head.transform else [],
             reading=dict(features.reading),
@@ -81,13 +87,17 @@ class Classifier:
         """Write a `.safetensors` file for `load_classifier`. It replaces only an earlier classifier.
 
         `with_weights` adds the encoder's weights, for a machine that cannot download them. Weights that were
-        fine-tuned, or that came from a classifier's file, are always added.
+        fine-tuned, or that came from your checkpoint or a classifier's file, are always added.
         """
         members = self._named("saved. Pickle this one").members
         check_destination(path)
-        held = with_weights or any(each.weights for each in members)
+        held = with_weights or any(each.weights or each.checkpoint for each in members)
+        if held and members[0].spec.is_foreign:
+            raise InputError(
+                f"The file cannot hold the weights of {self.facts.encoder}. Copy Hugging Face's cache."
+            )
         weights = [each.weights or Weights(ZooNetwork(each).module.state_dict()) for each in members if held]
-        write_classifier(path, self.head, self.facts, weights)
+        write_classifier(path, self.head, self.facts, weights, [each.quantised for each in members])
 
     def export(self, path: File) -> None:
         """Write one `.onnx` file, which turns a batch of resized pictures into a probability per class.
@@ -107,6 +117,7 @@ class Classifier:
         facts = self.facts
         source = facts.encoder and zoo.Spec(facts.encoder, facts.readout, facts.image_size)
         source = " + ".join(facts.parts) or source or (self.encoder.name if self.encoder else "features")
+        source = f"{source} with the weights of {facts.checkpoint}" if facts.checkpoint else source
         return (
             f"Classifier on {source}{', fine-tuned' * bool(facts.finetuning)}, from {facts.n_train:,} labels "
             f"in {len(self.classes):,} classes: {listing(self.classes, 10)}."

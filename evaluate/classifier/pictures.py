@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import torch
 from torch import Tensor
-from torchvision.transforms import Compose
 
 from ..data.images import ImageSet
-from ..features.network import ZooNetwork
+from ..features.named import ZooNetwork
 from ..numerics.arrays import Array, Indices
 
 # The usual centre crop, of 224 out of 256 pixels, leaves this share of its side unused at each edge.
@@ -24,11 +23,13 @@ class Pictures:
     """
 
     def __init__(self, network: ZooNetwork, images: ImageSet) -> None:
+        from torchvision.transforms import Compose  # It takes a second to import.
+
         steps: Compose = network.preprocess
         *resizing, _crop, _to_tensor, normalise = steps.transforms
         resize, picture = Compose(resizing), network.picture
         self._resized: Callable[[int], Array] = lambda row: np.asarray(
-            resize(picture(images.source, int(images.rows[row])))
+            resize(picture(images.source, int(images.rows[row]), draft=True))
         )
         self._mean, self._std = (255 * torch.tensor(v).view(3, 1, 1) for v in (normalise.mean, normalise.std))
         self._side, self._margin = network.side, round(network.side * _MARGIN)

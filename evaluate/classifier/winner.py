@@ -1,18 +1,21 @@
 """A saved classifier as a torch module."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
-from torchvision.transforms import Compose
 
 from ..data.decode import to_rgb
 from ..errors import InputError
-from ..features.network import ZooNetwork
+from ..features.named import ZooNetwork
 from ..outputs import File
 from .facts import ClassifierFacts
 from .file import damaged, read_classifier
 from .head import Head, linear
+
+if TYPE_CHECKING:
+    from torchvision.transforms import Compose
 
 
 class Winner(nn.Module):
@@ -48,12 +51,14 @@ class Winner(nn.Module):
         return logits
 
 
-def load_winner(path: File) -> tuple[Winner, Compose]:
+def load_winner(path: File) -> tuple[Winner, "Compose"]:
     """Load a saved classifier as `(module, preprocess)`, in eval mode on the CPU. No code in it is run.
 
     >>> module, preprocess = load_winner("winner.safetensors")
     >>> module.classes[module.classify(preprocess(image)[None]).argmax()]
     """
+    from torchvision.transforms import Compose
+
     encoder, head, facts = read_classifier(file := Path(path).expanduser())
     if encoder.parts:
         raise InputError(

@@ -8,6 +8,9 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
+from ..choices import BACKENDS, METRICS, ORDERS, PRECISIONS
+from ..errors import check_choice, no_such_path
+
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 DATA = Option("--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME.")
 Data = Annotated[Path, DATA]
@@ -93,7 +96,10 @@ def _shared(
         bool, Option("--skip-unreadable", help="Leave out images that cannot be decoded, and name them.")
     ] = False,
     precision: Annotated[
-        str, Option(help="auto (half where the hardware has it), fp32, bf16 or fp16.")
+        str, Option(help="auto (half where the hardware has it), fp32, bf16, fp16, or int8 on a CPU.")
+    ] = "auto",
+    backend: Annotated[
+        str, Option(help="auto (OpenVINO on a CPU, where it pays), torch or openvino.")
     ] = "auto",
     device: Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")] = "auto",
     batch_size: Annotated[
@@ -120,6 +126,7 @@ def on_images(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def call(**given: Any) -> None:
+        _check_early(given)
         unchanged = [name for name in added if given[name] in (None, added[name].default)]
         command(**{name: value for name, value in given.items() if name not in unchanged})
 
@@ -127,6 +134,27 @@ def on_images(command: Callable[..., None]) -> Callable[..., None]:
     call.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in (*own, *added.values())}
     return call
+
+
+def _check_early(given: dict[str, Any]) -> None:
+    """Refuse the commonest slips before torch is imported, which takes seconds."""
+    from ..features.specs import is_classifier_file, resolve_encoders
+
+    for name, known in {
+        "precision": PRECISIONS,
+        "backend": BACKENDS,
+        "metric": METRICS,
+        "order": ORDERS,
+    }.items():
+        check_choice(name, given.get(name, known[0]), known)
+    for spec in given.get("names") or given.get("patterns") or filter(None, [given.get("name")]):
+        if not is_classifier_file(spec):
+            resolve_encoders(spec, image_size=given["image_size"])
+    for path in filter(None, map(given.get, ("data", "test", "pool"))):
+        # A colon marks a named data set, braces a list of shards, and a file on the way an archive.
+        path = Path(path).expanduser()
+        if not (set(str(path)) & set(":{*?[") or path.exists() or any(map(Path.is_file, path.parents))):
+            raise no_such_path(path)
 
 
 def split_budgets(text: str) -> list[str]:
@@ -139,7 +167,7 @@ def number_or_name(text: str | None) -> float | str | None:
     try:
         return None if text is None else float(text.strip().removesuffix("%"))
     except ValueError:
-        return str(text).strip().lower()
+        return str(text).strip()
 
 
 def reading_flags(shared: dict[str, Any]) -> list[str]:

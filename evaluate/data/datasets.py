@@ -144,12 +144,12 @@ class Items(Source):
             else upright(image)
         )
 
-    def picture(self, row: int) -> Image.Image:
+    def picture(self, row: int, least: int | None = None) -> Image.Image:
         image = self._image(row)
         if isinstance(image, str | os.PathLike):
-            return decode(Path(image).read_bytes(), self.rendering)
+            return decode(Path(image).read_bytes(), self.rendering, least)
         if isinstance(image, _Stored):
-            return to_rgb(self.read(row))
+            return to_rgb(self.read(row)) if image.transform else decode(image.content, self.rendering, least)
         return to_rgb(image, self.rendering if self._follows_rendering(row, image) else AS_IS)
 
     def extent(self, row: int) -> Extent | None:

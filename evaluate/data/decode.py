@@ -53,11 +53,17 @@ def reads_heic() -> bool:
     return importlib.util.find_spec("pillow_heif") is not None
 
 
-def decode(content: bytes, rendering: Rendering = AS_IS) -> Image.Image:
-    """The picture in a file. Pillow refuses one of over 179 million pixels from its header alone."""
+def decode(content: bytes, rendering: Rendering = AS_IS, least: int | None = None) -> Image.Image:
+    """The picture in a file. Pillow refuses one of over 179 million pixels from its header alone.
+
+    A JPEG decodes several times faster at a half, a quarter or an eighth of its size. It is reduced in that
+    way while each side keeps `least` pixels.
+    """
     if (samples := file_samples(content)) is not None:
         return to_rgb(samples, rendering)
     with _open(content) as image:
+        if least:
+            image.draft(None, (least, least))
         image.load()
         return to_rgb(image, rendering)
 

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import json
+import os
 import re
 import threading
 import warnings
@@ -50,8 +51,8 @@ class Source(ABC):
     def content(self, row: int) -> bytes:
         """Bytes that change whenever the image does."""
 
-    def picture(self, row: int) -> Image.Image:
-        """An RGB picture, whatever `read` gives."""
+    def picture(self, row: int, least: int | None = None) -> Image.Image:
+        """An RGB picture, whatever `read` gives. A JPEG file may come reduced to `least` pixels a side."""
         picture: Image.Image = self.read(row)
         return picture
 
@@ -64,8 +65,8 @@ class Source(ABC):
         source = copy.copy(self)
         source.rendering, source._ranges, source.is_settled = rendering, ranges, True
         if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
-            vars(source).pop("digests", None)
-            vars(source).pop("fingerprint", None)
+            for name in ("digests", "keys", "fingerprint"):
+                vars(source).pop(name, None)
         return source
 
     @property
@@ -87,6 +88,13 @@ class Source(ABC):
         return np.array([self._digest(row) for row in range(len(self.ids))], dtype="S16")
 
     @cached_property
+    def keys(self) -> Array:
+        """What the feature cache knows each image by: its digest, or else its place and time stamps."""
+        if self.digests is not None:
+            return self.digests
+        return np.fromiter((digest(self._place(row)) for row in range(len(self.ids))), "S16", len(self.ids))
+
+    @cached_property
     def fingerprint(self) -> str:
         """Changes when an image is changed, added, removed, renamed or rendered in another way."""
         if self.digests is None:
@@ -98,6 +106,9 @@ class Source(ABC):
     @cached_property
     def _stamps(self) -> Array:
         return np.array([*map(stamp, self.files)], np.int64).reshape(-1, 3)
+
+    def _place(self, row: int) -> bytes:
+        return f"{self.fingerprint} {row}".encode()
 
     def _digest(self, row: int) -> bytes:
         # An image that cannot be opened is reported when it is read, unless it was skipped.
@@ -118,7 +129,10 @@ class Encoded(Source):
     """Images whose `content` is an image file."""
 
     def read(self, row: int) -> Any:
-        return decode(self.content(row), self.rendering)
+        return self.picture(row)
+
+    def picture(self, row: int, least: int | None = None) -> Image.Image:
+        return decode(self.content(row), self.rendering, least)
 
     def extent(self, row: int) -> Extent | None:
         samples = file_samples(self.content(row))
@@ -136,6 +150,10 @@ class Files(Encoded):
 
     def extent(self, row: int) -> Extent | None:
         return super().extent(row) if may_be_scientific(read_bytes(self.files[row], HEAD_BYTES)) else None
+
+    def _place(self, row: int) -> bytes:
+        recipe = self._recipe([self._ranges.get(row)]) if self._ranges or self.rendering.channels else b""
+        return os.fsencode(str(self.files[row])) + self._stamps[row].tobytes() + recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,10 +217,10 @@ class UnreadableImageError(InputError):
     """An image cannot be decoded."""
 
 
-def read_image(source: Source, row: int, *, rgb: bool = False) -> Any:
+def read_image(source: Source, row: int, *, rgb: bool = False, least: int | None = None) -> Any:
     """One image, or an error that names it. With `rgb`, a Dataset's item too becomes an RGB picture."""
     try:
-        return source.picture(row) if rgb else source.read(row)
+        return source.picture(row, least) if rgb else source.read(row)
     except DECODE_ERRORS as error:
         reason = "not in a known image format" if isinstance(error, UnidentifiedImageError) else error
         raise UnreadableImageError(

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..choices import METRICS
 from ..errors import InputError, check_choice
 from ..numerics.arrays import Array, Indices, check_labels, encode_labels, generator
 from .environments import encode_environments
 from .splits import group_folds, train_test_rows
-
-METRICS = ("error", "balanced")
 
 
 @dataclass(frozen=True, eq=False)

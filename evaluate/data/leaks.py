@@ -1,7 +1,5 @@
 """Warnings of copies that a split or a fold would divide, so that a probe is tested on what it has seen."""
 
-import warnings
-
 import numpy as np
 
 from .copies import find_copies
@@ -15,24 +13,23 @@ _REMEDY = (
 )
 
 
-def warn_of_copies(task: Task) -> None:
-    """Warn of near copies across the split, and of copies or near copies among the training images."""
-    n, copies = len(task.train), find_copies(task.train, task.test)
+def copy_warnings(task: Task) -> list[str]:
+    """What to say of near copies across the split, and of copies or near copies among the training images."""
+    n, copies, found = len(task.train), find_copies(task.train, task.test), []
     # Identical images across the split are reported when the task is loaded.
     near = np.flatnonzero((copies.first[n:] < n) & (copies.first_identical[n:] >= n))
     if len(near):
         example = f"{task.test.ids[near[0]]!r} of {task.train.ids[copies.first[n + near[0]]]!r}"
-        warnings.warn(
+        found.append(
             f"{len(near):,} of the {len(task.test):,} test images are near copies of training images, such "
-            f"as {example}, which makes the test error look smaller than it is. {_REMEDY}",
-            stacklevel=4,
+            f"as {example}, which makes the test error look smaller than it is. {_REMEDY}"
         )
     groups = np.arange(n) if task.labels.groups is None else task.labels.groups
     repeats = np.flatnonzero(groups != groups[copies.first[:n]])
     if len(repeats) > _HARMLESS_SHARE * n:
         example = f"{task.train.ids[repeats[0]]!r} of {task.train.ids[copies.first[repeats[0]]]!r}"
-        warnings.warn(
+        found.append(
             f"{len(repeats):,} of the {n:,} training images are copies or near copies of others, such as "
-            f"{example}, which makes scores and held-out errors look better than they are. {_REMEDY}",
-            stacklevel=4,
+            f"{example}, which makes scores and held-out errors look better than they are. {_REMEDY}"
         )
+    return found

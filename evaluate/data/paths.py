@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, listing
+from ..errors import InputError, listing, no_such_path
 from .archives import ARCHIVE
 from .decode import SUFFIXES
 from .files import Found, below, walk
@@ -51,7 +51,7 @@ def read_path(path: Path, options: DataOptions) -> Splits:
                 return _read_tree(path, found, options)
             for file in (file for file in files if file.names == inside):
                 return _read_file(file, path, below(files, inside[:-1]).copy, options)
-    raise InputError(f"{str(path)!r} does not exist. Pass a folder of images, an archive or a label file.")
+    raise no_such_path(path)
 
 
 def read_pool(path: Path) -> ImageSet | None:

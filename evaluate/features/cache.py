@@ -1,45 +1,31 @@
-"""The feature cache: one folder per encoder, read-out, precision and source of images.
-
-Format 1 has these files in `features/<key>/`:
-
-- `manifest.json`: `format`, `encoder`, `readout`, `rows`, `dim`, `dtype` and what the key was made from;
-- `ids.json`: the file behind each row;
-- `features.npy`: a (rows, dim) array in which only some rows may be filled;
-- `checksums.npy`: per row a CRC-32 of its bytes, key and position, or 0 while it is not filled;
-- `speed.json`, which may be missing: how many `images` have been extracted, and in how many `seconds`.
-
-A row counts only if its checksum holds. That one rule covers a killed run, a full disk and a damaged
-file, and lets growing subsets of a source share an entry.
-"""
+"""The folders of the feature cache: listing, locking and pruning them. `store` fills them."""
 
 import json
+import os
 import shutil
-import tokenize
-import warnings
-import zlib
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from filelock import FileLock
 
 from ... import zoo
-from ..errors import InputError
-from ..numerics.arrays import Array, Indices
 
-FORMAT = 1
+NOTES = ".notes"
+INDEX, INDEX_BYTES = "images.bin", 20
 
 
-def _root() -> Path:
+def root() -> Path:
+    """The folder that holds every entry."""
     return zoo.cache_dir() / "features"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One folder of the cache, and the bytes that it takes on disk."""
+    """One folder of the cache, the bytes that it takes on disk, and the time at which it was last `used`."""
 
     path: Path
     encoder: str
@@ -47,32 +33,65 @@ class Entry:
     rows: int
     dim: int
     size: int
+    used: float
+
+
+def manifest(folder: Path) -> Any:
+    """What an entry says of itself."""
+    return json.loads((folder / "manifest.json").read_bytes())
+
+
+def create(folder: Path, facts: Mapping[str, object]) -> None:
+    """Start an entry afresh, with this manifest."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    (folder / "manifest.json").write_text(json.dumps(facts, indent=2))
+
+
+def mark_used(folder: Path) -> None:
+    """Make an entry the last to be pruned."""
+    with suppress(OSError):
+        os.utime(folder)
 
 
 def entries() -> list[Entry]:
     """What the cache holds. An entry with no readable manifest has the encoder `?`."""
     found = []
-    for folder in sorted(_root().glob("[!.]*/")):
-        facts = {"encoder": "?", "readout": "?", "rows": 0, "dim": 0}
+    for folder in sorted(root().glob("[!.]*/")):
+        facts: dict[str, Any] = {"encoder": "?", "readout": "?", "rows": 0, "dim": 0}
+        stats = {file.name: file.stat() for file in folder.iterdir()}
         with suppress(OSError, ValueError, KeyError, TypeError):
-            manifest = json.loads((folder / "manifest.json").read_bytes())
-            facts = {name: manifest[name] for name in facts}
-        stats = [file.stat() for file in folder.iterdir()]
-        size = sum(min(stat.st_size, 512 * getattr(stat, "st_blocks", stat.st_size)) for stat in stats)
-        found.append(Entry(folder, size=size, **facts))  # type: ignore[arg-type]
+            stated = manifest(folder) | (
+                {"rows": stats[INDEX].st_size // INDEX_BYTES} if INDEX in stats else {}
+            )
+            facts = {name: stated[name] for name in facts}
+        size = sum(min(s.st_size, 512 * getattr(s, "st_blocks", s.st_size)) for s in stats.values())
+        found.append(Entry(folder, size=size, used=folder.stat().st_mtime, **facts))
     return found
 
 
-def clear(chosen: Sequence[Entry] | None = None) -> None:
-    """Delete these entries, or all."""
-    for entry in entries() if chosen is None else chosen:
-        shutil.rmtree(entry.path)
+def clear() -> None:
+    """Delete every entry."""
+    _delete(entries())
+    shutil.rmtree(root() / NOTES, ignore_errors=True)
+
+
+def prune(*, older_than: float | None = None, max_size: float | None = None) -> list[Entry]:
+    """Delete the entries unused for so many seconds, then the least recently used down to so many bytes."""
+    doomed, total = [], 0
+    for entry in sorted(entries(), key=lambda each: -each.used):
+        total += entry.size
+        is_old = older_than is not None and time.time() - entry.used > older_than
+        if is_old or (max_size is not None and total > max_size):
+            doomed.append(entry)
+    _delete(doomed)
+    return doomed
 
 
 @contextmanager
 def locked(name: str | None) -> Iterator[None]:
-    """Wait for any other process that fills the same entries."""
-    lock = FileLock(_root() / ".locks" / str(name))
+    """Wait for any other process that holds the lock of this name."""
+    lock = FileLock(root() / ".locks" / str(name))
     if name is not None:
         # A folder that refuses the lock file is read-only, so there is nothing to guard.
         with suppress(OSError):
@@ -83,118 +102,6 @@ def locked(name: str | None) -> Iterator[None]:
         lock.release()
 
 
-class Store:
-    """The features of one source, filled row by row. Without a key, or once the disk fails, in memory."""
-
-    def __init__(self, key: str | None, ids: Sequence[str], facts: Mapping[str, Any]) -> None:
-        self._folder = None if key is None else _root() / key
-        self._seed = zlib.crc32(str(key).encode())
-        self._ids, self._facts = ids, facts
-        self._values: Array | None = None
-        self._checksums = np.zeros(len(ids), dtype="<u4")
-        self._images, self._seconds = 0, 0.0
-        with suppress(OSError, ValueError, EOFError, KeyError, TypeError, SyntaxError, tokenize.TokenError):
-            self._open()
-
-    def _open(self) -> None:
-        if self._folder is None:
-            return
-        manifest = json.loads((self._folder / "manifest.json").read_bytes())
-        if manifest["format"] > FORMAT:
-            warnings.warn(
-                f"A newer riskzoo wrote {self._folder}; it is left alone. Upgrade to use it.", stacklevel=2
-            )
-            self._folder = None
-            return
-        values = np.load(self._folder / "features.npy", mmap_mode="r")
-        checksums = np.load(self._folder / "checksums.npy")
-        expected = (len(self._ids), manifest["dim"]), self._facts["dtype"], self._checksums.shape, "<u4"
-        if (values.shape, values.dtype, checksums.shape, checksums.dtype) == expected:
-            self._values, self._checksums = values, checksums
-            speed = json.loads((self._folder / "speed.json").read_bytes())
-            self._images, self._seconds = int(speed["images"]), float(speed["seconds"])
-
-    @property
-    def images_per_second(self) -> float | None:
-        """How fast its rows were extracted, whenever that was; None if that was not recorded."""
-        return self._images / self._seconds if self._seconds > 0 else None
-
-    def record_time(self, images: int, seconds: float) -> None:
-        """Note that so many more images took so long."""
-        self._images, self._seconds = self._images + images, self._seconds + seconds
-        if self._folder is not None:
-            with suppress(OSError):
-                (self._folder / "speed.json").write_text(
-                    json.dumps({"images": self._images, "seconds": self._seconds})
-                )
-
-    def missing(self, rows: Indices) -> Indices:
-        """Those of the sorted `rows` that are not filled, or are damaged."""
-        if self._values is None:
-            return rows
-        values, stated = np.asarray(self._values), self._checksums[rows].tolist()
-        pairs = zip(rows.tolist(), stated, strict=True)
-        unfilled = [not checksum or checksum != self._checksum(row, values[row]) for row, checksum in pairs]
-        return rows.compress(unfilled)
-
-    def read(self, rows: Indices) -> Array:
-        """These rows; a memory map and no copy where they are consecutive."""
-        assert self._values is not None
-        consecutive = bool((np.diff(rows) == 1).all())
-        return self._values[rows[0] : rows[-1] + 1] if consecutive else np.asarray(self._values[rows])
-
-    def write(self, rows: Indices, features: Array) -> None:
-        """Fill the sorted `rows`."""
-        features = np.ascontiguousarray(features, dtype=self._facts["dtype"])
-        if self._values is not None and features.shape[1] != self._values.shape[1]:
-            raise InputError(
-                f"{self._facts['encoder']} gave {self._values.shape[1]} features for some images and "
-                f"{features.shape[1]} for others. Resize and crop to one size in preprocess."
-            )
-        if self._folder is not None:
-            try:
-                self._write_to_disk(self._folder, rows, features)
-                return
-            except OSError as error:
-                warnings.warn(
-                    f"Cannot write to the feature cache ({error}), so features stay in memory. "
-                    "Free some space or set RISKZOO_CACHE to another folder.",
-                    stacklevel=2,
-                )
-                self._folder = None
-        if self._values is None or isinstance(self._values, np.memmap):
-            on_disk, filled = self._values, np.flatnonzero(self._checksums)
-            self._values = np.zeros((len(self._ids), features.shape[1]), features.dtype)
-            if on_disk is not None:
-                self._values[filled] = on_disk[filled]
-        self._values[rows] = features
-
-    def _write_to_disk(self, folder: Path, rows: Indices, features: Array) -> None:
-        if self._values is None:
-            self._create(folder, features.shape[1])
-        checksums = np.array(
-            [self._checksum(*pair) for pair in zip(rows.tolist(), features, strict=True)], "<u4"
-        )
-        # Written through the file and not the map, where a full disk would be a fatal signal.
-        for name, values in (("features.npy", features), ("checksums.npy", checksums)):
-            with (folder / name).open("r+b") as file:
-                np.lib.format.read_magic(file)
-                np.lib.format.read_array_header_1_0(file)
-                start, width = file.tell(), values.nbytes // len(values)
-                for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows) != 1) + 1):
-                    file.seek(start + width * int(rows[run[0]]))
-                    file.write(values[run].tobytes())
-        self._checksums[rows] = checksums
-
-    def _create(self, folder: Path, dim: int) -> None:
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        (folder / "ids.json").write_text(json.dumps(list(self._ids), indent=0))
-        np.save(folder / "checksums.npy", self._checksums)
-        np.lib.format.open_memmap(folder / "features.npy", "w+", self._facts["dtype"], (len(self._ids), dim))
-        manifest = {"format": FORMAT, "rows": len(self._ids), "dim": dim, **self._facts}
-        (folder / "manifest.json").write_text(json.dumps(manifest, indent=2))
-        self._values = np.load(folder / "features.npy", mmap_mode="r")
-
-    def _checksum(self, row: int, values: Array) -> int:
-        return zlib.crc32(values.data, self._seed ^ row) or 1
+def _delete(chosen: Sequence[Entry]) -> None:
+    for entry in chosen:
+        shutil.rmtree(entry.path)

@@ -1,14 +1,14 @@
 """Features of images, computed once and then read from the cache."""
 
 import json
+import math
 import time
 import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TypedDict, TypeVar, Unpack
+from functools import cached_property
+from typing import TypedDict, Unpack
 
 import numpy as np
 import torch
@@ -18,11 +18,14 @@ from ..errors import InputError
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device, pick_precision
 from . import cache
-from .network import load_network
+from .backends import can_compile, compiled, compiling_pays, load_network
+from .compiled import ConversionError
+from .network import Network
+from .own import OwnNetwork
+from .prefetch import ahead
 from .progress import progress_bar
 from .specs import Encoder
-
-_T = TypeVar("_T")
+from .store import Store
 
 # Input values per batch. A CPU is fastest on a batch that stays in its caches: eight images at 224 pixels.
 _BATCH_VALUES = {"cpu": 8 * 3 * 224**2, "mps": 64 * 3 * 224**2, "cuda": 256 * 3 * 224**2}
@@ -34,7 +37,9 @@ class ExtractionOptions(TypedDict, total=False):
     """Keywords of every function that extracts features.
 
     device: `auto` (CUDA, else MPS, else the CPU) or a torch device.
-    precision: `auto` (half precision where the hardware has it), `fp32` for exact, `bf16` or `fp16`.
+    precision: `auto` (half precision where the hardware has it), `bf16`, `fp16` or, on a CPU, `int8`.
+        `fp32` is exact: it also decodes large JPEG files in full, and keeps to torch.
+    backend: `auto` (OpenVINO on a CPU once a job repays the conversion), `torch` or `openvino`.
     batch_size: images per forward pass; by default it follows the device and the image size.
     workers: threads that decode images; 0 decodes in the calling thread.
     cache: False neither reads nor writes the feature cache.
@@ -43,6 +48,7 @@ class ExtractionOptions(TypedDict, total=False):
 
     device: str
     precision: str
+    backend: str
     batch_size: int | None
     workers: int | None
     cache: bool
@@ -51,12 +57,17 @@ class ExtractionOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Origin:
-    """What made some features: the digest of the weights, the read-out, the image side and the precision."""
+    """What made some features: the digest of the weights, the read-out, the image side and the precision.
+
+    `backend` is `torch` or `openvino`. `draft` says whether large JPEG files were decoded at a smaller size.
+    """
 
     weights_digest: str | None = None
     readout: str | None = None
     image_size: int | None = None
     precision: str | None = None
+    backend: str | None = None
+    draft: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,17 +97,49 @@ class _HalfRangeError(InputError):
     """Features do not fit half precision."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Plan:
+    """Where each read-out's features of the images are kept, and what makes them."""
+
+    images: ImageSet
+    shape: tuple[int, ...]
+    stores: dict[str, Store]
+    origins: dict[str, Origin]
+
+    @property
+    def missing(self) -> Indices:
+        return np.unique(np.concatenate([store.missing for store in self.stores.values()]))
+
+
 class Extractor:
     """Extracts the features of encoders that share a backbone, with one forward pass for all.
 
-    `forward_passes` counts the images that have gone through the backbone.
+    Attributes:
+        network: The backbone in torch.
+        running: The backbone on the back end that the first job chose. Later jobs keep to it.
+        forward_passes: How many images have gone through it.
     """
 
-    def __init__(self, encoders: Sequence[Encoder], **options: Unpack[ExtractionOptions]) -> None:
-        self.encoders, self.options = list(encoders), options
+    def __init__(
+        self,
+        encoders: Sequence[Encoder],
+        training: ImageSet | None = None,
+        **options: Unpack[ExtractionOptions],
+    ) -> None:
+        """The `training` images calibrate int8. By default they are the first that are extracted."""
+        self.encoders, self.options, self._training = list(encoders), options, training
         self.device = pick_device(options.get("device", "auto"))
         self.precision = pick_precision(options.get("precision", "auto"), self.device)
-        self.network = load_network(encoders[0])
+        self.running = self.network = load_network(encoders[0], remember=options.get("cache", True))
+        is_exact, self._backend = options.get("precision") == "fp32", options.get("backend", "auto")
+        self._draft = not is_exact and not isinstance(self.network, OwnNetwork)
+        if self.precision == "int8":
+            self._backend = "openvino"
+        elif self._backend == "auto" and (
+            is_exact or self.precision == "fp16" or not can_compile(self.device)
+        ):
+            self._backend = "torch"
+        self._compiled: dict[tuple[object, ...], Network] = {}
         self.forward_passes = 0
 
     @property
@@ -106,84 +149,138 @@ class Extractor:
 
     def extract(self, *sets: ImageSet) -> list[list[Features]]:
         """For each encoder, the features of each set of images, all in one precision."""
+        plans = self.fill(sets)
+        found = {
+            readout: [
+                Features(
+                    p.stores[readout].read(),
+                    p.images,
+                    p.origins[readout],
+                    p.stores[readout].images_per_second,
+                )
+                for p in plans
+            ]
+            for readout in self.readouts
+        }
+        return [found[readout] for readout in self.readouts]
+
+    def fill(self, sets: Sequence[ImageSet], share: int = 0, shares: int = 1) -> list[_Plan]:
+        """Extract what is missing of the images, or of one of so many equal `shares` of them."""
         try:
-            by_set = [self._extract(images) for images in sets]
+            with cache.locked(self._job(sets, share, shares)):
+                plans = self._ready(sets)
+                for plan in plans:
+                    self._fill(plan, share, shares)
+                return plans
         except _HalfRangeError:
             if self.options.get("precision", "auto") != "auto":
                 raise
             self.precision = "fp32"
-            return self.extract(*sets)
-        return [[features[readout] for features in by_set] for readout in self.readouts]
+        except ConversionError as error:
+            warnings.warn(
+                f"{self.encoders[0].name} runs on torch and not OpenVINO, as {error}.", stacklevel=2
+            )
+            self._backend = "torch"
+            self.precision = (
+                pick_precision("auto", self.device) if self.precision == "int8" else self.precision
+            )
+        return self.fill(sets, share, shares)
 
     def batch_size(self, values: int) -> int:
         """The images per forward pass, for images of this many values."""
-        return self.options.get("batch_size") or max(
-            1, min(_MAX_BATCH, _BATCH_VALUES[self.device.type] // values)
-        )
+        size = max(1, min(_MAX_BATCH, _BATCH_VALUES[self.device.type] // values))
+        # OpenVINO gives each thread images of its own, and all of them wait for the last.
+        threads = torch.get_num_threads() if self.running.backend == "openvino" else 1
+        return self.options.get("batch_size") or size * threads
 
-    def _extract(self, images: ImageSet) -> dict[str, Features]:
-        network, source = self.network, images.source
-        shape = network.prepare(source, images.rows[:1].tolist()).shape[1:]
-        side = shape[-1] if len(shape) == 3 else None
-        shared = self._shared_key(source)
-        origins = {r: Origin(network.weights, r, side, self.precision) for r in self.readouts}
-        with cache.locked(shared):
-            stores = {readout: self._store(shared, source, origin) for readout, origin in origins.items()}
-            wanted = np.unique(images.rows)
-            missing = {readout: store.missing(wanted) for readout, store in stores.items()}
-            if unfilled := {readout: stores[readout] for readout, rows in missing.items() if len(rows)}:
-                self._fill(unfilled, missing, source, shape.numel())
-        return {
-            r: Features(store.read(images.rows), images, origins[r], store.images_per_second)
-            for r, store in stores.items()
-        }
-
-    def _shared_key(self, source: Source) -> str | None:
-        if not self.options.get("cache", True):
-            return None
-        if self.network.identity is None:
+    @cached_property
+    def _is_cached(self) -> bool:
+        if self.options.get("cache", True) and self.network.identity is None:
             warnings.warn(
                 f"Features of {self.encoders[0].name} are not cached: it holds something that cannot be "
                 "pickled, so a change in it could go unnoticed.",
                 stacklevel=2,
             )
+            return False
+        return self.options.get("cache", True)
+
+    def _job(self, sets: Sequence[ImageSet], share: int, shares: int) -> str | None:
+        """A name under which processes that need the same features wait for each other."""
+        if not self._is_cached:
             return None
-        return digest(json.dumps([self.network.identity, self.precision, source.fingerprint]).encode()).hex()
+        return _key(self.network.identity, sets[0].source.fingerprint, share, shares)
 
-    def _store(self, shared: str | None, source: Source, origin: Origin) -> cache.Store:
-        first = self.encoders[0]
-        facts = {
-            "encoder": first.zoo_name or first.name,
-            "dtype": "<f4" if self.precision == "fp32" else "<f2",
-            "data_fingerprint": shared and source.fingerprint,
-            **vars(origin),
-        }
-        return cache.Store(shared and digest(f"{shared}{origin.readout}".encode()).hex(), source.ids, facts)
+    def _ready(self, sets: Sequence[ImageSet]) -> list[_Plan]:
+        """Choose the back end, find what is cached, and load the network if anything is not."""
+        self._training = sets[0] if self._training is None else self._training
+        remembered, plans = self.network.identity, []
+        if self._backend != "openvino":
+            self.running, plans = self.network, self._plans(self.network, sets)
+        if self._backend == "openvino" or (self._backend == "auto" and _count(plans)):
+            other = compiled(
+                self.network, self.readouts, self.precision, self._training, keep=self._is_cached
+            )
+            other = self._compiled.setdefault((self.precision, *self.readouts), other)
+            theirs = self._plans(other, sets)
+            if not plans or compiling_pays(self.network, _count(plans), _count(theirs)):
+                self.running, plans = other, theirs
+        self._backend = self.running.backend
+        if _count(plans):
+            self.running.load()
+        return plans if self.network.identity == remembered else self._plans(self.running, sets)
 
-    def _fill(
-        self, stores: dict[str, cache.Store], missing: dict[str, Indices], source: Source, values: int
-    ) -> None:
-        rows = np.unique(np.concatenate(list(missing.values())))
-        size = self.batch_size(values)
-        batches = np.split(rows, range(size, len(rows), size))
-        workers = self.options.get("workers")
-        inputs = _ahead(
-            lambda batch: self.network.prepare(source, batch.tolist()),
+    def _plans(self, network: Network, sets: Sequence[ImageSet]) -> list[_Plan]:
+        plans = []
+        for images in sets:
+            shape = network.shape(images.source, int(images.rows[0]))
+            made = shape[-1] if len(shape) == 3 else None, self.precision, network.backend, self._draft
+            origins = {readout: Origin(network.weights, readout, *made) for readout in self.readouts}
+            stores = {readout: self._store(network, images, shape, each) for readout, each in origins.items()}
+            plans.append(_Plan(images, shape, stores, origins))
+        return plans
+
+    def _store(self, network: Network, images: ImageSet, shape: tuple[int, ...], origin: Origin) -> Store:
+        first, source = self.encoders[0], images.source
+        dtype = "<f4" if self.precision == "fp32" else "<f2"
+        facts = {"encoder": first.zoo_name or first.name, "dtype": dtype, **vars(origin)}
+        if not self._is_cached:
+            return Store(None, images.rows, facts)
+        # The user's preprocess gets a Dataset's items as they are, which need not be what a file gives.
+        given = type(source).__name__ if isinstance(self.network, OwnNetwork) else None
+        key = _key(network.identity, self.precision, self._draft, shape, given, origin.readout)
+        store = Store(key, source.keys[images.rows], facts)
+        if network is self.network and len(store.missing):
+            whole = _key(network.identity, self.precision, source.fingerprint)
+            store.adopt(digest(f"{whole}{origin.readout}".encode()).hex(), images.rows)
+        return store
+
+    def _fill(self, plan: _Plan, share: int, shares: int) -> None:
+        network, images, size = self.running, plan.images, self.batch_size(math.prod(plan.shape))
+        # Shares end where batches do, so that an image is in the same batch however many workers there are.
+        wanted = plan.missing[plan.missing // size % shares == share]
+        if not len(wanted):
+            return
+        lacking = {readout: store.missing for readout, store in plan.stores.items() if len(store.missing)}
+        batches, workers = np.split(wanted, range(size, len(wanted), size)), self.options.get("workers")
+        inputs = ahead(
+            lambda batch: network.prepare(images.source, images.rows[batch].tolist(), draft=self._draft),
             batches,
             min(torch.get_num_threads(), 16) if workers is None else workers,
         )
         shown = self.options.get("progress", True)
-        with self.network.on(self.device, self.precision), progress_bar(shown) as bar, closing(inputs):
-            task = bar.add_task(self.encoders[0].name, total=len(rows))
-            start = time.perf_counter()
+        with network.on(self.device, self.precision), progress_bar(shown) as bar, closing(inputs):
+            task, start = bar.add_task(self.encoders[0].name, total=len(wanted)), time.perf_counter()
             for batch, tensor in zip(batches, inputs, strict=True):
-                for readout, features in zip(stores, self.network.forward(tensor, list(stores)), strict=True):
-                    self._check(features, source, batch)
-                    stores[readout].write(batch, features)
+                outputs = network.forward(tensor, list(lacking))
+                for (readout, numbers), features in zip(lacking.items(), outputs, strict=True):
+                    self._check(features, images.source, images.rows[batch])
+                    new = numbers.take(np.searchsorted(numbers, batch), mode="clip") == batch
+                    if new.any():
+                        plan.stores[readout].write(batch[new], features[new])
                 self.forward_passes += len(batch)
                 bar.advance(task, len(batch))
-            for store in stores.values():
-                store.record_time(len(rows), time.perf_counter() - start)
+            for readout in lacking:
+                plan.stores[readout].record_time(len(wanted), time.perf_counter() - start)
 
     def _check(self, features: Array, source: Source, rows: Indices) -> None:
         name, largest = self.encoders[0].name, np.abs(features).max()
@@ -194,28 +291,9 @@ class Extractor:
             raise InputError(f"{name} gives NaN or infinite features for {image!r}. Check its weights.")
 
 
-def _ahead(
-    work: Callable[[Indices], _T], batches: Sequence[Indices], workers: int
-) -> Generator[_T, None, None]:
-    """`map(work, batches)`, a few batches ahead on threads.
+def _key(*facts: object) -> str:
+    return digest(json.dumps(facts).encode()).hex()
 
-    Pillow and torch release the interpreter lock, and unlike processes, threads work with lambdas and
-    in scripts that have no `__main__` guard.
-    """
-    if workers == 0:
-        yield from map(work, batches)
-        return
-    threads = torch.get_num_threads()
-    # Otherwise each worker would start a whole team of threads of its own.
-    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
-    pending: deque[Future[_T]] = deque()
-    try:
-        for batch in batches:
-            pending.append(pool.submit(work, batch))
-            if len(pending) > workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(threads)
+
+def _count(plans: Sequence[_Plan]) -> int:
+    return sum(len(plan.missing) for plan in plans)

@@ -12,6 +12,7 @@ from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError
 from ..numerics.arrays import Array, Indices, check_features, match_labels, row_chunks
+from .backends import with_quantised
 from .extract import Origin
 from .runner import LoadedEncoder
 from .specs import Encoder
@@ -42,7 +43,10 @@ class Featurised:
         else:
             [test] = loaded.features(task.test)
         rows = train, task.labels, test.values, task.y_test, test.paths
-        made = loaded.encoder, test.origin, task.train.source.reading
+        encoder = loaded.encoder
+        if test.origin.precision == "int8":
+            encoder = with_quantised(encoder, loaded.extractor.running)
+        made = encoder, test.origin, task.train.source.reading
         return cls(*rows, task.fingerprint, task.seed, *made, task.test)
 
     @classmethod

@@ -4,6 +4,7 @@ import dis
 import hashlib
 import io
 import pickle
+import re
 import sys
 import sysconfig
 import types
@@ -12,7 +13,10 @@ from typing import Any
 
 import torch
 
-_LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
+_STANDARD = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
+# These are libraries wherever they lie, as under `pip --user`, a cluster's modules or a source checkout.
+_LIBRARIES = frozenset({"torch", "torchvision", "timm", "transformers", "open_clip", "numpy", "PIL"})
+_INSTALLED = re.compile(r"[\\/](site|dist)-packages[\\/]")
 
 
 def weights_digest(module: torch.nn.Module) -> str:
@@ -76,7 +80,8 @@ def _definition(thing: type | types.FunctionType | types.ModuleType) -> Iterator
     home = thing.__name__ if isinstance(thing, types.ModuleType) else thing.__module__
     package = sys.modules.get(top := home.partition(".")[0])
     files = (getattr(module, "__file__", None) or "" for module in (sys.modules.get(home), package))
-    library = top in sys.stdlib_module_names or any(file.startswith(_LIBRARIES) for file in files)
+    is_installed = any(file.startswith(_STANDARD) or _INSTALLED.search(file) for file in files)
+    library = top in sys.stdlib_module_names or top in _LIBRARIES or is_installed
     if library:
         yield home, str(getattr(package, "__version__", ""))
     if isinstance(thing, types.ModuleType):

@@ -13,8 +13,15 @@ from ..errors import InputError
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
-# Workers take these from the caller, so that all of them use one cache.
-_SHARED_VARIABLES = ("RISKZOO_CACHE", "RISKZOO_OFFLINE", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE")
+# Workers take these from the caller, so that all of them use one cache and may download the same models.
+_SHARED_VARIABLES = (
+    "RISKZOO_CACHE",
+    "RISKZOO_OFFLINE",
+    "HF_HOME",
+    "HF_HUB_CACHE",
+    "HF_HUB_OFFLINE",
+    "HF_TOKEN",
+)
 _RETRIES = 3
 
 
@@ -32,6 +39,14 @@ def run_jobs(
         return
     for job in jobs:
         yield job, attempt(function, job)
+
+
+def count_workers(address: str) -> int:
+    """How many jobs the cluster at this address runs at once."""
+    nodes = [node for node in _connect(address).nodes() if node["Alive"]]
+    asked = job_resources(nodes)
+    kind, each = ("GPU", 1) if "num_gpus" in asked else ("CPU", asked["num_cpus"])
+    return sum(int(node["Resources"].get(kind, 0)) // each for node in nodes)
 
 
 def attempt(function: Callable[[_Job], _Result], job: _Job) -> _Result | Exception:
@@ -54,9 +69,10 @@ def _run_on_ray(
         return
     ray = _connect(address)
     variables = {name: os.environ[name] for name in _SHARED_VARIABLES if name in os.environ}
-    task = ray.remote(_attempt_remotely).options(
-        max_retries=_RETRIES, runtime_env={"env_vars": variables}, **job_resources(ray.nodes())
-    )
+    # Only when `num_gpus` is given here, and not to `options`, does Ray retire a worker after a GPU job.
+    # A worker that was kept would hold on to its first card.
+    settings = {"max_retries": _RETRIES, "runtime_env": {"env_vars": variables}, **job_resources(ray.nodes())}
+    task = ray.remote(**settings)(_attempt_remotely)
     shared = ray.put(function)
     running = {task.remote(shared, job): job for job in jobs}
     try:

@@ -2,9 +2,11 @@
 
 from typing import Any, cast
 
+from ..choices import BACKENDS
 from ..data.options import DataOptions
-from ..errors import KeywordError, check_whole, listing
+from ..errors import KeywordError, check_choice, check_whole, listing
 from ..numerics.devices import pick_device, pick_precision
+from .backends import check_backend
 from .extract import ExtractionOptions
 
 
@@ -19,6 +21,8 @@ def split_options(options: Options) -> tuple[DataOptions, ExtractionOptions]:
         known = ", ".join(Options.__annotations__)
         raise KeywordError(f"Unexpected keyword arguments: {listing(unknown)}. The shared ones are: {known}.")
     check_whole(0, **{name: given.get(name) or 0 for name in ("batch_size", "workers")})
-    pick_precision(given.get("precision", "auto"), pick_device(given.get("device", "auto")))
+    device, backend = pick_device(given.get("device", "auto")), given.get("backend", "auto")
+    check_choice("backend", backend, BACKENDS)
+    check_backend(backend, pick_precision(given.get("precision", "auto"), device), device)
     reading = {name: given.pop(name) for name in DataOptions.__annotations__ if name in given}
     return cast(DataOptions, reading), cast(ExtractionOptions, given)

@@ -1,9 +1,11 @@
 """The runner: it takes each encoder through one piece of work, here or on Ray, and isolates failures."""
 
+import math
 import warnings
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 from typing import Any, Generic, TypeVar, Unpack
 
 from ... import zoo
@@ -12,7 +14,8 @@ from ..data.task import Task
 from ..errors import FailureWarning, InputError, reason
 from ..numerics.arrays import Array
 from .extract import ExtractionOptions, Extractor, Features
-from .jobs import attempt, run_jobs
+from .jobs import attempt, count_workers, run_jobs
+from .notes import remembered
 from .specs import Encoder, by_backbone
 from .views import view_features
 
@@ -87,6 +90,8 @@ def for_each_encoder(
     task: _Task,
     work: Callable[[LoadedEncoder, _Task], _Result],
     *,
+    sets: Sequence[ImageSet] = (),
+    training: ImageSet | None = None,
     ray: str | None = None,
     on_result: Callable[[str, _Result], object] = lambda name, result: None,
     **options: Unpack[ExtractionOptions],
@@ -95,13 +100,19 @@ def for_each_encoder(
 
     One encoder's failure costs no other its result. An unreadable image ends the run, as it would fail them
     all. `on_result` is called in this process as each result arrives. Results keep the encoders' order.
+
+    `sets` are the images whose features the work is sure to ask for. On a cluster with more workers than
+    backbones, the workers first share them out. The `training` images calibrate int8.
     """
-    found: dict[str, Any] = {e.name: attempt(Encoder.check_readout, e) for e in encoders}
+    check = partial(_check_readout, options.get("cache", True))
+    found: dict[str, Any] = {encoder.name: attempt(check, encoder) for encoder in encoders}
     groups = by_backbone(encoder for encoder in encoders if found[encoder.name] is None)
     if ray is not None and isinstance(task, Task):
         _ = task.fingerprint  # Taken here, so that no worker has to read every image for it.
     outcomes = Outcomes[_Result]()
-    for group, done in run_jobs(partial(_run_backbone, task, work, options), groups, ray=ray):
+    if ray is not None and sets and groups and options.get("cache", True):
+        outcomes.forward_passes = _share_out(groups, sets, training, ray, options)
+    for group, done in run_jobs(partial(_run_backbone, task, work, training, options), groups, ray=ray):
         if isinstance(done, UnreadableImageError):
             raise done
         results, passes = ([done] * len(group), 0) if isinstance(done, Exception) else done
@@ -115,13 +126,51 @@ def for_each_encoder(
     return outcomes
 
 
+def _check_readout(remember: bool, encoder: Encoder) -> None:
+    if encoder.readout:
+        encoder.check_readout(
+            remembered(["readouts", encoder.facts or encoder.zoo_name], encoder.readouts, wanted=remember)
+        )
+
+
+def _share_out(
+    groups: Sequence[Sequence[Encoder]],
+    sets: Sequence[ImageSet],
+    training: ImageSet | None,
+    ray: str,
+    options: ExtractionOptions,
+) -> int:
+    """Fill the cache in shares, and count the forward passes. A failure shows when the work meets it too."""
+    if (shares := math.ceil(count_workers(ray) / len(groups))) < 2:
+        return 0
+    for images in sets:
+        _ = images.source.keys, images.source.fingerprint
+    jobs = product(groups, range(shares))
+    done = run_jobs(partial(_run_share, sets, training, shares, options), jobs, ray=ray)
+    return sum(passes for _, passes in done if isinstance(passes, int))
+
+
+def _run_share(
+    sets: Sequence[ImageSet],
+    training: ImageSet | None,
+    shares: int,
+    options: ExtractionOptions,
+    job: tuple[Sequence[Encoder], int],
+) -> int:
+    extractor = Extractor(job[0], training, **options)
+    if extractor.network.identity is not None:
+        extractor.fill(sets, job[1], shares)
+    return extractor.forward_passes
+
+
 def _run_backbone(
     task: _Task,
     work: Callable[[LoadedEncoder, _Task], _Result],
+    training: ImageSet | None,
     options: ExtractionOptions,
     group: Sequence[Encoder],
 ) -> tuple[list[_Result | Exception], int]:
-    extractor, shared, results = Extractor(group, **options), dict[Hashable, Any](), []
+    extractor, shared, results = Extractor(group, training, **options), dict[Hashable, Any](), []
     for encoder in group:
         results.append(attempt(lambda loaded: work(loaded, task), LoadedEncoder(encoder, extractor, shared)))
         if isinstance(results[-1], UnreadableImageError):

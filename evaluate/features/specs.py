@@ -1,13 +1,18 @@
-"""What to evaluate: a zoo name with its read-out and image size, or the user's own module."""
+"""What to evaluate: a name with its read-out, image size and checkpoint, or the user's own module."""
 
+import glob
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ... import zoo
 from ..errors import InputError, check_whole
-from ..numerics.arrays import Array
+
+if TYPE_CHECKING:
+    from ..numerics.arrays import Array
 
 MAX_IMAGE_SIZE = 4096
 
@@ -15,7 +20,7 @@ MAX_IMAGE_SIZE = 4096
 class Adapter(Protocol):
     """Fitted layers that follow an encoder's output, such as those of a saved classifier."""
 
-    def adapt(self, X: Array) -> Array: ...
+    def adapt(self, X: "Array") -> "Array": ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +30,23 @@ class Weights:
     state: Mapping[str, Any]
 
 
+@dataclass(frozen=True, eq=False)
+class Converted:
+    """A network in OpenVINO's format: its `graph` as XML, its `weights`, and the `readouts` that it gives."""
+
+    graph: bytes
+    weights: bytes
+    readouts: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Encoder:
     """An encoder that is not loaded yet.
 
-    `name` labels its results. A zoo encoder has a `zoo_name`, and a `readout` and `image_size` where
-    these differ from its own; the user's has a `module` and a `preprocess`. A joined encoder has zoo
-    encoders as its `parts`, and gives their features side by side.
+    `name` labels its results. One that `zoo.load` builds has a `zoo_name`, and a `readout`, `image_size`
+    and `checkpoint` where these differ from its own; the user's has a `module` and a `preprocess`. A joined
+    encoder has named encoders as its `parts`, and gives their features side by side. A classifier that was
+    fitted in int8 keeps its `quantised` network.
     """
 
     name: str
@@ -43,6 +58,9 @@ class Encoder:
     adapter: Adapter | None = field(default=None, repr=False)
     weights: Weights | None = field(default=None, repr=False)
     parts: tuple["Encoder", ...] = field(default=(), repr=False)
+    checkpoint: str | None = None
+    prefix: str | None = None
+    quantised: Converted | None = field(default=None, repr=False)
 
     @classmethod
     def joined(cls, *parts: "Encoder") -> "Encoder":
@@ -55,21 +73,24 @@ class Encoder:
         return self.parts or (self,)
 
     @property
-    def spec(self) -> str:
-        """A zoo encoder as `name:readout@size`."""
-        return str(zoo.Spec(str(self.zoo_name), self.readout, self.image_size))
+    def spec(self) -> "zoo.Spec":
+        """What `zoo.load` is asked for."""
+        return zoo.Spec(str(self.zoo_name), self.readout, self.image_size, self.checkpoint, self.prefix)
+
+    @property
+    def facts(self) -> "zoo.Record | None":
+        """What is known of a zoo or `timm/...` network; None for any other."""
+        return None if self.zoo_name is None or self.spec.is_foreign else zoo.record(self.zoo_name)
 
     @property
     def record(self) -> "zoo.Record | None":
-        """The zoo's record; None for the user's module and for `timm/...` models."""
-        return None if self.zoo_name is None or _is_timm(self.zoo_name) else zoo.record(self.zoo_name)
+        """The zoo's record, if this is one of its entries with the published weights."""
+        return None if self.checkpoint or _is_timm(self.zoo_name or "") else self.facts
 
     @property
     def loader(self) -> str | None:
         """The call that loads it; None where the zoo cannot."""
-        if self.adapter or self.weights or self.zoo_name is None:
-            return None
-        return zoo.Spec(self.zoo_name, self.readout, self.image_size).loader
+        return None if self.adapter or self.weights or self.zoo_name is None else self.spec.loader
 
     @property
     def backbone(self) -> tuple[object, ...]:
@@ -78,23 +99,39 @@ class Encoder:
             return self.parts
         if self.zoo_name is None:
             return id(self.module), id(self.preprocess)
-        return self.record.backbone if self.record else self.zoo_name, self.image_size, self.weights
+        network = self.record.backbone if self.record else self.zoo_name
+        return network, self.image_size, self.weights, self.checkpoint, self.prefix, self.quantised
+
+    @property
+    def side(self) -> int | None:
+        """The side of its input in pixels, where that is known without loading it."""
+        return self.image_size or (self.facts.preprocess.crop if self.facts else None)
+
+    @property
+    def license(self) -> str | None:
+        """That of the published weights; None if it is not known, or the weights are the user's."""
+        return self.facts.license if self.facts and not self.checkpoint else None
+
+    def variant(self, image_size: int | None = None, readout: str | None = None) -> "Encoder":
+        """The same network at another size, or with another read-out, under the name that says so."""
+        changed = replace(self, readout=readout or self.readout, image_size=image_size or self.image_size)
+        return replace(changed, name=str(changed.spec))
 
     def readouts(self) -> tuple[str, ...]:
-        """What a zoo network offers. One with a class token also offers `blocks`: that of every block."""
+        """What a named network offers. A zoo transformer also offers `blocks`: the tokens of every block."""
         offered = zoo.readouts(str(self.zoo_name))
-        return (*offered, "blocks") if "cls" in offered else offered
+        return (*offered, "blocks") if "4xcls" in offered else offered
 
-    def check_readout(self) -> None:
+    def check_readout(self, offered: Sequence[str] | None = None) -> None:
         """Refuse a read-out that the network does not offer. No weights are loaded for that."""
-        if self.readout and self.readout not in (offered := self.readouts()):
+        if self.readout and self.readout not in (offered := offered or self.readouts()):
             raise InputError(
                 f"{self.zoo_name} has no read-out {self.readout!r}. Use one of: {', '.join(offered)}."
             )
 
 
 def resolve_encoder(spec: Any, *, image_size: int | None = None) -> Encoder:
-    """Read `"name"`, `"name:readout@size"`, `"timm/model"`, `(module, preprocess)` or a bare module.
+    """Read `"name"`, `"name:readout@size=checkpoint"`, `(module, preprocess)` or a bare module.
 
     `image_size` applies to a name that gives no size itself, and becomes part of that name. A bare module
     gets a Dataset's tensors as they are, and pictures as RGB tensors in 0..1.
@@ -103,12 +140,18 @@ def resolve_encoder(spec: Any, *, image_size: int | None = None) -> Encoder:
         return spec
     if isinstance(spec, str):
         asked = _parse(spec)
-        name = asked.name.lower() if _is_timm(asked.name) else zoo.record(asked.name).name
+        name = _known_name(asked)
         if image_size is not None:
             check_whole(1, image_size=image_size)
         if (size := asked.image_size or image_size) and size > MAX_IMAGE_SIZE:
             raise InputError(f"The image size {size} is out of range. Pass 1 to {MAX_IMAGE_SIZE} pixels.")
-        return Encoder(str(replace(asked, name=name, image_size=size)), name, asked.readout, size)
+        if asked.weights and not Path(asked.weights).expanduser().is_file():
+            raise InputError(
+                f"There is no checkpoint file {asked.weights!r}. Write NAME=FILE, with any :READOUT and "
+                "@SIZE before the equals sign."
+            )
+        label = str(replace(asked, image_size=size))
+        return Encoder(label, name, asked.readout, size, checkpoint=asked.weights, prefix=asked.prefix)
     module, preprocess = spec if _is_pair(spec) else (spec, None)
     if not callable(module):
         raise InputError(f"A {type(spec).__name__} is no encoder. Pass a name or (module, preprocess).")
@@ -123,8 +166,8 @@ def resolve_encoders(
     """Several encoders, each once, with distinct names.
 
     Takes one spec, a list of them, or a mapping from a name of your choice to a spec. Names may hold
-    wildcards: `"dino_*"`, `"dinov2_vit?14:cls+avg"`. Each spec first goes through `convert`, by which a
-    later layer turns its own kinds, such as a saved classifier, into an `Encoder`.
+    wildcards: `"dino_*"`, `"dinov2_vit?14:cls+avg"`, `"dino_rn50=runs/*.ckpt"`. Each spec first goes
+    through `convert`, by which a later layer turns its own kinds, such as a classifier, into an `Encoder`.
     """
 
     def resolve(spec: Any) -> Encoder:
@@ -143,6 +186,13 @@ def resolve_encoders(
     if not encoders:
         raise InputError("No encoder was given. Pass at least one name; `riskzoo list` shows them.")
     return list(encoders.values())
+
+
+def is_classifier_file(spec: object) -> bool:
+    """Whether this names a saved classifier. `NAME=FILE.safetensors` names a checkpoint instead."""
+    if not (isinstance(spec, str) and spec.lower().endswith(".safetensors")):
+        return isinstance(spec, os.PathLike)
+    return Path(spec).expanduser().is_file() or not ("=" in spec or zoo.Spec(spec).is_foreign)
 
 
 def is_several(specs: Any) -> bool:
@@ -173,8 +223,29 @@ def _parse(text: str) -> "zoo.Spec":
         raise InputError(str(error)) from None
 
 
+def _known_name(asked: "zoo.Spec") -> str:
+    """The name that `zoo.load` takes. Beside a checkpoint, a zoo or timm architecture will do."""
+    if asked.is_foreign or _is_timm(asked.name):
+        return asked.name
+    try:
+        return zoo.record(asked.name).name
+    except zoo.ZooError as unknown:
+        if not asked.weights:
+            raise
+        if alike := [name for name in zoo.names() if zoo.record(name).architecture == asked.name]:
+            return min(alike, key=lambda name: not name.startswith("init_"))
+        try:
+            return zoo.record(f"timm/{asked.name}").name
+        except zoo.ZooError:
+            raise unknown from None
+
+
 def _expand(pattern: str) -> list[str]:
     asked = _parse(pattern)
+    if asked.weights:
+        files = sorted(glob.glob(str(Path(asked.weights).expanduser())))  # noqa: PTH207 - it may be absolute
+        is_literal = not files or Path(asked.weights).is_file()
+        return [pattern] if is_literal else [str(replace(asked, weights=file)) for file in files]
     if not (names := zoo.names(asked.name)):
         raise InputError(f"No encoder matches {asked.name!r}. `riskzoo list` shows them all.")
     return [str(replace(asked, name=name)) for name in names]

@@ -1,7 +1,7 @@
 """The training loop, and the seeding and batches that go with it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -54,9 +54,15 @@ def trainable(model: nn.Module) -> list[nn.Parameter]:
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Seed torch for a block, and give the caller's random state back afterwards."""
+def seeded(seed: int, device: torch.device | None = None) -> Iterator[None]:
+    """Seed torch on the CPU and on this device for a block, and then give the caller's random state back."""
     check_whole(0, seed=seed)
-    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-        torch.manual_seed(seed)
+    with ExitStack() as stack:
+        stack.callback(torch.set_rng_state, torch.get_rng_state())
+        torch.default_generator.manual_seed(int(seed))
+        if device is not None and device.type != "cpu":
+            own = torch.get_device_module(device)
+            stack.callback(own.set_rng_state, own.get_rng_state(device), device)
+            with own.device(device) if device.type == "cuda" else nullcontext():
+                own.manual_seed(int(seed))
         yield

@@ -1,12 +1,13 @@
 """Batched matrix products and factorisations, each by the route that suits the device."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 
 import torch
 from torch import Tensor
 
-_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()
+from ..numerics.devices import float32_as
+
 # Below this many multiplications, preparing a oneDNN kernel for a new shape costs more than it saves.
 _LARGE = 1 << 22
 _STRIP = 128
@@ -14,26 +15,31 @@ _STRIP = 128
 
 def product(a: Tensor, b: Tensor) -> Tensor:
     """`a @ b.mT`. On x86, `@` goes through MKL, which on AMD processors is far slower than oneDNN."""
-    if _ONEDNN and a.is_cpu and len(a) == len(b) == 1 and a.numel() * b.shape[1] >= _LARGE:
+    if a.is_cpu and len(a) == len(b) == 1 and a.numel() * b.shape[1] >= _LARGE and _has_onednn():
         # With gaps between the rows of `b`, oneDNN would take a route that is a thousand times slower.
         dense = b[0] if b[0].T.is_contiguous() else b[0].contiguous()
-        result: Tensor = torch.ops.mkldnn._linear_pointwise(a[0].contiguous(), dense, None, "none", [], "")
-        return result[None]
+        return _onednn_product(a[0].contiguous(), dense)[None]
     return a @ b.mT
 
 
-@contextmanager
-def tensor_cores(wanted: bool) -> Iterator[None]:
-    """Let CUDA round the factors of float32 products to TF32's ten bits for a while."""
-    if not wanted:
-        yield
-        return
-    settings = torch.backends.cuda.matmul
-    before, settings.fp32_precision = settings.fp32_precision, "tf32"
+def _onednn_product(a: Tensor, b: Tensor) -> Tensor:
+    result: Tensor = torch.ops.mkldnn._linear_pointwise(a, b, None, "none", [], "")
+    return result
+
+
+@cache
+def _has_onednn() -> bool:
+    """That operator is private to torch, so it is used only where it exists and gives the right answer."""
+    a = torch.arange(6.0).view(2, 3)
     try:
-        yield
-    finally:
-        settings.fp32_precision = before
+        return torch.backends.mkl.is_available() and torch.equal(_onednn_product(a, a + 1), a @ (a + 1).T)
+    except (AttributeError, RuntimeError):
+        return False
+
+
+def tensor_cores(wanted: bool) -> AbstractContextManager[None]:
+    """Let CUDA round the factors of float32 products to TF32's ten bits for a while."""
+    return float32_as("tf32", torch.backends.cuda.matmul) if wanted else nullcontext()
 
 
 def gram(X: Tensor) -> Tensor:

@@ -42,7 +42,10 @@ class Memory:
         products = self._products[:, by_age[:, None], by_age].triu()
 
         def divide(rows: Tensor, by: Tensor, upper: bool) -> Tensor:
-            quotient: Tensor = torch.linalg.solve_triangular(by, rows, upper=upper, left=False)
+            # Before March 2026, torch on MPS misread input that is not contiguous.
+            quotient: Tensor = torch.linalg.solve_triangular(
+                by.contiguous(), rows.contiguous(), upper=upper, left=False
+            )
             return quotient
 
         first = divide((gradient[:, None] @ steps.mT)[..., by_age], products.mT, upper=False)

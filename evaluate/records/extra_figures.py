@@ -34,7 +34,8 @@ def statistics(loaded: LoadedEncoder, task: Task, view_images: int) -> Figures:
     figures: Figures = {}
     for split, part, y in splits:
         figures |= _prefixed(split, _class_statistics(part.values, y, task.seed))
-    record = zoo.record(str(loaded.encoder.zoo_name))
+    if (record := loaded.encoder.facts) is None:  # Only a record says how to augment.
+        return figures
     recipes = {"aug": _PLAIN_AUGMENTATION} | (
         {"realaug": record.augmentation} if _has_own_recipe(record) else {}
     )

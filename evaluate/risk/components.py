@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-ORDERS = ("standard", "alternative")
 Interval = tuple[float, float]
 
 _Z = 1.959963984540054

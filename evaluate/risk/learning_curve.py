@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import norm
+from scipy.special import ndtri
 
 from .components import Rate
 
@@ -57,7 +57,7 @@ class LearningCurve:
         error, n = self.error(factor), self.test.n
         labels = _LABEL_NOISE * _standard_error(self.risk, n / self.share_tested)
         spread = math.hypot(_GAIN_NOISE * self.gain(factor), _standard_error(error, n), labels)
-        reach = float(norm.ppf((1 + COVERAGE) / 2)) * spread
+        reach = float(ndtri((1 + COVERAGE) / 2)) * spread
         steepest = self.risk - (self.held_out - self.lowest_floor) * (1 - remaining(factor))
         return max(0.0, min(error - reach, steepest)), min(100.0, error + reach)
 
@@ -108,7 +108,7 @@ def extend(
     likely = weights > 1e-9
     weights, expected = weights[likely], (floors + (risk - floors) * factor**-_ALPHAS)[likely]
     rate = (expected * n_test / 100 + 2) / (n_test + 4)  # Agresti and Coull's, which is never 0
-    scores = norm.ppf((np.arange(_N_NOISES) + 0.5) / _N_NOISES)
+    scores = ndtri((np.arange(_N_NOISES) + 0.5) / _N_NOISES)
     observed = expected[..., None] + 100 * np.sqrt(rate * (1 - rate) / n_test)[..., None] * scores
     tails = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
     spread = np.broadcast_to(weights[..., None], observed.shape)

@@ -50,7 +50,9 @@ def measured_reference(
 def encoder_reference(loaded: LoadedEncoder, task: Task, settings: Settings) -> Reference | None:
     """The reference for an encoder on images, for any `approx` that `decompose` takes."""
     encoder, options = loaded.encoder, loaded.extractor.options
-    approx = settings.approx.lower() if isinstance(settings.approx, str) else settings.approx
+    approx = settings.approx
+    if isinstance(approx, str) and approx.lower() in ("imagenet", "train", "self"):
+        approx = approx.lower()
     if approx == "imagenet" or (approx is None and is_imagenet(task.labels)):
         return _published(encoder, required=approx is not None)
     if approx == "train":

@@ -16,8 +16,9 @@ FORMAT = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
-    """What a result was measured on, and how. Features given as arrays leave the first four None.
+    """What a result was measured on, and how. Features given as arrays leave the first six None.
 
+    `backend` is `torch` or `openvino`, and `draft` says whether large JPEG files were decoded smaller.
     `estimator` is `curve` or `study`, and `metric` is `error` or `balanced`.
     `penalties` has the L2 penalty, on standardised features, of the probe behind each error. `converged`
     covers every probe. `reading` has the options that turned deep or many-channel images into pixels.
@@ -27,6 +28,8 @@ class Provenance:
     readout: str | None = None
     image_size: int | None = None
     precision: str | None = None
+    backend: str | None = None
+    draft: bool | None = None
     data_fingerprint: str
     approx_source: str | None
     estimator: str = "study"

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ..choices import ESTIMATORS, ORDERS
 from ..data.labels import Labels
 from ..data.splits import Budget
 from ..errors import InputError, check_choice, check_whole
-from .components import ORDERS
 
 BUDGETS = (30, "1%", 5, 3)
 DRAWS = 5
 MAX_DRAWS = 1000
 TWIN_EPOCHS = 30
-ESTIMATORS = ("auto", "curve", "study")
 
 _IMAGENET_SHAPE = 1_281_167, 1000
 

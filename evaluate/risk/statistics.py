@@ -99,16 +99,19 @@ def representation_statistics(
             f"alpha_ranks is {alpha_ranks}. Give a first and a later last rank, such as (2, 12)."
         )
 
+    rank, uniformity = _correlation_rank(X), _uniformity(X, seed)
+    if d > n:
+        # The rest depends only on the rows' inner products, which n columns can keep.
+        X = np.linalg.qr(X.T.astype(np.float64), mode="r").T
     mean = column_moments(X)[0]
     total = scatter(X, mean)
     singular_values = np.sqrt(spectrum(total + n * np.outer(mean, mean))[:n])
-    rank = _correlation_rank(total)
     within, between, intra_var, alignment = _class_moments(X, codes, mean)
     return Statistics(
         **vars(_collapse(within, between, len(classes), intra_var, alignment, rank)),
         rank=rank,
         rank_Z=int(kept(singular_values).sum()),
-        uniformity=_uniformity(X, seed),
+        uniformity=uniformity,
         rankme=effective_rank(singular_values),
         alpha_req=power_law_decay(spectrum(total), *alpha_ranks),
     )
@@ -188,12 +191,16 @@ def _collapse(
     )
 
 
-def _correlation_rank(total: Array) -> int:
-    varies = np.diag(total) > 0
-    if not varies.any():
+def _correlation_rank(X: Array) -> int:
+    mean, spread = column_moments(X)
+    if not (varies := spread > 0).any():
         return 0
-    spread = np.sqrt(np.diag(total)[varies])
-    return int(kept(spectrum(total[np.ix_(varies, varies)] / np.outer(spread, spread))).sum())
+    if X.shape[1] > len(X):  # The rows' Gram matrix has the same eigenvalues.
+        standard = (X[:, varies] - mean[varies]) / spread[varies]
+        products = standard @ standard.T
+    else:
+        products = scatter(X, mean)[np.ix_(varies, varies)] / np.outer(spread[varies], spread[varies])
+    return int(kept(spectrum(products / len(X))).sum())
 
 
 def _uniformity(X: Array, seed: int) -> float:

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import nn
-from torchvision.transforms import Compose
 
 from ... import zoo
 from ..data.decode import to_rgb
 from ..data.task import Task
 from ..errors import InputError
-from ..features.network import OwnNetwork
+from ..features.own import OwnNetwork
 from ..features.specs import Encoder
 from ..numerics.arrays import Indices
 from ..numerics.training import Batch, descend, seeded
@@ -27,7 +26,7 @@ def train_twin(encoder: Encoder, task: Task, epochs: int, device: torch.device) 
     The caller's module and random state are left as they were.
     """
     y, rng = task.labels.y, np.random.default_rng(task.seed)
-    with seeded(task.seed):
+    with seeded(task.seed, device):
         twin = _untrained(encoder)
         network = OwnNetwork(twin)
         body = nn.Sequential(network.module, nn.Flatten()).to(device).eval()
@@ -57,7 +56,9 @@ def _untrained(encoder: Encoder) -> Encoder:
         module, preprocess = zoo.load(
             encoder.zoo_name, pretrained=False, readout=encoder.readout, image_size=encoder.image_size
         )
-        return Encoder(name, module=module.requires_grad_(), preprocess=Compose([to_rgb, preprocess]))
+        return Encoder(
+            name, module=module.requires_grad_(), preprocess=lambda image: preprocess(to_rgb(image))
+        )
     if not isinstance(encoder.module, nn.Module):
         raise InputError(
             f"{encoder.name} is no torch module, so it cannot be trained. Give approx another way."

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ... import zoo
 from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError, reason
@@ -25,7 +24,7 @@ _COLUMNS = {
     "p_best": float, "images_per_second": float,
     "n_rows": "Int64", "dim": "Int64", "n_parameters": "Int64", "license": object,
     "loader": object, "converged": "boolean", "failure": object, "weights_digest": object, "readout": object,
-    "image_size": "Int64", "precision": object,
+    "image_size": "Int64", "precision": object, "backend": object,
 }  # fmt: skip
 
 
@@ -40,7 +39,7 @@ class Entry:
 
 def score_encoder(method: Method, loaded: LoadedEncoder, task: Task) -> Entry:
     """The work of `select` on one encoder."""
-    encoder, module = loaded.encoder, loaded.extractor.network.module
+    encoder = loaded.encoder
     expectation, speed = None, None
     if method.head == "finetune":
         score, dim, origin = _finetuned(method, loaded, task)
@@ -50,15 +49,15 @@ def score_encoder(method: Method, loaded: LoadedEncoder, task: Task) -> Entry:
         dim, origin, speed = features.values.shape[1], features.origin, features.images_per_second
         expectation = _expectation(score, features.values, task.labels, method) if method.estimate else None
     resampled = resample(score, task.labels.y, method.seed, task.labels.groups)
-    record = zoo.record(encoder.zoo_name) if encoder.zoo_name else None
-    size = sum(p.numel() for p in module.parameters()) if isinstance(module, torch.nn.Module) else None
     cells = {
         "score": score.value,
         "score_se": resampled.replicates.std() if np.isfinite(score.value) else None,
         "n_rows": len(task.train),
         "dim": dim,
-        "n_parameters": record.n_parameters if record else size,
-        "license": record and record.license,
+        "n_parameters": encoder.facts.n_parameters
+        if encoder.facts
+        else loaded.extractor.network.n_parameters,
+        "license": encoder.license,
         "loader": encoder.loader,
         "converged": score.converged,
         "images_per_second": speed,
@@ -102,8 +101,8 @@ def _finetuned(method: Method, loaded: LoadedEncoder, task: Task) -> tuple[Score
 
     shape, readout = inputs(np.arange(1)).shape[1:], network.readout(loaded.encoder)
     if loaded.encoder.zoo_name is not None:
-        network.module.choose(readout)  # type: ignore[operator]
+        network.module.choose(readout)
     losses, dim = finetune_losses(network.module, inputs, task.labels.y, loaded.extractor.device, method.seed)
     loaded.extractor.forward_passes += losses.size
-    origin = Origin(network.weights, readout, shape[-1] if len(shape) == 3 else None, "fp32")
+    origin = Origin(network.weights, readout, shape[-1] if len(shape) == 3 else None, "fp32", "torch", False)
     return summed_loss(losses, method.estimator), dim, origin

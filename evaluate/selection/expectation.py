@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import beta
+from scipy.special import betaincinv
 
 from ..data.labels import Labels
 from ..numerics.arrays import Array
@@ -38,5 +38,5 @@ def expect(held_out: Score, labels: Labels, seed: int) -> Expectation:
     if 0 < error < 100 and deviations.var() > 0:
         independent = min(independent, error * (100 - error) / deviations.var())
     wrong = independent * error / 100
-    low, high = 100 * beta.ppf([0.025, 0.975], wrong + 0.5, independent - wrong + 0.5)
+    low, high = 100 * betaincinv(wrong + 0.5, independent - wrong + 0.5, [0.025, 0.975])
     return Expectation(error, min(float(low), error), max(float(high), error), draws)

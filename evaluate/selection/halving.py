@@ -19,10 +19,11 @@ _FEWEST_PER_ENVIRONMENT = 30
 
 @dataclass(frozen=True)
 class Round:
-    """The best `candidates` so far are scored on `rows` rows."""
+    """The best `candidates` so far are scored on `rows` rows, at half their image size if it is `small`."""
 
     candidates: int
     rows: int
+    small: bool = False
 
 
 def growing_order(y: Indices, env: Indices | None, seed: int) -> Indices:
@@ -54,22 +55,38 @@ def schedule(candidates: int, rows: int, fewest: int) -> list[Round]:
     return [Round(round(field), round(size)) for field, size in zip(fields, sizes, strict=True)]
 
 
+def on_fewer_pixels(rounds: Sequence[Round]) -> list[Round]:
+    """The same schedule with its early rounds on small images.
+
+    The finalists then meet at full size on the rows of the last early round. Only the leader, and any that
+    ties with it, goes on to all the rows.
+    """
+    *early, last = rounds
+    if not early:
+        return [last]
+    return [
+        *(replace(each, small=True) for each in early),
+        replace(last, rows=early[-1].rows),
+        replace(last, candidates=1),
+    ]
+
+
 def race(
     names: Sequence[str],
     rounds: Sequence[Round],
-    score: Callable[[list[str], int], Mapping[str, Resampled]],
+    score: Callable[[list[str], Round], Mapping[str, Resampled]],
     *,
     higher_is_better: bool,
 ) -> dict[str, Standing]:
     """Each candidate's standing in the last round that it ran, best first.
 
-    `score(names, rows)` scores one round, and leaves out any candidate that fails. One that ties with the
+    `score(names, round)` scores one round, and leaves out any candidate that fails. One that ties with the
     leader is never dropped. If all of a round fail, the others run again from the start.
     """
     running = list(names)
     history: list[tuple[list[str], dict[str, Standing]]] = []
     for position, current in enumerate(rounds):
-        if not (scores := score(running, current.rows)):
+        if not (scores := score(running, current)):
             failed = set(running) | {
                 name for field, places in history for name in field if name not in places
             }

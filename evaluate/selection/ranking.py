@@ -14,16 +14,17 @@ from ..data.task import Task
 from ..errors import InputError, listing
 from ..features.options import Options
 from ..features.runner import Outcomes
-from ..features.specs import by_backbone
+from ..features.specs import Encoder, by_backbone
 from ..route import Route, given_data, open_route
 from .bootstrap import Resampled, Standing
 from .entries import Entry, ranked_table, score_encoder
-from .halving import Round, fewest_rows, growing_order, race, schedule
+from .halving import Round, fewest_rows, growing_order, on_fewer_pixels, race, schedule
 from .held_out import check_environments
 from .scores import SCORES, Method, check_pairs
 
 # With fewer backbones than this, halving would save under half of the extraction.
 _MANY_BACKBONES = 6
+_LEAST_HALVED_SIDE = 192
 _FINETUNE_ROWS = 512
 
 
@@ -64,7 +65,8 @@ def select(
         estimator: How `speed` sums the losses of its four epochs: `tse`, `tse_e` or `tse_ema`.
         environments: For `invariance`, that of each image. By default a manifest's column `env`, or the
             first level of folders arranged as ENVIRONMENT/CLASS/image.
-        halving: With six or more backbones, drop the worse candidates on small subsets of the images.
+        halving: With six or more backbones, drop the worse candidates on small subsets of the images,
+            which are shown at half size if every candidate takes 192 pixels or more.
         all_images: Where the data have no test split, rank on all of them. A later test on a part of these
             images then flatters the winner.
         image_size: For names that give no size themselves.
@@ -76,11 +78,11 @@ def select(
     Returns:
         A row per candidate, best first. Candidates that the data cannot tell apart share a `rank`; 95% of
         resamples rank it from `rank_low` to `rank_high`. Compare the `score` only between rows of equal
-        `n_rows`. `expected_error` is the test error to expect of its linear probe, in percent, with a 95%
-        interval from `expected_low` to `expected_high`, and `p_best` is the chance that this error is the
-        lowest of all. `loader` is the line that loads it. A candidate that could not be scored comes last,
-        with the reason in `failure`. `attrs` has the `baseline`, which is the error of always guessing the
-        commonest class, and says how the table was made.
+        `n_rows` and `image_size`. `expected_error` is the test error to expect of its linear probe, in
+        percent, with a 95% interval from `expected_low` to `expected_high`, and `p_best` is the chance that
+        this error is the lowest of all. `loader` is the line that loads it. A candidate that could not be
+        scored comes last, with the reason in `failure`. `attrs` has the `baseline`, which is the error of
+        always guessing the commonest class, and says how the table was made.
 
     >>> select(["dinov2_vits14", "sup_rn*_a1"], "photos/", shots=5).index[0]
     """
@@ -129,11 +131,23 @@ def run_race(route: Route, method: Method, *, halving: bool) -> tuple[dict[str, 
     rounds, order, total = [Round(len(names), len(y))], growing_order(y, env, method.seed), Outcomes[Entry]()
     if halving and method.head != "finetune" and len(by_backbone(route.encoders)) >= _MANY_BACKBONES:
         rounds = schedule(len(names), len(y), fewest_rows(y, env))
+        if all(map(_halved, route.encoders)):
+            rounds = on_fewer_pixels(rounds)
 
-    def score(running: list[str], size: int) -> dict[str, Resampled]:
+    def score(running: list[str], current: Round) -> dict[str, Resampled]:
         encoders = [encoder for encoder in route.encoders if encoder.name in running]
-        heat = replace(route, encoders=encoders, task=route.task.take(np.sort(order[:size])))
-        outcomes = heat.run(partial(score_encoder, method))
+        if current.small:
+            encoders = [replace(encoder, image_size=_halved(encoder)) for encoder in encoders]
+        heat = replace(route, encoders=encoders, task=route.task.take(np.sort(order[: current.rows])))
+        outcomes = heat.run(partial(score_encoder, method), extracts=method.head != "finetune")
+        if current.small and outcomes.failures:  # Some networks work only at their own size.
+            own = [encoder for encoder in route.encoders if encoder.name in outcomes.failures]
+            again = replace(heat, encoders=own).run(partial(score_encoder, method))
+            outcomes = Outcomes(
+                outcomes.results | again.results,
+                again.failures,
+                outcomes.forward_passes + again.forward_passes,
+            )
         total.results |= outcomes.results
         total.failures |= outcomes.failures
         total.forward_passes += outcomes.forward_passes
@@ -141,6 +155,13 @@ def run_race(route: Route, method: Method, *, halving: bool) -> tuple[dict[str, 
 
     places = race(names, rounds, score, higher_is_better=SCORES[method.by].higher_is_better)
     return places, replace(total, results={name: total.results[name] for name in places})
+
+
+def _halved(encoder: Encoder) -> int | None:
+    """Half the encoder's image size; None if that is small or unknown, or its layers were fitted to it."""
+    if encoder.weights or encoder.adapter or (encoder.side or 0) < _LEAST_HALVED_SIDE:
+        return None
+    return (encoder.side or 0) // 2
 
 
 def _scorable(task: Task, shots: int | str | None, method: Method) -> Task:

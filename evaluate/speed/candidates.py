@@ -47,7 +47,7 @@ def train_candidates(
         stepper = optimizer(parameters)
         settings = f"{getattr(loss, '__name__', loss)}, {type(stepper).__name__} {stepper.defaults}"
         recorder = LossRecorder(batch_size=len(held[0][0]), data=data, settings=settings)
-        with seeded(seed):
+        with seeded(seed, parameters[0].device):
             for _ in range(epochs):
                 losses = torch.stack([value.mean() for value in descend(model, held, loss, stepper)]).cpu()
                 for value in losses:

@@ -66,7 +66,7 @@ def darts_tse(
             loss(supernet(inputs.to(device, copy=True), mixture), targets.to(device)).mean().backward()
             stepper.step()
 
-    with seeded(seed), torch.enable_grad():
+    with seeded(seed, device), torch.enable_grad():
         for _ in range(rounds):
             window = list(itertools.islice(stream, steps))
             weights, moments = copy.deepcopy((supernet.state_dict(), stepper.state_dict()))
@@ -79,5 +79,8 @@ def darts_tse(
                 raise InputError("Training diverged. Lower the learning rate, or check the data for NaN.")
             train(window, learn_mixture=False)
     return Mixture(
-        {edge: dict(zip(free[edge], logits[edge].double().softmax(0).tolist(), strict=True)) for edge in free}
+        {
+            edge: dict(zip(free[edge], logits[edge].cpu().double().softmax(0).tolist(), strict=True))
+            for edge in free
+        }
     )

@@ -103,7 +103,7 @@ def _train(
     n, random = len(y), np.random.default_rng(seed)
     loss = partial(nn.functional.cross_entropy, reduction="none")
     losses = np.empty((EPOCHS, n))
-    with seeded(seed):
+    with seeded(seed, next(model.parameters()).device):
         for epoch in losses:
             order = [np.sort(rows) for rows in np.array_split(random.permutation(n), max(1, n // size))]
             batches = ((inputs(rows), torch.from_numpy(y[rows])) for rows in order)

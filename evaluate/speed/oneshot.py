@@ -53,7 +53,7 @@ def train_supernet(
     held, rng = hold(batches, seed), random.Random(seed)
     supernet, device = working_copy(space)
     stepper = optimizer(trainable(supernet))
-    with seeded(seed), torch.enable_grad():
+    with seeded(seed, device), torch.enable_grad():
         for inputs, targets in held * epochs:
             choices = draw(supernet.options, method, rng)
             stepper.zero_grad()
@@ -113,7 +113,7 @@ def rank_candidates(
     ranking = []
     for choice in choices:
         model = supernet.build(choice)
-        with seeded(seed):
+        with seeded(seed, device):
             if parameters := trainable(model):
                 losses = list(descend(model, held, loss, optimizer(parameters)))
             else:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..numerics.arrays import as_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ class LossRecorder:
 def _epochs(losses: Any) -> list[np.ndarray]:
     """The losses of each epoch. The epochs may differ in length, as when a run was cut short."""
     try:
-        epochs = [np.asarray(epoch, dtype=np.float64) for epoch in losses]
+        epochs = [np.asarray(_on_host(epoch), dtype=np.float64) for epoch in losses]
     except (TypeError, ValueError) as error:
         raise InputError(f"The losses are not a sequence of numbers ({error}). Give one per epoch.") from None
     if not epochs or any(epoch.size == 0 or epoch.ndim > 1 for epoch in epochs):
@@ -114,6 +115,13 @@ def _epochs(losses: Any) -> list[np.ndarray]:
             "Give the losses as (epochs,) or (epochs, batches), with at least one in each epoch."
         )
     return epochs
+
+
+def _on_host(losses: Any) -> Any:
+    """Tensors may be on any device, and may carry gradients."""
+    if isinstance(losses, list | tuple):
+        return list(map(_on_host, losses))
+    return as_array(losses, "the losses")
 
 
 def _diverged(epochs: list[np.ndarray]) -> bool:

@@ -30,7 +30,7 @@ shared:
   where: https://github.com/HobbitLong/PyContrast
   year: 2020
   month: 5
-  license: BSD-3-Clause
+  license: BSD-2-Clause
   is_official: true
   is_industry: false
   is_our_extract: false

@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 
 from riskzoo import evaluate
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.features.network import ZooNetwork
+from riskzoo.evaluate.features.named import ZooNetwork
 from riskzoo.evaluate.features.specs import Encoder, Weights, resolve_encoder
 from support import ROOT
 from support.fitting import RESNET, VIT, random_weights

@@ -12,7 +12,7 @@ from riskzoo.evaluate.classifier.finetuning import FineTuning, Recipe
 from riskzoo.evaluate.classifier.pictures import Pictures
 from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.features.fingerprint import weights_digest
-from riskzoo.evaluate.features.network import ZooNetwork
+from riskzoo.evaluate.features.named import ZooNetwork
 from riskzoo.evaluate.features.specs import resolve_encoder
 from support.fitting import RESNET, VIT, random_weights
 from support.images import digits, training_set

@@ -25,6 +25,13 @@ encoders:
     architecture: vit_huge_patch14_clip_quickgelu_224
     dim: 1280
     n_parameters: 630766080
+    preprocess:
+      resize: 224
+      crop: 224
+      squash: true
+      interpolation: bicubic
+      mean: [0.48145466, 0.4578275, 0.40821073]
+      std: [0.26862954, 0.26130258, 0.27577711]
     weights:
       - repo: timm/vit_huge_patch14_clip_224.dfn5b
       - repo: timm/vit_huge_patch14_clip_224.dfn5b

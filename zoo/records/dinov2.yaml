@@ -14,6 +14,7 @@ encoders:
     evidence: real
     weights:
       - repo: facebook/dinov2-small
+        revision: ed25f3a31f01632728cabb09d1542f84ab7b0056
         sha256: ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1
       - repo: timm/vit_small_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vits14/dinov2_vits14_pretrain.pth
@@ -31,8 +32,11 @@ encoders:
     architecture: dinov2-vit-b14
     dim: 768
     n_parameters: 86579712
-    evidence: built
+    evidence: real
     weights:
+      - repo: facebook/dinov2-base
+        revision: f9e44c814b77203eaa57a6bdbbd535f21ede1415
+        sha256: d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841
       - repo: timm/vit_base_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitb14/dinov2_vitb14_pretrain.pth
     note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.

@@ -19,4 +19,5 @@ encoders:
     evidence: real
     weights:
       - repo: google/vit-base-patch16-224
+        revision: 3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3
         sha256: 1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d

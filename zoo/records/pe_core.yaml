@@ -10,7 +10,13 @@ encoders:
     architecture: vit_pe_core_base_patch16_224
     dim: 768
     n_parameters: 92886528
-    preprocess: {resize: 224, crop: 224, interpolation: bicubic, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
+    preprocess:
+      resize: 224
+      crop: 224
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_pe_core_base_patch16_224.fb
   pe_core_vitL14_px336:
@@ -18,6 +24,12 @@ encoders:
     architecture: vit_pe_core_large_patch14_336
     dim: 1024
     n_parameters: 316102656
-    preprocess: {resize: 336, crop: 336, interpolation: bicubic, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
+    preprocess:
+      resize: 336
+      crop: 336
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_pe_core_large_patch14_336.fb

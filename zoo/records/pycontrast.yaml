@@ -2,7 +2,7 @@ version: 1
 shared:
   family: pycontrast
   homepage: https://github.com/HobbitLong/PyContrast
-  license: BSD-3-Clause
+  license: BSD-2-Clause
   architecture: rn50
   readout: avgpool
   dim: 2048

@@ -3,15 +3,25 @@ shared:
   family: siglip
   license: Apache-2.0
   readout: attnpool
-  preprocess: {resize: 248, crop: 224, interpolation: bicubic, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
+  preprocess:
+    resize: 224
+    crop: 224
+    squash: true
+    interpolation: bicubic
+    mean: [0.5, 0.5, 0.5]
+    std: [0.5, 0.5, 0.5]
   evidence: built
 encoders:
   siglip_vitB16:
-    homepage: https://huggingface.co/timm/vit_base_patch16_siglip_224.webli
+    homepage: https://huggingface.co/google/siglip-base-patch16-224
     architecture: vit_base_patch16_siglip_224
     dim: 768
     n_parameters: 92884224
+    evidence: real
     weights:
+      - repo: google/siglip-base-patch16-224
+        revision: 7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed
+        sha256: 2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8
       - repo: timm/vit_base_patch16_siglip_224.webli
   siglip_so400m14:
     homepage: https://huggingface.co/timm/vit_so400m_patch14_siglip_224.webli
@@ -32,7 +42,13 @@ encoders:
     architecture: vit_large_patch16_siglip_256
     dim: 1024
     n_parameters: 315956224
-    preprocess: {resize: 284, crop: 256, interpolation: bicubic, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
+    preprocess:
+      resize: 256
+      crop: 256
+      squash: true
+      interpolation: bicubic
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_large_patch16_siglip_256.v2_webli
   siglip2_so400m14:

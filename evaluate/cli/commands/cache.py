@@ -18,9 +18,17 @@ def cache(
     add: Annotated[
         Path | None, typer.Option(help="Copy in a checkpoint, for the record that has its SHA-256.")
     ] = None,
+    older_than: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="DAYS", help="Delete features that were not used for so many days."),
+    ] = None,
+    max_size: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="GB", help="Delete the least recently used features, down to this size."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show or clear the cached weights and features."""
+    """Show, prune or clear the cached weights and features."""
     from rich.filesize import decimal
 
     from ...features import cache as features
@@ -35,6 +43,11 @@ def cache(
                 "Hugging Face's files stay, as other libraries share them. `hf cache rm` deletes them."
             )
         zoo.clear_weights()
+    if (older_than, max_size) != (None, None):
+        gone = features.prune(
+            older_than=older_than and 86_400 * older_than, max_size=max_size and 1e9 * max_size
+        )
+        output.note(f"Deleted {len(gone):,} entries, of {decimal(sum(entry.size for entry in gone))}.")
     if add is not None:
         output.note(f"Cached the file with SHA-256 {zoo.add_weights(add)}.")
 
@@ -43,7 +56,7 @@ def cache(
         for kept in zoo.cached_weights()
     ]
     for entry in sorted(features.entries(), key=lambda each: (each.encoder, each.readout, each.rows)):
-        content = f"{entry.encoder}, {entry.readout}, {entry.rows:,} x {entry.dim:,}"
+        content = f"{entry.encoder}, {entry.readout}" + f", {entry.rows:,} x {entry.dim:,}" * bool(entry.dim)
         rows.append({"kind": "features", "content": content, "bytes": entry.size, "path": entry.path})
     if as_json:
         output.print_json(rows)

@@ -55,11 +55,22 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
 
     by, ranked = facts["by"], [row for row in rows if row["failure"] is None]
     ranks = [row["rank"] for row in ranked]
-    header = ["rank", "encoder", by, "expected error", "P(best)", "images", "images/s", "dim", "parameters"]
+    header = [
+        "rank",
+        "encoder",
+        by,
+        "expected error",
+        "P(best)",
+        "images",
+        "pixels",
+        "images/s",
+        "dim",
+        "parameters",
+    ]
     output.print_table(
         [*header, "licence"],
         (_cells(row, tied=ranks.count(row["rank"]) > 1) for row in ranked),
-        left=(0, 1, 9),
+        left=(0, 1, 10),
     )
     direction = "Higher" if facts["higher_is_better"] else "Lower"
     output.say(f"\n{by}: {SCORES[by].meaning}. {direction} is better.")
@@ -71,6 +82,8 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     output.say(f"The {error} of always guessing the commonest class is {facts['baseline']:.1f}%.")
     if len({row["n_rows"] for row in ranked}) > 1:
         output.say("Those with fewer images were dropped early. Compare figures on equal images only.")
+    if len({row["n_rows"] for row in ranked}) > 1 and len({row["image_size"] for row in ranked}) > 1:
+        output.say("pixels: the image size at which it was last scored. Early rounds may use half the size.")
     if unsure := [row["encoder"] for row in ranked if not row["converged"]]:
         output.say(f"Training {'diverged' if by == 'speed' else 'did not converge'}: {', '.join(unsure)}.")
     if failed := [row["encoder"] for row in rows if row["failure"] is not None]:
@@ -107,6 +120,7 @@ def _cells(row: dict[str, Any], *, tied: bool) -> list[str]:
         expected,
         chance,
         f"{row['n_rows']:,}",
+        output.number(row["image_size"], "d"),
         output.number(speed, ",.0f" if speed and speed >= 10 else ".2g"),
         str(row["dim"]),
         f"{size / 1e6:.1f}M",

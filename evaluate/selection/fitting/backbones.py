@@ -32,14 +32,14 @@ def short_list(device: torch.device, seconds: float) -> list[str]:
 
 
 def is_commercial(encoder: Encoder) -> bool:
-    """Whether the licence is known to allow commercial use. The user's own module is theirs to judge."""
-    licences = (zoo.record(each.zoo_name).license for each in encoder.members if each.zoo_name)
+    """Whether the licence is known to allow commercial use. The user's own weights are theirs to judge."""
+    licences = (each.license for each in encoder.members if each.zoo_name and not each.checkpoint)
     return all(metadata.allows_commercial_use(licence or "") for licence in licences)
 
 
 def is_open(encoder: Encoder) -> bool:
-    """Whether `fit` may resize, join or fine-tune it: it is a name, and no module or earlier classifier."""
-    return encoder.zoo_name is not None and encoder.adapter is None
+    """Whether `fit` may resize, join or fine-tune it: it is a zoo or timm network with no layers added."""
+    return encoder.facts is not None and encoder.adapter is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +77,16 @@ class Backbone:
 
     def at(self, side: int | None) -> list[Encoder]:
         """Its encoders at this size, with the same names if that is their own."""
-        return [each if side == self.side else _renamed(each, image_size=side) for each in self.encoders]
+        return [each if side == self.side else each.variant(image_size=side) for each in self.encoders]
 
     def readouts(self, side: int | None) -> list[Encoder]:
         """The same, with further read-outs of an encoder for which the user chose none."""
-        encoders = {each.spec if is_open(each) else each.name: each for each in self.at(side)}
+        encoders = {str(each.spec) if is_open(each) else each.name: each for each in self.at(side)}
         for encoder in [each for each in encoders.values() if is_open(each) and each.readout is None]:
             for readout in set(encoder.readouts()) - {zoo.record(str(encoder.zoo_name)).readout}:
                 if readout in _READOUTS:
-                    other = _renamed(encoder, readout=readout)
-                    encoders.setdefault(other.spec, other)
+                    other = encoder.variant(readout=readout)
+                    encoders.setdefault(other.name, other)
         return sorted(encoders.values(), key=lambda each: each.readout or "")
 
 
@@ -97,9 +97,10 @@ def survey(
     first = encoders[0]
     with clock.paused():
         extractor = Extractor(encoders, **options)
+        extractor.network.load()
     network, rows = extractor.network, images.rows[np.linspace(0, len(images) - 1, _TIMED_IMAGES, dtype=int)]
     start = time.monotonic()
-    batch = network.prepare(images.source, rows.tolist())
+    batch = network.prepare(images.source, rows.tolist(), draft=options.get("precision") != "fp32")
     decoding, readouts = (
         (time.monotonic() - start) / len(rows),
         [network.readout(replace(first, readout=None))],
@@ -121,10 +122,3 @@ def _timed(network: Network, batch: torch.Tensor, readouts: Sequence[str]) -> fl
     start = time.monotonic()
     network.forward(batch, readouts)
     return (time.monotonic() - start) / len(batch)
-
-
-def _renamed(encoder: Encoder, readout: str | None = None, image_size: int | None = None) -> Encoder:
-    changed = replace(
-        encoder, readout=readout or encoder.readout, image_size=image_size or encoder.image_size
-    )
-    return replace(changed, name=changed.spec)

@@ -122,7 +122,12 @@ def _contest(
     facts = {"rate": run.recipe.rate, "steps": (final or run).recipe.steps}
     head, n_train = Head(probe, temperature=verdict.temperature), len(labels if final else split[0])
     work = partial(_test, head, facts, n_train)
-    return replace(fitting.route, encoders=[replace(encoder, name=name)]).run(work).settle().popitem()[1]
+    return (
+        replace(fitting.route, encoders=[replace(encoder, name=name)])
+        .run(work, extracts=False)
+        .settle()
+        .popitem()[1]
+    )
 
 
 def _fastest(

@@ -119,7 +119,7 @@ class _Race:
                 replace(route, encoders=[each]).run(_training_features) for each in winner.encoder.members
             )
             train = np.hstack([outcomes.settle().popitem()[1] for outcomes in parts])
-        outcomes = replace(route, encoders=[winner.encoder]).run(partial(_decompose, train))
+        outcomes = replace(route, encoders=[winner.encoder]).run(partial(_decompose, train), extracts=False)
         return outcomes.settle().popitem()[1], train
 
     def _ranked(self) -> list[Candidate]:

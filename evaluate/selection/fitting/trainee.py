@@ -10,7 +10,7 @@ import torch
 
 from ...classifier.finetuning import BATCH, FineTuning, Recipe
 from ...classifier.pictures import Pictures
-from ...features.network import ZooNetwork
+from ...features.named import ZooNetwork
 from ...features.progress import progress_bar
 from ...features.specs import Encoder
 from ...numerics.arrays import Indices

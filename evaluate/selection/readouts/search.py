@@ -121,7 +121,7 @@ def search_readout(
     default = replace(asked, readout=None) if asked.readout == "blocks" else asked
     source = replace(asked, readout="blocks") if "blocks" in asked.readouts() else asked
     work = partial(_search, source, by, HEADS[:1] if linear or by == "evidence" else HEADS, shots is None)
-    found = replace(route, encoders=[default], task=task).run(work).settle()[default.name]
+    found = replace(route, encoders=[default], task=task).run(work, extracts=False).settle()[default.name]
     facts = replace(found.facts, fitted_on=route.task.fingerprint)  # Of all the images, not of the shots.
     return replace(found, facts=facts, classifier=replace(found.classifier, facts=facts))
 
