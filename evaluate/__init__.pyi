@@ -43,6 +43,8 @@ from .selection.fitting.fit import fit as fit
 from .selection.held_out import Invariance as Invariance
 from .selection.held_out import invariance_features as invariance_features
 from .selection.invariance import invariance as invariance
+from .selection.monitoring import monitor as monitor
+from .selection.monitoring import monitor_callback as monitor_callback
 from .selection.ranking import select as select
 from .selection.readouts.search import ReadoutSearch as ReadoutSearch
 from .selection.readouts.search import search_readout as search_readout

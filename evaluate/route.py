@@ -95,6 +95,11 @@ def only(encoders: Sequence[Encoder]) -> Encoder:
     return encoders[0]
 
 
+def one_encoder(spec: Any, image_size: int | None) -> Encoder:
+    """The same, from what the user gave."""
+    return only(resolve_encoders(spec, image_size=image_size, convert=_classifier_as_encoder))
+
+
 def extract_features(
     encoder: Any,
     data: Any,
@@ -112,7 +117,7 @@ def extract_features(
     >>> train.values.shape, train.paths[0], train.labels[0]
     """
     reading, extraction = split_options(options)
-    resolved = only(resolve_encoders(encoder, image_size=image_size, convert=_classifier_as_encoder))
+    resolved = one_encoder(encoder, image_size)
     splits = load_images(data, skip_unreadable=skip_unreadable, **reading)
     classes = sorted(
         {str(y) for part in splits.values() if part.labels is not None for y in set(part.labels)}

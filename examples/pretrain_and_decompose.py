@@ -4,6 +4,8 @@ Pretrain an encoder on the training images without their labels (SimCLR), train 
 split the linear probe's test error into all four components.
 """
 
+from collections.abc import Iterator
+
 import torch
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
@@ -23,24 +25,29 @@ def augment(images: Tensor) -> Tensor:
     return functional.grid_sample(images, grid, align_corners=False) + 0.1 * torch.randn_like(images)
 
 
-def pretrain(encoder: nn.Module, images: Tensor, epochs: int) -> None:
-    """Teach the encoder to find, in a batch, the other view of the same image."""
+def pretraining(encoder: nn.Module, images: Tensor, epochs: int) -> Iterator[int]:
+    """Teach the encoder to find, in a batch, the other view of the same image. Yields after each epoch."""
     model = nn.Sequential(encoder, nn.Linear(DIM, 64), nn.ReLU(), nn.Linear(64, 32))
     optimiser = torch.optim.AdamW(model.parameters(), 3e-3)
-    for _ in range(epochs):
+    for epoch in range(1, epochs + 1):
         for batch in images[torch.randperm(len(images))].split(128):
             first, second = (functional.normalize(model(augment(batch))) for _ in range(2))
             optimiser.zero_grad()
             functional.cross_entropy(first @ second.T / 0.3, torch.arange(len(batch))).backward()
             optimiser.step()
+        yield epoch
 
 
-def main(epochs: int = 60) -> evaluate.Decomposition:
-    torch.manual_seed(0)
+def digit_sets() -> tuple[TensorDataset, TensorDataset]:
     digits = load_digits()
     images, labels = torch.tensor(digits.images[:, None] / 16).float(), torch.tensor(digits.target)
     X, X_test, y, y_test = train_test_split(images, labels, stratify=labels, random_state=0)
-    encoder = nn.Sequential(
+    return TensorDataset(X, y), TensorDataset(X_test, y_test)
+
+
+def new_encoder() -> nn.Module:
+    torch.manual_seed(0)
+    return nn.Sequential(
         nn.Conv2d(1, 16, 3, padding=1),
         nn.ReLU(),
         nn.Conv2d(16, 32, 3, stride=2, padding=1),
@@ -49,14 +56,14 @@ def main(epochs: int = 60) -> evaluate.Decomposition:
         nn.Linear(512, DIM),
         nn.BatchNorm1d(DIM),
     )
-    pretrain(encoder, X, epochs)
+
+
+def main(epochs: int = 60) -> evaluate.Decomposition:
+    (train, test), encoder = digit_sets(), new_encoder()
+    for _ in pretraining(encoder, train.tensors[0], epochs):
+        pass
     return evaluate.decompose(
-        encoder,
-        TensorDataset(X, y),
-        TensorDataset(X_test, y_test),
-        approx="train",
-        twin_epochs=epochs,
-        pretrained_on_train=True,
+        encoder, train, test, approx="train", twin_epochs=epochs, pretrained_on_train=True
     )
 
 

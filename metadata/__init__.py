@@ -19,6 +19,7 @@ from .measured import (
     read_results,
     write_result,
 )
+from .reported import Reported, reported_errors
 from .study import errata, published_approx, published_setting
 from .tables import metadata_df, metadata_dict, results_df, tabulate
 
@@ -31,6 +32,7 @@ __all__ = [
     "FewShot",
     "MetadataError",
     "Provenance",
+    "Reported",
     "Result",
     "allows_commercial_use",
     "budget_column",
@@ -48,6 +50,7 @@ __all__ = [
     "published_setting",
     "read_result",
     "read_results",
+    "reported_errors",
     "results_df",
     "tabulate",
     "write_result",

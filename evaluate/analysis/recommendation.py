@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ... import zoo
-from ...metadata import budget_column, designs
+from ...metadata import budget_column, designs, reported_errors
 from ..errors import InputError
 from .law import interpolate
 from .table.budgets import FULL
@@ -22,6 +22,7 @@ def recommend(
     max_params: float | str | None = None,
     commercial: bool = False,
     top: int | None = 10,
+    reported: bool | None = None,
 ) -> pd.DataFrame:
     """The encoders with the lowest error at a label budget, best first. Nothing is downloaded.
 
@@ -31,10 +32,13 @@ def recommend(
         max_params: The largest size, as a number or as text such as "100M".
         commercial: Keep only licences that are known to allow commercial use.
         top: How many to return; None for all.
+        reported: Whether to add the newer encoders, with the ImageNet errors that their publishers report.
+            These exist only for all the labels. By default they are added if `results` is not given.
 
     Returns:
-        By encoder: `error` in percent; `basis`, which is "measured", or "predicted" by the scaling law
-        through the encoder's measured budgets; `n_parameters`, `z_dim`, `license`, `loader` and `notes`.
+        By encoder: `error` in percent; `basis`, which is "measured", "reported", or "predicted" by the
+        scaling law through the encoder's measured budgets; `n_parameters`, `z_dim`, `license`, `loader` and
+        `notes`, which give the source of a reported figure.
 
     >>> recommend(shots=5, top=1).index[0]
     'msn_vitl7_ep200'
@@ -55,9 +59,28 @@ def recommend(
             _loader(name, size, known) for name, size in table.reindex(columns=["image_size"]).itertuples()
         ],
     )
+    if shots is None and (results is None if reported is None else reported):
+        ranked = pd.concat([ranked, _reported().drop(ranked.index, errors="ignore")]).rename_axis(
+            table.index.name
+        )
     ranked = filter_rows(ranked.dropna(subset="error"), max_params=max_params, commercial=commercial)
     columns = ["error", "basis", "n_parameters", "z_dim", "license", "loader", "notes"]
     return ranked.sort_values("error", kind="stable")[columns].iloc[:top]
+
+
+def _reported() -> pd.DataFrame:
+    records = designs()
+    rows = {
+        name: {
+            "error": figure.error,
+            "basis": "reported",
+            **{fact: getattr(records[name], fact) for fact in ("n_parameters", "z_dim", "license")},
+            "loader": zoo.Spec(name).loader,
+            "notes": f"Reported at {figure.source}. {figure.protocol}",
+        }
+        for name, figure in reported_errors().items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").astype({"n_parameters": "Int64", "z_dim": "Int64"})
 
 
 def _loader(encoder: str, image_size: float, known: Container[str]) -> str | None:

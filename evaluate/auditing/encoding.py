@@ -8,9 +8,8 @@ from typing import Any
 from ..data.images import ImageSet
 from ..features.extract import ExtractionOptions
 from ..features.runner import LoadedEncoder, for_each_encoder
-from ..features.specs import resolve_encoders
 from ..numerics.arrays import Array
-from ..route import only
+from ..route import one_encoder
 
 DEFAULT_ENCODER = "dinov2_vits14"
 
@@ -19,7 +18,7 @@ def feature_reader(
     encoder: Any, image_size: int | None, ray: str | None, options: ExtractionOptions
 ) -> Callable[..., list[Array]]:
     """Check the encoder now, and return the function that gives its features of some sets of images."""
-    resolved = only(resolve_encoders(DEFAULT_ENCODER if encoder is None else encoder, image_size=image_size))
+    resolved = one_encoder(DEFAULT_ENCODER if encoder is None else encoder, image_size)
     return lambda *sets: for_each_encoder([resolved], sets, _values, sets=sets, ray=ray, **options).settle()[
         resolved.name
     ]

@@ -147,10 +147,12 @@ def _check_early(given: dict[str, Any]) -> None:
         "order": ORDERS,
     }.items():
         check_choice(name, given.get(name, known[0]), known)
-    for spec in given.get("names") or given.get("patterns") or filter(None, [given.get("name")]):
+    for spec in (
+        given.get("names") or given.get("patterns") or filter(None, map(given.get, ("name", "encoder")))
+    ):
         if not is_classifier_file(spec):
             resolve_encoders(spec, image_size=given["image_size"])
-    for path in filter(None, map(given.get, ("data", "test", "pool"))):
+    for path in filter(None, map(given.get, ("data", "test", "pool", "labelled"))):
         # A colon marks a named data set, braces a list of shards, and a file on the way an archive.
         path = Path(path).expanduser()
         if not (set(str(path)) & set(":{*?[") or path.exists() or any(map(Path.is_file, path.parents))):

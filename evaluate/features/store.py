@@ -140,6 +140,8 @@ class Store:
             self._is_writable = False
             return
         index, values = self._open(folder, stated["dim"])
+        if not len(index):
+            return
         # The stable order puts an image's latest row last, which replaces a damaged one.
         order = np.argsort(index["image"], kind="stable")
         latest = order[np.searchsorted(index["image"][order], self._images, side="right") - 1]

@@ -129,7 +129,10 @@ corrections:
   - encoders: ["dino_*", "ibot_*", "mugs_*"]
     published: {license: Apache License 2.0}
     reason: The same licence, as an SPDX id.
-  - encoders: ["infomin_*", "sup_rn*", "init_rn*"]
+  - encoders: ["infomin_*"]
+    published: {license: BSD 3-Clause}
+    reason: PyContrast, which publishes these weights, has the BSD licence of two clauses.
+  - encoders: ["sup_rn*", "init_rn*"]
     published: {license: BSD 3-Clause}
     reason: The same licence, as an SPDX id.
   - encoders: ["byol_*", "mae_*", "mocov1_*", "mocov2_rn50_ep*", "mocov3_*", "msn_*", "swav_*"]

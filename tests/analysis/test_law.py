@@ -130,3 +130,18 @@ def test_the_forecast_says_what_it_lacks(awkward):
     ]:
         with pytest.raises(InputError, match=message):
             analysis.forecast(results, **options)
+
+
+def test_reported_figures_are_marked_and_kept_out_of_the_study(cli):
+    best = analysis.recommend(max_params="30M", top=1).iloc[0]
+    assert (best.name, best["error"], best["basis"]) == ("dinov2_vits14", 18.9, "reported")
+    assert "github.com/facebookresearch/dinov2" in best["notes"]
+    reported = list(metadata.reported_errors())
+    for table in (
+        metadata.results_df(),
+        analysis.recommend(shots=5, top=None),
+        analysis.recommend(reported=False),
+    ):
+        assert not table.index.isin(reported).any()
+    assert "Reported: the publisher's own" in cli("recommend").out
+    assert "dinov2" not in cli("recommend", "--no-reported").out

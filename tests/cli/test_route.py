@@ -38,6 +38,8 @@ COMMANDS = [
     Command("search", ("--output", "winner.safetensors"), takes_several=False),
     Command("regenerate", ("--root", "records"), extra="--dataset sites --budgets none --view-images 0"),
     Command("features", ("--output", "features.npz"), takes_several=False),
+    Command("fit", ("--output", "model.safetensors"), takes_several=False, extra="--no-finetune"),
+    Command("audit", ("--output", "review.csv"), takes_several=False),
 ]
 every_command = pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 
@@ -182,3 +184,12 @@ def test_causes_is_what_invariance_does_with_a_table(cli, tmp_path):
     )
     new, old = (cli(name, "t.csv", "--target", "y", "--json") for name in ("causes", "invariance"))
     assert new.out == old.out and json.loads(new.out)["parents"] == ["x"]
+
+
+@pytest.mark.parametrize(
+    "slip", ["dino_rn5 --data sites", "init_rn18 --data nowhere", "init_rn18 --data sites --precision fp8"]
+)
+def test_a_slip_is_refused_before_torch_is_imported(slip):
+    code = "import sys; sys.modules['torch'] = None; from riskzoo.evaluate.cli.app import main; main()"
+    done = subprocess.run([sys.executable, "-P", "-c", code, "decompose", *slip.split()], capture_output=True)
+    assert (done.returncode, done.stderr[:7], done.stderr.count(b"\n")) == (2, b"Error: ", 1)

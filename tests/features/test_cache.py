@@ -1,11 +1,13 @@
 """The cache never yields stale or wrong features, whatever happens to it."""
 
 import errno
+import hashlib
 import json
 import multiprocessing
 import os
 import shutil
 import signal
+import time
 import types
 import zlib
 from pathlib import Path
@@ -18,6 +20,7 @@ from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.network import Network
 from riskzoo.evaluate.features.specs import resolve_encoder
+from riskzoo.evaluate.features.store import Store
 from support.images import digits, linear_encoder, training_set, write_folder
 
 N = 18
@@ -53,16 +56,17 @@ def test_a_second_run_extracts_nothing_and_maps_the_file(folder):
     assert isinstance(run(folder.with_name("moved"))[0], np.memmap)
 
 
-def test_format_1_reads_as_documented(folder, cache):
+def test_format_2_reads_as_documented(folder, cache):
     values, _ = run(folder)
     [entry] = feature_cache.entries()
     manifest = json.loads((entry.path / "manifest.json").read_text())
-    assert (manifest["format"], manifest["rows"], manifest["dim"], manifest["dtype"]) == (1, N, 16, "<f4")
-    assert json.loads((entry.path / "ids.json").read_text())[0] == "one/006.png"
-    np.testing.assert_array_equal(np.load(entry.path / "features.npy"), values)
-    seed = zlib.crc32(entry.path.name.encode())
-    assert np.load(entry.path / "checksums.npy").tolist() == [
-        zlib.crc32(values[i].tobytes(), seed ^ i) for i in range(N)
+    assert (manifest["format"], entry.rows, manifest["dim"], manifest["dtype"]) == (2, N, 16, "<f4")
+    np.testing.assert_array_equal(np.fromfile(entry.path / "features.bin", "<f4").reshape(N, 16), values)
+    index = np.fromfile(entry.path / "images.bin", [("key", "V16"), ("checksum", "<u4")])
+    assert bytes(index["key"][0]) == hashlib.sha256((folder / "one/006.png").read_bytes()).digest()[:16]
+    assert index["checksum"].tolist() == [
+        zlib.crc32(entry.path.name.encode() + bytes(key) + row.tobytes())
+        for key, row in zip(index["key"], values, strict=True)
     ]
 
 
@@ -77,16 +81,18 @@ def overwrite(folder):
 @pytest.mark.parametrize(
     ("change", "rows"),
     [
-        (overwrite, N),
-        (lambda folder: shutil.copy(folder / "two/012.png", folder / "one/000.png"), N + 1),
-        (lambda folder: (folder / "two/012.png").rename(folder / "one/000.png"), N),
-        (lambda folder: (folder / "one/006.png").unlink(), N - 1),
+        (overwrite, 1),
+        (lambda folder: shutil.copy(folder / "two/012.png", folder / "one/000.png"), 0),
+        (lambda folder: write_folder(folder, [(new, "two") for new, _ in digits(1, 3, skip=60)]), 3),
+        (lambda folder: (folder / "two/012.png").rename(folder / "one/000.png"), 0),
+        (lambda folder: (folder / "one/006.png").unlink(), 0),
     ],
 )
-def test_changed_added_relabelled_or_removed_images_get_fresh_features(folder, change, rows):
+def test_only_new_or_changed_images_are_extracted(folder, change, rows):
     run(folder)
     change(folder)
     assert_right(folder, rows)
+    assert [entry.rows for entry in feature_cache.entries()] == [N + rows]
 
 
 def test_changed_weights_code_or_precision_get_fresh_features(folder):
@@ -144,7 +150,7 @@ def test_a_full_disk_loses_nothing(folder, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.warns(UserWarning, match="No space left"):
-        stop_at(patch, feature_cache.Store, "_write_to_disk", 3, full)
+        stop_at(patch, Store, "_write_to_disk", 3, full)
         assert_right(folder, N)
     assert_right(folder, N - 8)
 
@@ -165,7 +171,7 @@ def test_a_read_only_cache_is_read_and_left_alone(folder, monkeypatch):
         assert_right(folder, N, linear_encoder(1))
 
 
-@pytest.mark.parametrize("name", ["features.npy", "checksums.npy", "manifest.json"])
+@pytest.mark.parametrize("name", ["features.bin", "images.bin", "manifest.json"])
 @pytest.mark.parametrize(
     "damage", [lambda b: b[:-7], lambda b: b"", lambda b: bytes(len(b)), lambda b: b[:10] + b"((" + b[12:]]
 )
@@ -173,13 +179,13 @@ def test_a_damaged_entry_is_made_again(folder, cache, name, damage):
     run(folder)
     [file] = cache.rglob(name)
     file.write_bytes(damage(file.read_bytes()))
-    assert_right(folder, N)
+    np.testing.assert_allclose(run(folder)[0], run(folder, cache=False)[0], atol=1e-6)
     assert_right(folder, 0)
 
 
 def test_one_flipped_bit_costs_one_row(folder, cache):
     run(folder)
-    [file] = cache.rglob("features.npy")
+    [file] = cache.rglob("features.bin")
     content = bytearray(file.read_bytes())
     content[-200] ^= 1
     file.write_bytes(content)
@@ -189,10 +195,10 @@ def test_one_flipped_bit_costs_one_row(folder, cache):
 def test_an_entry_of_a_newer_format_is_left_alone(folder, cache):
     run(folder)
     [file] = cache.rglob("manifest.json")
-    file.write_text('{"format": 2}')
+    file.write_text('{"format": 3}')
     with pytest.warns(UserWarning, match="newer riskzoo"):
         assert_right(folder, N)
-    assert file.read_text() == '{"format": 2}'
+    assert file.read_text() == '{"format": 3}'
 
 
 def test_an_edit_of_the_users_helper_module_gets_fresh_features(folder):
@@ -201,3 +207,28 @@ def test_an_edit_of_the_users_helper_module_gets_fresh_features(folder):
         exec(f"import torch\nFACTOR = {factor}\ndef pool(x): return torch.flatten(x, 1)", vars(helper))
         assert_right(folder, N, lambda x: helper.pool(x) * helper.FACTOR)
     assert_right(folder, 0, lambda x: helper.pool(x) * helper.FACTOR)
+
+
+def test_shares_fill_the_cache_between_them(folder):
+    images, passes = training_set(folder), []
+    for share in (2, 0, 1):
+        extractor = Extractor(
+            [resolve_encoder(linear_encoder())], precision="fp32", batch_size=4, progress=False
+        )
+        extractor.fill([images], share, 3)
+        passes.append(extractor.forward_passes)
+    assert passes == [4, 8, 6]
+    assert_right(folder, 0)
+
+
+def test_pruning_takes_the_old_and_then_the_least_recently_used(folder, cli):
+    for seed, days in enumerate((40, 20, 10, 0)):
+        known = {entry.path for entry in feature_cache.entries()}
+        run(folder, linear_encoder(seed))
+        [new] = {entry.path for entry in feature_cache.entries()} - known
+        os.utime(new, (time.time() - 86_400 * days,) * 2)
+    assert "Deleted 1 " in cli("cache", "--older-than", 30).err
+    assert_right(folder, 0, linear_encoder(1))
+    size = max(entry.size for entry in feature_cache.entries())
+    assert "Deleted 1 " in cli("cache", "--max-size", 2.5 * size / 1e9).err
+    assert [run(folder, linear_encoder(seed))[1] for seed in range(4)] == [N, 0, N, 0]

@@ -4,11 +4,14 @@ import threading
 import numpy as np
 import pytest
 import torch
+from PIL import Image
+from sklearn.datasets import load_sample_images
 from torchvision.transforms import ToTensor
 
 from riskzoo import zoo
 from riskzoo.evaluate import InputError, extract_features
 from riskzoo.evaluate.features.extract import Extractor
+from riskzoo.evaluate.features.network import Network
 from riskzoo.evaluate.features.specs import by_backbone, resolve_encoder, resolve_encoders
 from riskzoo.evaluate.numerics import devices as hardware
 from support.images import digits, linear_encoder, training_set, write_folder
@@ -71,7 +74,7 @@ def test_half_precision_is_close_and_recorded():
 
 @pytest.mark.parametrize("factor", [1e9, 1e-9])
 def test_features_outside_half_precision_fall_back_to_full(monkeypatch, factor):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True}, raising=False)
     features = extract_features(lambda x: x * factor, PAIRS, device="cpu", progress=False)["train"]
     np.testing.assert_allclose(features.values, plain(torch.nn.Flatten(), ToTensor()) * factor, rtol=1e-6)
     with pytest.raises(InputError, match="Use precision fp32"):
@@ -79,7 +82,7 @@ def test_features_outside_half_precision_fall_back_to_full(monkeypatch, factor):
 
 
 def test_a_cpu_without_bf16_stays_in_full_precision(monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True}, raising=False)
     assert hardware.pick_precision("auto", torch.device("cpu")) == "fp32"
 
 
@@ -92,10 +95,18 @@ def test_the_users_module_is_evaluated_and_left_as_it_was():
     assert module[1].num_batches_tracked == 0
 
 
-def test_the_batch_halves_when_memory_runs_out():
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        RuntimeError("MPS backend out of memory (MPS allocated: 8 GB)"),
+        RuntimeError("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9 bytes."),
+    ],
+)
+def test_the_batch_halves_when_memory_runs_out(error):
     def greedy(images):
         if len(images) > 3:
-            raise torch.OutOfMemoryError
+            raise error
         return images
 
     values = extract_features(greedy, PAIRS, **EXACT)["train"].values
@@ -112,7 +123,7 @@ def test_a_module_that_cannot_be_fingerprinted_is_not_cached(cache):
     module.lock = threading.Lock()
     with pytest.warns(UserWarning, match="not cached"):
         extract_features(module, PAIRS, **EXACT)
-    assert not list(cache.rglob("*.npy"))
+    assert not list(cache.rglob("*.bin"))
 
 
 def test_an_unreadable_image_is_named(tmp_path):
@@ -125,7 +136,7 @@ def test_an_unreadable_image_is_named(tmp_path):
     ("encoder", "options", "message"),
     [
         (lambda x: x / 0, {}, "NaN or infinite features for '#0'"),
-        (lambda x: {"a": x}, {}, "returned dict"),
+        (lambda x: {"a": x, "b": x}, {}, "unclear which part"),
         (lambda x: x.sum(), {}, "a row per image"),
         (lambda x: x.flatten(1).repeat(1, 2000), {}, "over the limit"),
         ((lambda x: x, lambda picture: picture), {}, "does not turn"),
@@ -165,3 +176,14 @@ def test_a_method_or_function_also_runs_in_eval_mode(wrap):
         extract_features(wrap(module), PAIRS, **EXACT)["train"].values, truth, atol=1e-6
     )
     assert (module[1].training, module[1].num_batches_tracked) == (True, 0)
+
+
+def test_a_large_jpeg_is_decoded_smaller_unless_the_precision_is_exact(tmp_path, monkeypatch):
+    Image.fromarray(load_sample_images().images[0]).resize((2560, 1708)).save(tmp_path / "large.jpg")
+    sizes, transform = [], Network.transform
+    monkeypatch.setattr(Network, "transform", lambda self, p: sizes.append(p.size) or transform(self, p))
+    quick, exact = (
+        extract_features("init_rn18@64", tmp_path, precision=p)["train"] for p in ("auto", "fp32")
+    )
+    assert sizes == [(640, 427), (2560, 1708)] and (quick.origin.draft, exact.origin.draft) == (True, False)
+    assert torch.cosine_similarity(torch.tensor(quick.values).float(), torch.tensor(exact.values)) > 0.999

@@ -10,13 +10,14 @@ import time
 import warnings
 from contextlib import suppress
 
+import numpy as np
 import psutil
 import pytest
 import torch
 
-from riskzoo.evaluate import InputError
+from riskzoo.evaluate import InputError, extract_features
 from riskzoo.evaluate.features.jobs import job_resources, run_jobs
-from support.images import write_splits
+from support.images import digits, write_folder, write_splits
 
 NAMES = ("init_rn18@16", "init_rn18@20", "init_rn18@24")
 
@@ -128,3 +129,26 @@ def test_without_ray_the_install_command_is_named(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install '.\[ray\]'"):
         list(run_jobs(abs, [1], ray="auto"))
+
+
+@pytest.mark.slow
+def test_two_nodes_share_one_encoders_images_and_a_kill_costs_one_share(address, tmp_path, cache):
+    photos, options = write_folder(tmp_path / "photos", digits(4, 20)), {"precision": "fp32", "batch_size": 4}
+
+    def encoder(images):
+        import ray
+
+        if ray.is_initialized() and ray.get_runtime_context().get_task_id():
+            with (log := tmp_path / "log").open("a") as file:
+                print(ray.get_runtime_context().get_node_id(), file=file)
+            if len(log.read_text().split()) >= 6 and not (tmp_path / "killed").exists():
+                (tmp_path / "killed").touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            time.sleep(1)
+        return images.cumsum(-1).flatten(1)
+
+    there = extract_features(encoder, photos, ray=address, **options)["train"].values
+    here = extract_features(encoder, photos, cache=False, **options)["train"].values
+    np.testing.assert_array_equal(there, here)
+    batches = (tmp_path / "log").read_text().split()
+    assert (len(set(batches)), len(batches)) == (2, 80 // 4 + 1)

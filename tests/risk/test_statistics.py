@@ -112,3 +112,16 @@ def test_bad_input_is_named():
     for views in ([X], [X, X[1:]]):
         with pytest.raises(InputError, match="two or more views"):
             view_statistics(views)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_more_columns_than_rows_give_what_the_dense_formulas_do(seed):
+    X, y = blobs(24, 90, 3, seed=seed)
+    got, groups = representation_statistics(X, y, alpha_ranks=(2, 12)), [X[y == c] for c in range(3)]
+    within = np.mean([np.cov(group.T) for group in groups], axis=0)
+    between = np.cov(np.array([group.mean(axis=0) for group in groups]).T)
+    correlations = np.linalg.eigvalsh(np.corrcoef(X.T))
+    assert got.nc1 == pytest.approx(np.trace(np.linalg.pinv(between, 1e-9, hermitian=True) @ within))
+    assert got.rank == (correlations > 0.01 * correlations.max()).sum()
+    assert got.alpha_req == pytest.approx(power_law_decay(np.linalg.eigvalsh(np.cov(X.T))[::-1], 2, 12))
+    assert got.intra_var == pytest.approx(np.mean([group.var(axis=0).sum() for group in groups]))

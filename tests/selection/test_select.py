@@ -254,3 +254,15 @@ def test_a_new_score_is_one_function_and_one_row(photos, cli, monkeypatch):
         "distance from the mean. Higher"
         in cli("select", "init_rn18@8", "--data", photos, "--by", "spread").out
     )
+
+
+def test_early_rounds_show_half_size_images_and_the_winner_ends_at_full_size(monkeypatch):
+    monkeypatch.setattr(ranking, "_LEAST_HALVED_SIDE", 16)
+    sides = range(16, 28, 2)
+    with random_weights():
+        table = evaluate.select(
+            [f"{RESNET}@{side}" for side in sides], digits(3, 140), all_images=True, **QUIET
+        )
+    shown = table["image_size"] / [int(name.partition("@")[2]) for name in table.index]
+    assert (shown.iloc[0], table["n_rows"].iloc[0], shown.iloc[-1]) == (1, 420, 0.5)
+    assert shown.is_monotonic_decreasing and table["loader"].iloc[-1].endswith(f"={table.index[-1][-2:]})")

@@ -22,7 +22,13 @@ class _Handler(BaseHTTPRequestHandler):
         if fault == "silent":
             return server.closing.wait()
         body = PAGE if fault == "page" else body
-        self.send_response(200)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.resumes else 0
+        server.starts.append(start)
+        self.send_response(206 if start else 200)
+        self.send_header("ETag", str(hash(body)))
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+        body = body[start:]
         if fault != "cut, length unsaid":
             self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -44,6 +50,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.files, self.hits = {}, collections.Counter()
+        self.resumes, self.starts = False, []
         self.stalled, self.closing = threading.Event(), threading.Event()
 
     def publish(self, path, body, *faults):

@@ -210,3 +210,24 @@ def test_the_cache_command_shows_adds_and_clears(server, cli, cache, tmp_path):
     assert fetch(Source(url=server.publish("/dead", b"", 404), sha256=SHA256)).read_bytes() == BODY
     assert json.loads(cli("cache", "--clear", "all", "--json").out) == []
     assert (tmp_path / "mine.pt").read_bytes() == BODY
+
+
+def test_a_cut_download_goes_on_from_where_it_ended_even_in_a_later_call(server):
+    server.resumes, url = True, server.publish("/a.pt", BODY, *["cut"] * 3)
+    with pytest.raises(zoo.ZooError, match="cut off"):
+        fetch(url)
+    assert fetch(url).read_bytes() == BODY
+    assert server.starts == pytest.approx([len(BODY) * share for share in (0, 1 / 2, 3 / 4, 7 / 8)], abs=2)
+    assert kept() == [".bin", ".json"]
+
+
+def test_the_start_of_a_file_that_has_changed_since_is_not_kept(server):
+    server.resumes, changed = True, saved({"w": -torch.arange(1e6)})
+    with pytest.raises(zoo.ZooError, match="cut off"):
+        fetch(server.publish("/a.pt", BODY, *["cut"] * 3))
+    assert fetch(server.publish("/a.pt", changed)).read_bytes() == changed
+
+
+def test_a_repository_with_a_pinned_digest_pins_its_revision():
+    pinned = [s for name in zoo.names() for s in zoo.record(name).weights if s.repo and s.sha256]
+    assert len(pinned) >= 6 and all(len(source.revision) == 40 for source in pinned)

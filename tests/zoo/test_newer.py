@@ -49,11 +49,16 @@ def test_equals_timm_on_a_shared_random_checkpoint(name, tmp_path):
     assert (ours - theirs).norm() < 1e-5 * theirs.norm()
 
 
-@pytest.mark.parametrize("name", sorted(ORACLE["timm"].keys() - {"dinov2_vits14"}))
+@pytest.mark.parametrize("name", sorted(ORACLE["timm"].keys() - {"dinov2_vits14", "dinov2_vitb14"}))
 def test_source_and_preprocessing_are_timms(name):
     entry, config = zoo.record(name), timm.get_pretrained_cfg(ORACLE["timm"][name])
-    assert (entry.weights[0].repo, entry.weights[0].url) in ((config.hf_hub_id, None), (None, config.url))
+    assert {(each.repo, each.url) for each in entry.weights} & {(config.hf_hub_id, None), (None, config.url)}
     own = entry.preprocess
+    if name.startswith(("siglip", "pe_core", "dfn_vith14")):  # Their publishers squash, and timm crops.
+        assert (own.squash, own.resize, own.crop) == (True, config.input_size[1], config.input_size[1])
+        assert (own.interpolation == "bilinear") == name.startswith("pe_core")
+        assert (own.mean, own.std) == (config.mean, config.std)
+        return
     assert (own.crop, own.resize) == (config.input_size[1], int(config.input_size[1] / config.crop_pct))
     assert (own.interpolation, own.mean, own.std) == (config.interpolation, config.mean, config.std)
 

@@ -7,9 +7,10 @@ import transformers
 from PIL import Image
 from sklearn.datasets import load_sample_images
 
-from riskzoo import zoo
+from riskzoo import evaluate, zoo
 
 pytestmark = pytest.mark.weights
+PILLOW = {"use_fast": False} if transformers.__version__.startswith("4.") else {"backend": "pil"}
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,7 @@ def assert_same(ours, theirs, record_property):
     [
         ("dinov2_vits14", "facebook/dinov2-small", None),
         ("dinov2_vits14", "facebook/dinov2-small", 56),
+        pytest.param("dinov2_vitb14", "facebook/dinov2-base", None, marks=pytest.mark.slow),
         ("sup_vitb16_hf", "google/vit-base-patch16-224", None),
     ],
 )
@@ -37,7 +39,7 @@ def test_vits_match_transformers(name, repo, image_size, photos, record_property
     model, preprocess = zoo.load(name, image_size=image_size)
     images = torch.stack([preprocess(photo) for photo in photos])
     if image_size is None:
-        processor = transformers.AutoImageProcessor.from_pretrained(repo, backend="pil")
+        processor = transformers.AutoImageProcessor.from_pretrained(repo, **PILLOW)
         torch.testing.assert_close(images, processor(photos, return_tensors="pt").pixel_values)
 
     peer = transformers.AutoModel.from_pretrained(repo).eval()
@@ -71,3 +73,21 @@ def test_resnets_match_timm(name, timm_name, photos, record_property):
     transform = timm.data.create_transform(**timm.data.resolve_model_data_config(peer))
     ours, theirs = (torch.stack([each(photo) for photo in photos]) for each in (preprocess, transform))
     assert_same(model(ours), peer(theirs), record_property)
+
+
+@pytest.mark.slow
+@torch.no_grad()
+def test_siglip_matches_transformers(photos, record_property):
+    (model, preprocess), repo = zoo.load("siglip_vitb16"), "google/siglip-base-patch16-224"
+    inputs = transformers.AutoImageProcessor.from_pretrained(repo, **PILLOW)(photos, return_tensors="pt")
+    theirs = transformers.AutoModel.from_pretrained(repo).eval().vision_model(**inputs).pooler_output
+    assert_same(model(torch.stack([preprocess(photo) for photo in photos])), theirs, record_property)
+
+
+@torch.no_grad()
+def test_a_model_by_its_hugging_face_id_matches_transformers(photos, record_property):
+    repo = "microsoft/resnet-50"
+    inputs = transformers.AutoImageProcessor.from_pretrained(repo)(photos, return_tensors="pt")
+    theirs = transformers.AutoModel.from_pretrained(repo).eval()(**inputs).pooler_output.flatten(1)
+    ours = evaluate.extract_features(f"hf/{repo}", photos, precision="fp32")["train"].values
+    assert_same(torch.tensor(ours), theirs, record_property)

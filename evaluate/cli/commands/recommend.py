@@ -18,6 +18,9 @@ def recommend(
     names: Annotated[
         bool, typer.Option("--names", help="Print only the names, for `riskzoo select`.")
     ] = False,
+    reported: Annotated[
+        bool, typer.Option(help="Add newer encoders, with the ImageNet errors that their publishers report.")
+    ] = True,
     dataset: table_options.Dataset = "imagenet",
     root: table_options.Root = None,
     measured: table_options.Measured = False,
@@ -31,7 +34,10 @@ def recommend(
     from ...analysis.table.flat import as_table, dataset_name, is_doubtful
 
     table = as_table(table_options.load_table(file, dataset, root, measured, as_published))
-    best = analysis.recommend(table, shots=shots, max_params=max_params, commercial=commercial, top=top)
+    reported = reported and dataset.lower() == "imagenet" and not (file or measured or as_published)
+    best = analysis.recommend(
+        table, shots=shots, max_params=max_params, commercial=commercial, top=top, reported=reported
+    )
     rows = files.records(best)
     if json:
         output.print_json(rows)
@@ -58,6 +64,13 @@ def recommend(
     output.say(f"\nLinear-probe error on {dataset_name(table)} with {budget}; lower is better.")
     if (best["basis"] == "predicted").any():
         output.say("Predicted: the scaling law, drawn through that encoder's measured budgets.")
+    if len(claimed := best[best["basis"] == "reported"]):
+        output.say("Reported: the publisher's own figure, from a probe that was tuned more than the study's.")
+        output.say("\n".join(claimed["notes"].unique()))
+    elif reported and shots:
+        output.say(
+            "Newer encoders, such as DINOv2, have no figure at this budget. Leave out --shots to see them."
+        )
     for name, notes in best.loc[is_doubtful(best), "notes"].items():
         output.say(f"{name}: {notes}")
     if best["loader"].notna().all():
