@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: demo test test-zoo test-slow test-oldest test-faults coverage bench lint typecheck
+.PHONY: demo test test-zoo test-slow test-oldest test-faults coverage bench docs lint typecheck
 
 demo: .venv/.installed-demo
 	$(BIN)/riskzoo demo
@@ -27,6 +27,9 @@ coverage: .venv/.installed-dev
 bench: .venv/.installed-bench
 	for name in probe_path few_shot extraction end_to_end solver_pass start_up; do \
 		$(BIN)/python benchmarks/$$name.py || exit; done
+
+docs: .venv/.installed-dev
+	$(BIN)/python -P docs/build_site.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -19,7 +19,6 @@ CANDIDATES = (
     "sup_rn18_a1@112",
     "sup_rn18_a1@64",
     "sup_rn50_a1@112",
-    "sup_vitb16_hf@64",
     "init_rn18@64",
 )
 

@@ -111,10 +111,20 @@ def extract_features(
 ) -> dict[str, Features]:
     """An encoder's features of every image, labelled or not, by split.
 
-    Data without splits come back under `"train"`. See `decompose` for the arguments.
+    Args:
+        encoder: One encoder, in any form that `decompose` takes.
+        data: Images, in any form that `decompose` reads.
+        image_size: The side of the input in pixels, for a name that gives no size itself.
+        skip_unreadable: Leave out images that cannot be decoded, with a warning.
+        ray: Run on this Ray cluster: an address, `"auto"` or `"local"`.
+        options: See `Options`.
 
-    >>> train = extract_features("dinov2_vits14", "photos/")["train"]
-    >>> train.values.shape, train.paths[0], train.labels[0]
+    Returns:
+        The features by split. Data without splits come back under `"train"`.
+
+    Examples:
+        >>> evaluate.extract_features("sup_rn18_a1@64", "photos/")["train"].values.shape[1]
+        512
     """
     reading, extraction = split_options(options)
     resolved = one_encoder(encoder, image_size)

@@ -27,7 +27,18 @@ class _Publisher:
 
 
 def designs(folder: str | Path | None = None) -> dict[str, Design]:
-    """Every design record, checked, by lower-case name. `folder` replaces the package's own records."""
+    """Every design record, checked.
+
+    Args:
+        folder: A folder of records, in place of the package's own.
+
+    Returns:
+        The records, by lower-case name.
+
+    Examples:
+        >>> metadata.designs()["dino_rn50"].objective
+        'dino'
+    """
     backbones = _backbones()
     found: dict[str, Design] = {}
     for path in sorted(Path(folder or ENCODERS).glob("*.yaml")):
@@ -42,10 +53,17 @@ def designs(folder: str | Path | None = None) -> dict[str, Design]:
 
 
 def design(name: str) -> Design:
-    """The design record of one encoder. The name ignores case.
+    """The design record of one encoder.
 
-    >>> design("dino_rn50").license
-    'Apache-2.0'
+    Args:
+        name: The encoder, in any case.
+
+    Returns:
+        How it was built and trained.
+
+    Examples:
+        >>> metadata.design("dino_rn50").license
+        'Apache-2.0'
     """
     known = designs()
     if name.lower() not in known:
@@ -62,7 +80,18 @@ def design_of(encoder: str, known: dict[str, Design]) -> Design | None:
 
 
 def design_template(name: str, **known: object) -> str:
-    """The text of a file for a new encoder: the `known` fields, and the rest as unknown, each explained."""
+    """The text of a file for a new encoder: the `known` fields, and the rest as unknown, each explained.
+
+    Args:
+        name: The new encoder's name.
+        known: Values of the fields of `Design`.
+
+    Returns:
+        YAML, to be saved in `metadata/encoders/`.
+
+    Examples:
+        >>> print(metadata.design_template("mine_rn50", objective="dino"))
+    """
     check_fields(Design, known, name)
     inherited = _backbones().get(str(known.get("backbone")), {})
     lines = [

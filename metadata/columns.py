@@ -78,8 +78,12 @@ def column_types() -> dict[str, type]:
 
     Any cell may also be missing. A measured table has further columns of floats, such as its budgets.
 
-    >>> column_types()["epochs"], column_types()["train_test"]
-    (<class 'int'>, <class 'float'>)
+    Returns:
+        The types, by the name of the column.
+
+    Examples:
+        >>> metadata.column_types()["epochs"], metadata.column_types()["train_test"]
+        (<class 'int'>, <class 'float'>)
     """
     types: dict[str, type] = {name: float for names in RESULT_GROUPS.values() for name in names}
     for kind, names in ((str, TEXT), (bool, TRUTH), (int, WHOLE)):

@@ -28,10 +28,20 @@ License = Annotated[
 
 
 def allows_commercial_use(license: str) -> bool | None:
-    """Whether the SPDX licence allows commercial use; None for terms that you have to read yourself.
+    """Whether the SPDX licence allows commercial use.
 
     This is about the weights' licence alone, not the terms of the data that they were trained on. Case,
     spaces and the word "licence" do not matter, so `mit` and `Apache License 2.0` are known.
+
+    Args:
+        license: An SPDX id.
+
+    Returns:
+        True or False; None for terms that you have to read yourself.
+
+    Examples:
+        >>> metadata.allows_commercial_use("CC-BY-NC-4.0")
+        False
     """
     return {_key(spdx): allows for spdx, allows in _COMMERCIAL.items()}.get(_key(str(license)))
 

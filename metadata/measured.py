@@ -107,17 +107,36 @@ class Result:
 
 
 def budget_column(*, shots: int | None = None, fraction: float | None = None) -> str:
-    """The study's column name for `shots` labels per class, or for a `fraction` of the labels."""
+    """The study's column name for `shots` labels per class, or for a `fraction` of the labels.
+
+    Args:
+        shots: Labels per class.
+        fraction: A share of the labels, from 0 to 1, in place of `shots`.
+
+    Returns:
+        The name of the column.
+
+    Examples:
+        >>> metadata.budget_column(shots=5)
+        'train-nperclass-5_test'
+    """
     if (shots is None) == (fraction is None):
         raise MetadataError("A budget is either shots or a fraction. Give one of the two.")
     return f"train-nperclass-{shots}_test" if fraction is None else f"train-balsbst-ntrain{fraction:g}_test"
 
 
 def column_budget(column: str) -> tuple[int | None, float | None]:
-    """The `(shots, fraction)` that `budget_column` made a name from. Both are None for any other column.
+    """The `(shots, fraction)` that `budget_column` made a name from.
 
-    >>> column_budget("train-nperclass-5_test")
-    (5, None)
+    Args:
+        column: The name of a column of results.
+
+    Returns:
+        `(shots, fraction)`. Both are None for a column that is no budget.
+
+    Examples:
+        >>> metadata.column_budget("train-nperclass-5_test")
+        (5, None)
     """
     if (found := BUDGET.fullmatch(column)) is None:
         return None, None
@@ -127,15 +146,34 @@ def column_budget(column: str) -> tuple[int | None, float | None]:
 def datasets(*, root: str | Path | None = None) -> list[str]:
     """The sorted names of the data sets that have saved results, under `root` or in the package.
 
-    >>> "fashion-mnist" in datasets()
-    True
+    Args:
+        root: The folder that `riskzoo regenerate` wrote to. By default the package's own results.
+
+    Returns:
+        Their names, sorted.
+
+    Examples:
+        >>> "fashion-mnist" in metadata.datasets()
+        True
     """
     folder = Path(RESULTS if root is None else root).expanduser()
     return sorted({path.parent.name for path in folder.glob("[!.]*/[!.]*.yaml")})
 
 
 def dataset_folder(dataset: str, root: str | Path | None = None) -> Path:
-    """The folder of a data set's results, under `root` or the package's own. The name ignores case."""
+    """The folder of a data set's results.
+
+    Args:
+        dataset: The name of the data set, in any case.
+        root: The folder that `riskzoo regenerate` wrote to. By default the package's own results.
+
+    Returns:
+        The folder, which need not exist.
+
+    Examples:
+        >>> metadata.dataset_folder("fashion-mnist").name
+        'fashion-mnist'
+    """
     if not re.fullmatch(r"\w[\w.+-]{0,59}", dataset):
         raise MetadataError(
             f"{dataset!r} cannot name a data set. Use up to 60 letters, digits and _ . + -, as in cifar-10."
@@ -150,6 +188,16 @@ def write_result(result: Result, *, root: str | Path | None = None) -> Path:
     """Check a result and save it. The same result gives the same bytes, and a crash never leaves half a file.
 
     A NaN among the statistics or selection scores is saved as missing.
+
+    Args:
+        result: What to save.
+        root: The folder to save it under. By default the package's own results.
+
+    Returns:
+        The file that was written.
+
+    Examples:
+        >>> metadata.write_result(metadata.read_result("sup_rn18_a1", "fashion-mnist"), root="results")
     """
     path = _path(result.encoder, result.dataset, root)
     checked = _checked(_plain(dataclasses.asdict(result)), path)
@@ -168,13 +216,36 @@ def write_result(result: Result, *, root: str | Path | None = None) -> Path:
 
 
 def read_result(encoder: str, dataset: str, *, root: str | Path | None = None) -> Result | None:
-    """The saved result of an encoder on a data set, or None if there is none."""
+    """The saved result of an encoder on a data set.
+
+    Args:
+        encoder: The name that the result was saved under.
+        dataset: The name of the data set, in any case.
+        root: The folder that `riskzoo regenerate` wrote to. By default the package's own results.
+
+    Returns:
+        The result, or None if there is none.
+
+    Examples:
+        >>> metadata.read_result("sup_rn18_a1", "fashion-mnist").risk.value
+    """
     path = _path(encoder, dataset, root)
     return _read(path) if path.exists() else None
 
 
 def read_results(dataset: str, *, root: str | Path | None = None) -> list[Result]:
-    """Every saved result on a data set, in the order of the encoders' names. Warns if they do not compare."""
+    """Every saved result on a data set. Warns if they do not compare.
+
+    Args:
+        dataset: The name of the data set, in any case.
+        root: The folder that `riskzoo regenerate` wrote to. By default the package's own results.
+
+    Returns:
+        The results, in the order of the encoders' names.
+
+    Examples:
+        >>> [result.encoder for result in metadata.read_results("fashion-mnist")]
+    """
     results = [_read(path) for path in sorted(dataset_folder(dataset, root).glob("[!.]*.yaml"))]
     if len(kinds := {result.provenance.data_fingerprint: result.encoder for result in results}) > 1:
         warnings.warn(

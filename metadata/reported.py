@@ -36,8 +36,9 @@ def reported_errors() -> dict[str, Reported]:
     Returns:
         By encoder, the error with its source. Publishers tune more than the study did, which favours them.
 
-    >>> metadata.reported_errors()["dinov2_vits14"].error
-    18.9
+    Examples:
+        >>> metadata.reported_errors()["dinov2_vits14"].error
+        18.9
     """
     path, records = PUBLISHED / "reported.yaml", designs()
     return {

@@ -45,7 +45,14 @@ class Errata:
 
 
 def errata() -> Errata:
-    """The corrected design facts and the doubtful rows of the study's table, each with its reason."""
+    """The corrected design facts and the doubtful rows of the study's table, each with its reason.
+
+    Returns:
+        Its `corrections` and `doubts`.
+
+    Examples:
+        >>> metadata.errata().corrections[0].reason
+    """
     path = PUBLISHED / "errata.yaml"
     return build(Errata, documents.read(path), f"{path}: ")
 
@@ -53,8 +60,15 @@ def errata() -> Errata:
 def published_approx(name: str) -> float | None:
     """The study's approximation error on ImageNet for this encoder's network and read-out, in percent.
 
-    None where the study has no figure, or the name has no design record. Exactly 0.0 is an assumption
-    that the study made for its largest networks, not a measurement.
+    Args:
+        name: The encoder, in any case.
+
+    Returns:
+        The error; None where the study has no figure, or the name has no design record. Exactly 0.0 is an
+        assumption that the study made for its largest networks, not a measurement.
+
+    Examples:
+        >>> metadata.published_approx("dino_rn50")
     """
     record = designs().get(name.lower())
     approx: float | None = _imagenet()["approx"].get(record.architecture_exact) if record else None
@@ -94,10 +108,16 @@ def figures(records: dict[str, Design]) -> dict[str, dict[str, Any]]:
 def published_setting(name: str, risk: float) -> dict[str, Any]:
     """The facts of a row of the study's table that it has no column for, such as the sizes of the data.
 
-    The result is empty unless `risk` is the error, in percent, that the study gives for the encoder `name`.
+    Args:
+        name: The encoder, in lower case.
+        risk: The row's error in percent.
 
-    >>> published_setting("dino_rn50", risk=1.0)
-    {}
+    Returns:
+        The facts. There are none unless `risk` is the error that the study gives for this encoder.
+
+    Examples:
+        >>> metadata.published_setting("dino_rn50", risk=1.0)
+        {}
     """
     table = _imagenet()
     row = table["encoders"].get(name)

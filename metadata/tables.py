@@ -36,14 +36,18 @@ def results_df(
 
     Args:
         is_multiindex: Label the columns by (group, name); if False, by name alone.
-        dataset: Any data set but ImageNet gives results measured with riskzoo. They have the same
-            columns, and the groups `selection`, `uncertainty`, `provenance` and `diagnosis` after them.
+        dataset: Any data set but ImageNet gives results measured with riskzoo. They have the same columns,
+            and the groups `selection`, `uncertainty`, `provenance` and `diagnosis` after them.
         as_published: Leave the study's design facts uncorrected. Its figures are never changed.
         measured: On ImageNet too, give results measured with riskzoo in place of the study's.
         root: The folder that `riskzoo regenerate` wrote to, if not the package's own. Implies `measured`.
 
-    >>> results_df()["metrics"]["train_test"].idxmin()
-    'clip_vitl14_px336_extracts'
+    Returns:
+        A DataFrame indexed by encoder.
+
+    Examples:
+        >>> metadata.results_df()["metrics"]["train_test"].idxmin()
+        'clip_vitl14_px336_extracts'
     """
     if dataset.lower() == "imagenet" and not measured and root is None:
         records = study.study_designs() if as_published else designs()
@@ -67,10 +71,16 @@ def results_df(
 def tabulate(results: Iterable[Result], is_multiindex: bool = True) -> pd.DataFrame:
     """Measured results as a table like `results_df`'s. An encoder with no design record has NaN there.
 
-    `is_multiindex` labels the columns by (group, name); if False, by name alone.
+    Args:
+        results: Results such as `read_results` gives.
+        is_multiindex: Label the columns by (group, name); if False, by name alone.
 
-    >>> tabulate(read_results("fashion-mnist"), is_multiindex=False).index[0]
-    'dinov2_vits14'
+    Returns:
+        A DataFrame indexed by encoder.
+
+    Examples:
+        >>> metadata.tabulate(metadata.read_results("fashion-mnist")).index[0]
+        'dinov2_vits14'
     """
     records = designs()
     groups = {group: dict.fromkeys(names) for group, names in columns.RESULT_GROUPS.items()}
@@ -92,9 +102,15 @@ def metadata_dict(drop_missing: bool = True, *, as_published: bool = False) -> d
     """Design choices of every encoder, as `{name: {group: {field: value}}}`, under the hub's spelling.
 
     Args:
-        drop_missing: Leave out what the publisher did not report; if False, it is "unknown". What does
-            not apply is None either way.
+        drop_missing: Leave out what the publisher did not report; if False, it is "unknown". What does not
+            apply is None either way.
         as_published: Only the 200 encoders that the study describes, uncorrected.
+
+    Returns:
+        The nested dictionaries.
+
+    Examples:
+        >>> list(metadata.metadata_dict()["dino_rn50"])
     """
     return {
         record.name: {
@@ -118,6 +134,12 @@ def metadata_df(
         is_multiindex: Label the columns by (group, name); if False, by name alone.
         is_lower: Index by the lower-case name, as `results_df` does; if False, by the hub's spelling.
         as_published: Only the 200 encoders that the study describes, uncorrected.
+
+    Returns:
+        A DataFrame indexed by encoder.
+
+    Examples:
+        >>> metadata.metadata_df().loc["dino_rn50", "epochs"]
     """
     rows = {
         name.lower() if is_lower else name: {

@@ -41,8 +41,12 @@ def check(names: Sequence[str], *, links: bool = False, download: bool = False) 
         links: Also ask every source for its first bytes.
         download: Also fetch the real weights, load them and run them. This machine remembers a pass.
 
-    >>> check(["init_rn18"]).problems
-    []
+    Returns:
+        What was found. Its `problems` are empty if all is well.
+
+    Examples:
+        >>> zoo.check(["init_rn18"]).problems
+        []
     """
     entries, measure = [registry.record(name) for name in names], functools.cache(networks.measure)
     found = Findings([], [], {})

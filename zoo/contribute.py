@@ -47,9 +47,13 @@ def new_record(
         readout: The features that it returns. By default the architecture's own.
         prefix: What precedes the network's keys, if the checkpoint holds several networks.
 
-    Example:
-        with new_record("mine_rn50", architecture="rn50", license="MIT", weights=file) as entry:
-            print(entry.file, entry.dim)
+    Returns:
+        A context manager that gives the new `Record`.
+
+    Examples:
+        >>> writing = zoo.new_record("mine_rn50", architecture="rn50", license="MIT", weights="mine.pth")
+        >>> with writing as entry:  # doctest: +SKIP
+        ...     print(entry.file, entry.dim)
     """
     path = _free_path(name)
     model = networks.outline(architecture)

@@ -38,29 +38,30 @@ def load(
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
     Args:
-        name: One of `names()`, in any case, `timm/<model>`, `hf/<owner>/<repo>` for a transformers
-            model, or `open_clip/<model>/<tag>`.
-        weights: A local checkpoint to use in place of the download: the publisher's file, a `state_dict`,
-            or what training code saved. The `lossyless_*` entries are made of two files, and also take
-            both in a list.
+        name: One of `names()`, in any case, `timm/<model>`, `hf/<owner>/<repo>` for a transformers model, or
+            `open_clip/<model>/<tag>`.
+        weights: A local checkpoint to use in place of the download: the publisher's file, a `state_dict`, or
+            what training code saved. The `lossyless_*` entries are made of two files, and also take both in a
+            list.
         pretrained: False gives seeded random weights and downloads nothing.
         readout: Which features the model returns, out of `model.readouts`. By default the entry's own.
-        is_train_transform: Return one random view in the style of the encoder's pretraining, in place
-            of the deterministic preprocessing.
-        image_size: The side of the input in pixels, in place of the entry's own. Position embeddings
-            are resampled to it, and the resize keeps its ratio to the crop.
-        pixel_range: The values that become black and white in pictures of more than 8 bits, such as
-            (0, 4095). By default the depth that the file declares, or else 16 bits, or 0 to 1 for floats.
+        is_train_transform: Return one random view in the style of the encoder's pretraining, in place of the
+            deterministic preprocessing.
+        image_size: The side of the input in pixels, in place of the entry's own. Position embeddings are
+            resampled to it, and the resize keeps its ratio to the crop.
+        pixel_range: The values that become black and white in pictures of more than 8 bits, such as (0,
+            4095). By default the depth that the file declares, or else 16 bits, or 0 to 1 for floats.
         prefix: What precedes the network's keys in `weights`, such as `"student.backbone"`. By default the
             network is found, and of several, the one that the method evaluates.
 
     Returns:
-        `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model`
-        a batch of those into features (batch, dim).
+        `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model` a
+        batch of those into features (batch, dim).
 
-    >>> model, preprocess = zoo.load("init_rn18", image_size=32)
-    >>> model(preprocess(Image.new("RGB", (64, 48)))[None]).shape
-    torch.Size([1, 512])
+    Examples:
+        >>> model, preprocess = zoo.load("init_rn18", image_size=32)
+        >>> model(preprocess(Image.new("RGB", (64, 48)))[None]).shape
+        torch.Size([1, 512])
     """
     if pixel_range is not None and not (len(pixel_range) == 2 and pixel_range[0] < pixel_range[1]):
         raise ZooError(f"pixel_range must be two rising numbers, such as (0, 4095), not {pixel_range!r}.")
@@ -96,8 +97,15 @@ def readouts(name: str) -> tuple[str, ...]:
 
     An encoder that offers `cls` also accepts `blocks`, the class token and patch mean of every block.
 
-    >>> readouts("dino_rn50")
-    ('avgpool',)
+    Args:
+        name: The encoder, as for `load`.
+
+    Returns:
+        Their names.
+
+    Examples:
+        >>> zoo.readouts("dino_rn50")
+        ('avgpool',)
     """
     if Spec(name).is_foreign:
         from .foreign import READOUTS
@@ -116,8 +124,12 @@ def augmentation(name: str, image_size: int | None = None, recipe: str | None = 
         image_size: The side of a view in pixels. By default the encoder's own.
         recipe: A name in `zoo/augmentations.yaml`. By default the one in the encoder's record.
 
-    The views draw from torch's global generator, so `torch.manual_seed` repeats them:
-    `view = augmentation("dino_rn50", 96, "crop-flip")(picture)`.
+    Returns:
+        The function. It draws from torch's global generator, so `torch.manual_seed` repeats its views.
+
+    Examples:
+        >>> zoo.augmentation("dino_rn50", 96, "crop-flip")(Image.new("RGB", (200, 150))).shape
+        torch.Size([3, 96, 96])
     """
     from .transforms import pipeline
 

@@ -48,8 +48,16 @@ def index() -> Mapping[str, Record]:
 def record(name: str, *, checked_here: bool = False) -> Record:
     """The facts of an encoder: `dim`, `n_parameters`, `license`, `readout`, `weights` and more.
 
-    Names ignore case. Only a `timm/<model>` name imports a model library. With `checked_here`, the
-    record's `evidence` is "real" if `riskzoo check --download` has passed for it on this machine.
+    Args:
+        name: The encoder, in any case. Only a `timm/<model>` name imports a model library.
+        checked_here: Give the `evidence` as "real" if `riskzoo check --download` has passed on this machine.
+
+    Returns:
+        Its record.
+
+    Examples:
+        >>> zoo.record("dino_rn50").dim
+        2048
     """
     key = name.strip().lower()
     if key.startswith(TIMM):
@@ -75,8 +83,17 @@ def names(
 ) -> list[str]:
     """The sorted lower-case names that pass every filter. Each can be given to `load`.
 
-    `pattern`, `family` and `license` (an SPDX id) take shell wildcards and ignore case:
-    `names("dino*", max_parameters=30e6, license="apache*")`.
+    Args:
+        pattern: A name with shell wildcards. Like the other filters, it ignores case.
+        family: The publisher or method, with wildcards.
+        max_parameters: The largest size.
+        license: The SPDX id of the weights' licence, with wildcards.
+
+    Returns:
+        The names, in lower case and sorted.
+
+    Examples:
+        >>> zoo.names("dino*", max_parameters=30e6, license="apache*")
     """
 
     def matches(text: str | None, wanted: str | None) -> bool:

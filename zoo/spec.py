@@ -54,8 +54,9 @@ def parse_spec(text: str) -> Spec:
     Returns:
         The parts. The name and read-out are in lower case, but for the id in `hf/...` or `open_clip/...`.
 
-    >>> zoo.parse_spec("DINOv2_vits14:cls+avg@112").loader
-    'zoo.load("dinov2_vits14", readout="cls+avg", image_size=112)'
+    Examples:
+        >>> zoo.parse_spec("DINOv2_vits14:cls+avg@112").loader
+        'zoo.load("dinov2_vits14", readout="cls+avg", image_size=112)'
     """
     if not (match := _GRAMMAR.fullmatch(text.strip())):
         raise ZooError(

@@ -84,10 +84,19 @@ def keep(source: Source, path: Path, sha256: str) -> Path:
 
 
 def add_weights(file: str | os.PathLike[str]) -> str:
-    """Copy a local checkpoint into the cache, and return its SHA-256.
+    """Copy a local checkpoint into the cache.
 
-    A record whose `url` source has that `sha256` then loads without a download:
-    `add_weights("dino_resnet50_pretrain.pth")`.
+    A record whose `url` source has that `sha256` then loads without a download.
+
+    Args:
+        file: The checkpoint.
+
+    Returns:
+        The file's SHA-256.
+
+    Examples:
+        >>> torch.save(zoo.load("init_rn18")[0].state_dict(), "mine.pth")
+        >>> zoo.add_weights("mine.pth")
     """
     file = Path(file).expanduser()
     source = Source(sha256=digest(file))
@@ -97,7 +106,14 @@ def add_weights(file: str | os.PathLike[str]) -> str:
 
 
 def cached_weights() -> list[Receipt]:
-    """The receipt of every cached checkpoint: `[kept.path for kept in cached_weights()]`."""
+    """The checkpoints that are in the cache.
+
+    Returns:
+        A receipt for each file.
+
+    Examples:
+        >>> [kept.path for kept in zoo.cached_weights()]
+    """
     return [kept for path in sorted(folder().glob("*.json")) if (kept := _read(path)) and kept.path.is_file()]
 
 
@@ -105,6 +121,11 @@ def clear_weights() -> None:
     """Delete every download and receipt, waiting for any download under way.
 
     Files in Hugging Face's cache stay, because other libraries share them.
+
+    Examples:
+        >>> zoo.clear_weights()
+        >>> zoo.cached_weights()
+        []
     """
     for path in [
         path for suffix in ("json", "bin", "part", "resume") for path in folder().glob(f"*.{suffix}")

@@ -43,9 +43,16 @@ def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list
     The new labels are taken to be like the present ones, and the encoder to stay frozen.
 
     Args:
-        decomposition: A `Decomposition`, or a results table of one row. Under the study's estimator it
-            needs two few-shot budgets.
+        decomposition: A `Decomposition`, or a results table of one row. Under the study's estimator it needs
+            two few-shot budgets.
         factors: Multiples of the present number of labels, from 1 to 100.
+
+    Returns:
+        A forecast for each factor.
+
+    Examples:
+        >>> twice, tenfold = analysis.forecast(evaluate.decompose_features((X, y), budgets=()))
+        >>> print(tenfold)
     """
     if not all(1 <= factor <= MAX_FACTOR for factor in factors):
         raise InputError(f"A forecast reaches from 1 to {MAX_FACTOR} times the labels. Give such factors.")

@@ -51,12 +51,21 @@ class ScalingLaw:
 
 
 def fit_scaling_law(results: Results = None, *, w: float | None = None) -> ScalingLaw:
-    """Fit one `alpha` and one `w` to all encoders and budgets by least squares; `w` given is kept fixed.
+    """Fit one `alpha` and one `w` to all encoders and budgets by least squares.
 
     As in the study, rows without a `usability` are left out.
 
-    >>> round(fit_scaling_law().alpha, 4)
-    0.1453
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+        w: A value of `w` to keep fixed.
+
+    Returns:
+        The law, with its `r2` and a method to `predict`.
+
+    Examples:
+        >>> round(analysis.fit_scaling_law().alpha, 4)
+        0.1453
     """
     points = _points(as_table(results))
     if points["budget"].nunique() < 3 - (w is not None):

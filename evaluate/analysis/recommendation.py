@@ -40,8 +40,9 @@ def recommend(
         scaling law through the encoder's measured budgets; `n_parameters`, `z_dim`, `license`, `loader` and
         `notes`, which give the source of a reported figure.
 
-    >>> recommend(shots=5, top=1).index[0]
-    'msn_vitl7_ep200'
+    Examples:
+        >>> analysis.recommend(shots=5, top=1).index[0]
+        'msn_vitl7_ep200'
     """
     if any(count is not None and (count < 1 or count % 1) for count in (shots, top)):
         raise InputError("shots and top must be whole numbers from 1.")
@@ -51,13 +52,10 @@ def recommend(
     errors = measured
     if shots is not None and measured.isna().any():
         errors = measured.fillna(interpolate(table, _n_labels(table, shots)))
-    known = designs()
     ranked = table.assign(
         error=errors,
         basis=measured.notna().map({True: "measured", False: "predicted"}),
-        loader=[
-            _loader(name, size, known) for name, size in table.reindex(columns=["image_size"]).itertuples()
-        ],
+        loader=loaders(table),
     )
     if shots is None and (results is None if reported is None else reported):
         ranked = pd.concat([ranked, _reported().drop(ranked.index, errors="ignore")]).rename_axis(
@@ -83,8 +81,13 @@ def _reported() -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").astype({"n_parameters": "Int64", "z_dim": "Int64"})
 
 
+def loaders(table: pd.DataFrame) -> list[str | None]:
+    """The call that loads each encoder at the size that it was measured at; None for the user's module."""
+    known = designs()
+    return [_loader(name, size, known) for name, size in table.reindex(columns=["image_size"]).itertuples()]
+
+
 def _loader(encoder: str, image_size: float, known: Container[str]) -> str | None:
-    """The call that loads the encoder at the size that it was measured at; None for the user's module."""
     try:
         spec = zoo.parse_spec(encoder)
     except zoo.ZooError:

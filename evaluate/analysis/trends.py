@@ -15,12 +15,17 @@ def trend(results: Results = None, *, by: str = "best") -> pd.DataFrame:
     """The components per year of the method, among self-supervised encoders pretrained on ImageNet-1K.
 
     Args:
-        by: "best" takes each year's `encoder` with the lowest error. "mean" averages each column over
-            the encoders that have it, so that the components need not add up.
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+        by: "best" takes each year's `encoder` with the lowest error. "mean" averages each column over the
+            encoders that have it, so that the components need not add up.
 
     Returns:
-        By year: the four components, `training_error` (approx + usability, known even where the two are
-        not), `train_test` (the risk), all in percent, and `n_encoders`.
+        By year: the four components, `training_error` (approx + usability, known even where the two are not),
+        `train_test` (the risk), all in percent, and `n_encoders`.
+
+    Examples:
+        >>> analysis.trend()["encoder"]
     """
     check_choice("trend", by, ("best", "mean"))
     table = self_supervised(as_table(results)).dropna(subset=["year", FULL])
@@ -54,7 +59,18 @@ class Tradeoff:
 
 
 def tradeoff(results: Results = None) -> Tradeoff:
-    """Compare the ranking of the encoders at the largest and the smallest label budget."""
+    """Compare the ranking of the encoders at the largest and the smallest label budget.
+
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+
+    Returns:
+        How far the two rankings agree, and the best encoder at each budget.
+
+    Examples:
+        >>> print(analysis.tradeoff())
+    """
     table = as_table(results)
     errors = table[measured_budgets(table)]
     complete, few = errors.dropna(), errors.columns[-1]

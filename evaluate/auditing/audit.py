@@ -10,7 +10,7 @@ import pandas as pd
 from PIL import Image
 
 from ..data.copies import MAX_IMAGES, find_copies
-from ..data.images import ImageSet
+from ..data.images import ImageSet, Source
 from ..data.load import load_together, notes_of, readable
 from ..data.sheets import Tile, contact_sheet
 from ..data.task import load_task
@@ -42,6 +42,11 @@ class Findings:
     splits: dict[str, ImageSet]
     first: Indices
 
+    @property
+    def places(self) -> list[tuple[Source, int]]:
+        """Where the image of each row can be read."""
+        return [(images.source, row) for images in self.splits.values() for row in images.rows.tolist()]
+
     def with_problem(self, problem: str) -> pd.DataFrame:
         """The rows that are listed under this problem, the worst first."""
         rows = self.table[self.table["problem"] == problem]
@@ -61,8 +66,7 @@ class Findings:
 
     def contact_sheet(self) -> Image.Image:
         """The worst images of each problem. A copy stands to the right of the image that it repeats."""
-        places = [(images.source, row) for images in self.splits.values() for row in images.rows.tolist()]
-        sections = {}
+        places, sections = self.places, {}
         for problem in PROBLEMS:
             found = self.with_problem(problem).index
             paired = problem not in (WRONG_LABEL, OUTLIER)
@@ -89,8 +93,8 @@ def audit(encoder: Any, data: Any, test: Any = None, **keywords: Any) -> pd.Data
         `copy_of`, an earlier image that it repeats; its `distance` from its neighbours, and whether that
         makes it an `outlier`.
 
-    >>> table = audit("dinov2_vits14", "photos/")
-    >>> table.problem.value_counts()
+    Examples:
+        >>> evaluate.audit("sup_rn18_a1@64", "photos/").problem.value_counts()
     """
     return examine(encoder, data, test, **keywords).table
 

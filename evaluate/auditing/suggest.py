@@ -36,7 +36,8 @@ def suggest(encoder: Any, pool: Any, count: int, labelled: Any = None, **keyword
         A manifest to fill in, the most useful image first: its `path`, and an empty `label`. The index is
         each image's position in the pool.
 
-    >>> suggest("dinov2_vits14", "unlabelled/", 100).to_csv("to_label.csv", index=False)
+    Examples:
+        >>> evaluate.suggest("sup_rn18_a1@64", "photos/train", 10).to_csv("to_label.csv", index=False)
     """
     return manifest(choose(encoder, pool, count, labelled, **keywords))
 

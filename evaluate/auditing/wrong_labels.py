@@ -24,11 +24,12 @@ def audit_features(X: Any, y: Any, *, seed: int = 0) -> pd.DataFrame:
 
     Returns:
         A row for each row of `X`, in its order. `score` runs from 0 to 1, and higher is more suspect;
-        `suspect` marks the rows to review; `suggested` is the likeliest label. The rows of a class with
-        fewer than three rows are not judged, and have no score.
+        `suspect` marks the rows to review; `suggested` is the likeliest label. The rows of a class with fewer
+        than three rows are not judged, and have no score.
 
-    >>> table = audit_features(X, y)
-    >>> table[table.suspect].sort_values("score", ascending=False)
+    Examples:
+        >>> table = evaluate.audit_features(X, y)
+        >>> table[table.suspect].sort_values("score", ascending=False)
     """
     X = check_features(X)
     classes, codes = encode_labels(y, rows=len(X))

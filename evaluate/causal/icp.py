@@ -70,11 +70,17 @@ def icp(
         y: (rows,), numbers.
         env: (rows,), each row's environment: two or more, with at least 5 rows each.
         alpha: The accepted chance of naming a variable that is no parent.
-        max_variables: Beyond this many variables, at most 16, the lasso chooses which to test. The
-            guarantee then holds only if it keeps every parent.
+        max_variables: Beyond this many variables, at most 16, the lasso chooses which to test. The guarantee
+            then holds only if it keeps every parent.
 
-    >>> found = icp(X, y, env)
-    >>> found.parents, found.p_values, found.intervals
+    Returns:
+        The `parents` that were found, with each variable's p-value and interval.
+
+    Examples:
+        >>> env, (cause, noise) = np.arange(400) % 2, np.random.default_rng(0).normal(size=(2, 400))
+        >>> cause += 3 * env
+        >>> evaluate.icp(cause[:, None], 2 * cause + noise, env).parents
+        (0,)
     """
     check_settings(alpha, max_variables)
     predictors = read_columns(X, "X")

@@ -58,8 +58,16 @@ def linear_misa(
         alpha: The accepted chance of naming a variable that is no ancestor.
         max_variables: As in `icp`.
 
-    >>> found = linear_misa(state, next_state, reward, env, action=action)
-    >>> state[:, found.variables], found.graph
+    Returns:
+        The `variables` that the reward depends on, and the `graph` of their parents.
+
+    Examples:
+        >>> state, env = np.random.default_rng(0).normal(size=(600, 2)), np.arange(600) % 2
+        >>> state[env == 1] += 3
+        >>> noise = np.random.default_rng(1).normal(size=(600, 3))
+        >>> later, reward = state + noise[:, :2], state[:, 0] + noise[:, 2]
+        >>> evaluate.linear_misa(state, later, reward, env).variables
+        (0,)
     """
     check_settings(alpha, max_variables)
     now = read_columns(state, "state")

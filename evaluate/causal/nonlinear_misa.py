@@ -122,19 +122,26 @@ def nonlinear_misa(
         hidden: Width of the hidden layers.
         reward_weight: Weight of the reward's error, against 1 for the next observation's.
         adversary_weight: Weight of the entropy of the adversary's guess.
-        consistency_weight: Weight of the squared distance between the predicted latent state and that of
-            the next observation. With 0, as in the paper's objective, the nuisance part may take over what
+        consistency_weight: Weight of the squared distance between the predicted latent state and that of the
+            next observation. With 0, as in the paper's objective, the nuisance part may take over what
             affects the reward only after two steps or more.
         steps: Steps of Adam, whose `learning_rate` falls to 0 along a cosine.
         batch_size: Transitions per step.
+        learning_rate: Adam's rate at the first step.
         seed: Seed of the initial weights and the batches.
         device: Where to train.
 
     Returns:
         A torch module in evaluation mode, on the CPU, that maps observations to latent states.
 
-    >>> encoder = nonlinear_misa(frames, next_frames, reward, env, action=action)
-    >>> policy = torch.nn.Sequential(encoder, torch.nn.Linear(50, 2))
+    Examples:
+        >>> state, env = np.random.default_rng(0).normal(size=(600, 2)), np.arange(600) % 2
+        >>> state[env == 1] += 3
+        >>> noise = np.random.default_rng(1).normal(size=(600, 3))
+        >>> later, reward = state + noise[:, :2], state[:, 0] + noise[:, 2]
+        >>> encoder = evaluate.nonlinear_misa(state, later, reward, env, latent=8, steps=20)
+        >>> encoder(torch.zeros(4, 2)).shape
+        torch.Size([4, 8])
     """
     if min(steps, batch_size, hidden) < 1 or not learning_rate > 0:
         raise InputError("steps, batch_size, hidden and learning_rate must all be positive.")

@@ -6,26 +6,33 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.style import context
 
-from ..numerics.arrays import Indices
+from ..numerics.arrays import Array, Indices
 
 MAX_CLASSES = 30
 _MAX_NAME = 30
 
 
-def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) -> Figure:
-    """Counts of each pair of class codes, shaded by their share of the true class.
+def count_confusions(truth: Indices, label: Indices, n_classes: int) -> tuple[Indices, Indices, Array]:
+    """The classes to show, the count of each pair of them, and its share of the true class.
 
-    Of more than `MAX_CLASSES` classes, those that take part in the most errors are drawn.
+    Of more than `MAX_CLASSES` classes, those that take part in the most errors are shown.
     """
     wrong = truth != label
-    involved = np.bincount(np.r_[truth[wrong], label[wrong]], minlength=len(classes))
+    involved = np.bincount(np.r_[truth[wrong], label[wrong]], minlength=n_classes)
     shown = np.sort(np.argsort(-involved, kind="stable")[:MAX_CLASSES])
     size = len(shown)
-    place = np.full(len(classes), size)
+    place = np.full(n_classes, size)
     place[shown] = np.arange(size)
     counts = np.zeros((size + 1, size + 1), dtype=int)
     np.add.at(counts, (place[truth], place[label]), 1)
-    shares = (counts / counts.sum(axis=1, keepdims=True).clip(1))[:size, :size]
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    return shown, counts[:size, :size], shares[:size, :size]
+
+
+def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) -> Figure:
+    """Counts of each pair of class codes, shaded by their share of the true class."""
+    shown, counts, shares = count_confusions(truth, label, len(classes))
+    size, wrong = len(shown), truth != label
     names = [str(classes[code]) for code in shown]
     names = [name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME - 1]}…" for name in names]
     title = f"{wrong.sum():,} errors in {len(truth):,} images"

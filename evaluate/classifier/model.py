@@ -134,7 +134,15 @@ class Classifier:
 def load_classifier(path: File) -> Classifier:
     """Open a file that `Classifier.save`, `riskzoo fit` or `riskzoo search` wrote. No code in it is run.
 
-    >>> load_classifier("model.safetensors").predict("new_photos/")
+    Args:
+        path: The `.safetensors` file.
+
+    Returns:
+        The classifier. Its encoder is loaded when it first predicts.
+
+    Examples:
+        >>> evaluate.decompose("sup_rn18_a1@64", "photos/").classifier.save("model.safetensors")
+        >>> evaluate.load_classifier("model.safetensors").predict("photos/test")
     """
     encoder, head, facts = read_classifier(Path(path).expanduser())
     return Classifier(replace(encoder, name=str(path)), head, facts)

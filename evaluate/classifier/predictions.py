@@ -9,7 +9,7 @@ import pandas as pd
 from PIL import Image
 from scipy.special import softmax
 
-from ..data.images import ImageSet
+from ..data.images import ImageSet, Source
 from ..data.labels import METRICS, error_rate
 from ..data.sheets import Tile, contact_sheet
 from ..errors import InputError, check_choice, check_whole
@@ -171,19 +171,26 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         >>> predictions.contact_sheet().save("mistakes.png")
         """
         check_whole(1, count=count)
-        if not (splits := self._pictures.splits):
+        errors = self._confident_errors(count)
+        if (places := self.places(errors)) is None:
             raise InputError(
                 "These predictions do not know their images: they were made from features, or from images "
                 "in memory that a pickle does not keep. Call the classifier's predict on the images."
             )
-        rows = {name: dict(zip(s.ids, s.rows.tolist(), strict=True)) for name, s in splits.items()}
-        tiles = []
-        for error in self._confident_errors(count).to_dict("records"):
-            split = error.get("split", next(iter(splits)))
-            caption = f"is {error['truth']}", f"got {error['label']} ({error['confidence']:.0%})"
-            tiles.append(Tile(splits[split].source, rows[split][error["path"]], caption))
+        tiles = [
+            Tile(*place, (f"is {error.truth}", f"got {error.label} ({error.confidence:.0%})"))
+            for place, error in zip(places, errors.itertuples(), strict=True)
+        ]
         title = f"The {len(tiles)} most confident of {self.wrong.sum():,} errors" if tiles else "No errors"
         return contact_sheet({title: tiles})
+
+    def places(self, rows: pd.DataFrame) -> list[tuple[Source, int]] | None:
+        """Where the image of each of these rows can be read. None if the images are not known."""
+        if not (splits := self._pictures.splits):
+            return None
+        numbers = {name: dict(zip(s.ids, s.rows.tolist(), strict=True)) for name, s in splits.items()}
+        names = rows.get("split", [next(iter(splits))] * len(rows))
+        return [(splits[n].source, numbers[n][path]) for n, path in zip(names, rows["path"], strict=True)]
 
     def _confident_errors(self, count: int) -> pd.DataFrame:
         return self[self.wrong].sort_values("confidence", ascending=False, kind="stable")[:count]

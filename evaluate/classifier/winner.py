@@ -54,8 +54,16 @@ class Winner(nn.Module):
 def load_winner(path: File) -> tuple[Winner, "Compose"]:
     """Load a saved classifier as `(module, preprocess)`, in eval mode on the CPU. No code in it is run.
 
-    >>> module, preprocess = load_winner("winner.safetensors")
-    >>> module.classes[module.classify(preprocess(image)[None]).argmax()]
+    Args:
+        path: The `.safetensors` file.
+
+    Returns:
+        The module, which gives features and can `classify`, and its preprocessing.
+
+    Examples:
+        >>> evaluate.decompose("sup_rn18_a1@64", "photos/").classifier.save("model.safetensors")
+        >>> module, preprocess = evaluate.load_winner("model.safetensors")
+        >>> module.classes[module.classify(preprocess(Image.new("RGB", (80, 80)))[None]).argmax()]
     """
     from torchvision.transforms import Compose
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from ..errors import InputError
 from ..outputs import PLOT_SUFFIXES, check_output, replacing
 from . import output
 
@@ -17,6 +18,27 @@ if TYPE_CHECKING:
 SHEET_SUFFIXES = (".png", ".jpg", ".pdf")
 Confusion = Annotated[Path | None, Option(help="Draw the confusion matrix in this .png, .svg or .pdf file.")]
 Sheet = Annotated[Path | None, Option(help="Show the most confident errors in this .png, .jpg or .pdf file.")]
+Report = Annotated[
+    Path | None, Option(help="Write a page to share, with the answer and the mistakes: FILE.html.")
+]
+Pictures = Annotated[bool, Option(help="Put thumbnails of your images in the report.")]
+
+
+def report_saver(file: Path | None, pictures: bool) -> Callable[..., None]:
+    """Check now that a report can be written, and return the function that writes it from some results."""
+    if not (file or pictures):
+        raise InputError("--no-pictures is an option of the report. Add --report FILE.html, or leave it out.")
+    file = file and check_output(file, ".html", ".htm")
+
+    def save(results: Any, **keywords: Any) -> None:
+        if file:
+            from ..analysis.page.render import report
+
+            with replacing(file) as draft:
+                draft.write_text(report(results, pictures=pictures, **keywords), encoding="utf-8")
+            output.note(f"Saved the report to {file}.")
+
+    return save
 
 
 def picture_saver(confusion: Path | None, sheet: Path | None) -> Callable[[Predictions], None]:

@@ -157,7 +157,10 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
     else:
         splits = read_folders(root, below(images, folder), options.get("env_folders", False))
     ignored = [found.path for found in others if found.path not in {manifest.name for manifest in manifests}]
-    note = (f"Ignored {len(ignored):,} files that are not images: {listing(ignored, 3)}.",) if ignored else ()
+    what = (
+        "1 file that is not an image" if len(ignored) == 1 else f"{len(ignored):,} files that are not images"
+    )
+    note = (f"Ignored {what}: {listing(ignored, 3)}.",) if ignored else ()
     return {split: replace(each, notes=each.notes + note) for split, each in splits.items()}
 
 

@@ -36,8 +36,9 @@ def log_evidence(
     Returns:
         A float for one target, else an array (t,) whose sum is the evidence of them all.
 
-    >>> round(log_evidence([[1.0], [2.0]], [1.0, 2.0], prior_var=1.0, noise_var=1.0), 4)
-    -3.1504
+    Examples:
+        >>> round(evaluate.log_evidence([[1.0], [2.0]], [1.0, 2.0], prior_var=1.0, noise_var=1.0), 4)
+        -3.1504
     """
     X = check_features(X)
     n, d = X.shape
@@ -63,7 +64,18 @@ def log_evidence(
 def gp_log_evidence(K: Any, y: Any, *, noise_var: float, prior_mean: Any = 0.0, one_hot: bool = False) -> Any:
     """The log evidence of a Gaussian process with kernel matrix `K` (n, n), for at most 20,000 rows.
 
-    `prior_mean` is the process's mean, a number or (n,). The rest is as in `log_evidence`.
+    Args:
+        K: The kernel matrix (n, n).
+        y: One target (n,), or several (n, t).
+        noise_var: Variance of the noise.
+        prior_mean: The process's mean: a number or (n,).
+        one_hot: Read `y` as class labels, with one 0/1 target for each class in sorted order.
+
+    Returns:
+        The evidence in nats: a float for one target, else an array (t,).
+
+    Examples:
+        >>> selection.gp_log_evidence(X @ X.T / 100, y, noise_var=4.0)
     """
     kernel = check_kernel(K)
     targets = Targets.read(y, len(kernel), one_hot=one_hot)

@@ -34,8 +34,22 @@ def relu_kernels(
 ) -> Kernels:
     """The NNGP and NTK kernels between the rows of `X` (n, d) and of `X2` (m, d), by default `X` itself.
 
-    The output layer is linear and is not counted, so `hidden_layers=0` is a linear head. A layer's weights
-    have variance `weight_var` over its fan-in. At most 20,000 rows a side.
+    The output layer is linear and is not counted, so `hidden_layers=0` is a linear head. At most
+    20,000 rows a side.
+
+    Args:
+        X: Features (n, d).
+        X2: Other rows (m, d).
+        hidden_layers: The depth of the network.
+        weight_var: The variance of a layer's weights, times its fan-in.
+        bias_var: The variance of a layer's biases.
+
+    Returns:
+        The matrices `nngp` and `ntk`, each (n, m).
+
+    Examples:
+        >>> selection.relu_kernels(X[:5], hidden_layers=2).nngp.shape
+        (5, 5)
     """
     left = _rows(X, "X")
     right = left if X2 is None else _rows(X2, "X2")

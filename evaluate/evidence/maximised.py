@@ -50,6 +50,17 @@ def logme(X: Any, y: Any, *, regression: bool | None = None) -> float:
     A vector `y` (n,) of whole numbers or strings is read as classes, each with a 0/1 target; any other
     vector, or a matrix (n, t), as regression targets. `regression` overrides that. As in the paper, the
     features are neither centred nor given an intercept. `maximise_evidence` has the details of the fit.
+
+    Args:
+        X: Features (n, d).
+        y: One target (n,), or several (n, t).
+        regression: Whether `y` holds regression targets. By default whole numbers and strings are classes.
+
+    Returns:
+        The evidence in nats.
+
+    Examples:
+        >>> evaluate.logme(X, y)
     """
     fit = maximise_evidence(X, y, regression=regression)
     if fit.unbounded.any():
@@ -63,7 +74,19 @@ def logme(X: Any, y: Any, *, regression: bool | None = None) -> float:
 
 
 def maximise_evidence(X: Any, y: Any, *, regression: bool | None = None) -> MaximisedEvidence:
-    """`logme` for each target, with the variances that reach it and whether the search converged."""
+    """`logme` for each target, with the variances that reach it and whether the search converged.
+
+    Args:
+        X: Features (n, d).
+        y: One target (n,), or several (n, t).
+        regression: Whether `y` holds regression targets. By default whole numbers and strings are classes.
+
+    Returns:
+        The evidence, the variance of the prior and that of the noise, for each target.
+
+    Examples:
+        >>> selection.maximise_evidence(X, y).noise_var
+    """
     X = check_features(X)
     y = as_array(y, "y")
     if regression is None:

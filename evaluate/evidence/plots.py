@@ -18,6 +18,16 @@ def plot_prequential(curves: Mapping[str, Prequential]) -> Figure:
 
     Left: the loss on each row before the model sees it, averaged in bins. The area under a curve
     is minus the log evidence. Right: the log evidence so far, against that of the model that ends best.
+
+    Args:
+        curves: The results, by the names to show.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> curve = selection.prequential(X, y, prior_var=0.01, noise_var=4.0)
+        >>> selection.plot_prequential({"pixels": curve}).savefig("curves.png")
     """
     if len({len(curve.terms) for curve in curves.values()}) != 1:
         raise InputError("Give one or more curves, all computed on the same rows.")

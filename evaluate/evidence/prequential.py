@@ -45,6 +45,20 @@ def prequential(
     """The terms whose sum is `log_evidence` of the same arguments, streamed over the rows.
 
     Shuffle rows that are sorted by class, or the curve will jump at each new one.
+
+    Args:
+        X: Features (n, d).
+        y: One target (n,), or several (n, t).
+        prior_var: Variance of each weight.
+        noise_var: Variance of the noise.
+        prior_mean: Mean of the weights: a number or (d,).
+        one_hot: Read `y` as class labels, with one 0/1 target for each class in sorted order.
+
+    Returns:
+        The log probability of each row, given those before it.
+
+    Examples:
+        >>> selection.prequential(X, y, prior_var=0.01, noise_var=4.0).terms.sum()
     """
     X = check_features(X)
     n, d = X.shape
@@ -78,7 +92,21 @@ def prequential(
 def gp_prequential(
     K: Any, y: Any, *, noise_var: float, prior_mean: Any = 0.0, one_hot: bool = False
 ) -> Prequential:
-    """The terms whose sum is `gp_log_evidence` of the same arguments."""
+    """The terms whose sum is `gp_log_evidence` of the same arguments.
+
+    Args:
+        K: The kernel matrix (n, n).
+        y: One target (n,), or several (n, t).
+        noise_var: Variance of the noise.
+        prior_mean: The process's mean: a number or (n,).
+        one_hot: Read `y` as class labels, with one 0/1 target for each class in sorted order.
+
+    Returns:
+        The log probability of each row, given those before it.
+
+    Examples:
+        >>> selection.gp_prequential(X @ X.T / 100, y, noise_var=4.0).terms.sum()
+    """
     kernel = check_kernel(K)
     targets = Targets.read(y, len(kernel), one_hot=one_hot)
     check_variance("noise_var", noise_var)

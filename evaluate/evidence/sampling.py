@@ -34,7 +34,19 @@ class Estimates:
 def estimate_evidence(draws: ArrayLike, y: ArrayLike, *, noise_var: float) -> Estimates:
     """Estimate the log evidence of `y` (n,) from `draws` (k, n) of any model with Gaussian noise.
 
-    `draws[j, i]` is a sample of the noise-free prediction for row i, given only the rows before it.
+    Args:
+        draws: (k, n). `draws[j, i]` is a sample of the noise-free prediction for row i, given only the rows
+            before it.
+        y: The targets (n,).
+        noise_var: Variance of the noise.
+
+    Returns:
+        Three estimates in nats, of which `L_S` is the closest.
+
+    Examples:
+        >>> model = {"prior_var": 0.01, "noise_var": 4}
+        >>> draws = selection.sample_then_optimise(X[:50], y[:50], **model, solver="solve")
+        >>> selection.estimate_evidence(draws, y[:50], noise_var=4).L_S
     """
     samples = np.asarray(check_features(draws, "draws"), dtype=np.float64)
     k, n = samples.shape
@@ -70,6 +82,23 @@ def sample_then_optimise(
     and fits noisy targets with a penalty on the distance from its start; its prediction for a row is noted
     before it trains on that row. `solver="descent"` trains by gradient descent, for at most 20,000 rows, and
     warns if `max_steps` a row were too few. `"solve"` gives the same draws by linear algebra, much sooner.
+
+    Args:
+        X: Features (n, d).
+        y: The targets (n,).
+        prior_var: Variance of each weight.
+        noise_var: Variance of the noise.
+        prior_mean: Mean of the weights: a number or (d,).
+        n_draws: How many models to train.
+        solver: `"descent"` or `"solve"`.
+        max_steps: The most steps of descent for one row.
+        seed: Seed of every random choice.
+
+    Returns:
+        Each draw's prediction for each row, (n_draws, n).
+
+    Examples:
+        >>> selection.sample_then_optimise(X[:50], y[:50], prior_var=0.01, noise_var=4, solver="solve")
     """
     features = check_features(X, "X")
     n, d = features.shape

@@ -89,8 +89,12 @@ def fit_probes(
         max_iterations: Passes over the rows per penalty. Running out warns, and clears `converged`.
         device: `auto` or a torch device.
 
-    >>> strong, weak = fit_probes(X, y, l2=[1e-1, 1e-4])
-    >>> weak.error(X_test, y_test)
+    Returns:
+        A probe for each penalty.
+
+    Examples:
+        >>> strong, weak = evaluate.fit_probes(X, y, l2=[1e-1, 1e-2])
+        >>> weak.error(X, y)
     """
     X = check_features(X)
     classes, codes = encode_labels(y, rows=len(X))

@@ -41,12 +41,12 @@ def decompose_features(
         groups: The group of each row of `train`, such as its patient. No split or fold divides a group.
         estimator: How the error is split; the risk is the same. `"curve"` estimates the floor, which is the
             error with unlimited labels, from cross-validation. `"study"` takes the training error for it,
-            which needs many rows per dimension. `"auto"` is `"study"` only on ImageNet and in the
-            alternative order.
+            which needs many rows per dimension. `"auto"` is `"study"` only on ImageNet and in the alternative
+            order.
         metric: `"balanced"` makes every class count equally, in the probe and in every error.
-        approx: The supervised reference: its floor in percent; its features of the training rows;
-            or `"self"` if these features were themselves trained on the labels. By default there is none,
-            and `usability` includes `approx`.
+        approx: The supervised reference: its floor in percent; its features of the training rows; or `"self"`
+            if these features were themselves trained on the labels. By default there is none, and `usability`
+            includes `approx`.
         budgets: Labels per class (5) or shares of the training rows ("1%") at which to measure the error.
         draws: How many times each budget's labels are drawn.
         order: `"alternative"` takes the encoder's generalisation before the probe's. It fits one more probe,
@@ -57,8 +57,12 @@ def decompose_features(
         device: `auto` or a torch device.
         name: Labels the result.
 
-    >>> result = decompose_features((X, y), (X_test, y_test))
-    >>> result.risk, result.floor, str(result.advice)
+    Returns:
+        The components, their intervals and the advice, with a classifier that takes such features.
+
+    Examples:
+        >>> result = evaluate.decompose_features((X, y))
+        >>> result.risk, result.floor, str(result.advice)
     """
     settings = Settings(budgets, draws, order, pretrained_on_train, estimator=estimator)
     pair = given_data(train, data)

@@ -44,28 +44,37 @@ def decompose(
     """Split the test error of a linear probe on an encoder into its four components.
 
     Args:
-        encoder: A zoo name, perhaps with a read-out and size (`"dinov2_vits14:cls+avg@112"`), a
-            `"timm/..."` model, `(module, preprocess)`, or a `Classifier` or its file. For several encoders,
-            pass a list of these, a mapping from names of your choice to them, or a pattern (`"dino_*"`).
+        encoder: A zoo name, perhaps with a read-out and size (`"dinov2_vits14:cls+avg@112"`), a `"timm/..."`
+            model, `(module, preprocess)`, or a `Classifier` or its file. For several encoders, pass a list of
+            these, a mapping from names of your choice to them, or a pattern (`"dino_*"`).
         train: A folder of class folders, a manifest, an IDX folder, Parquet files, a torch Dataset or a
-            Hugging Face data set. `data` is another name for it.
+            Hugging Face data set.
         test: The same; by default the test split of `train`, or else a stratified fifth of it.
-        approx: The supervised reference: its floor in percent; an encoder of the same architecture
-            that was trained on these labels; `"train"` to train one now, for `twin_epochs`; `"imagenet"` for
-            the study's figure, which is the default on ImageNet; or `"self"` if the encoder is itself that
+        data: Another name for `train`.
+        estimator: `"curve"`, `"study"` or `"auto"`, which `decompose_features` explains.
+        metric: `"balanced"` makes every class count equally, in the probe and in every error.
+        approx: The supervised reference: its floor in percent; an encoder of the same architecture that was
+            trained on these labels; `"train"` to train one now, for `twin_epochs`; `"imagenet"` for the
+            study's figure, which is the default on ImageNet; or `"self"` if the encoder is itself that
             supervised one. Without any, `usability` includes `approx`.
+        budgets: Labels per class (5) or shares of the labels ("1%") at which to measure the error too.
+        draws: How many times each budget's labels are drawn.
+        order: `"alternative"` takes the encoder's generalisation before the probe's.
+        pretrained_on_train: Whether the encoder was pretrained on these training images.
+        seed: Of every split and draw.
         image_size: The side of the input in pixels, for encoders given by name. It joins the name: `@112`.
         skip_unreadable: Leave out images that cannot be decoded, with a warning.
+        twin_epochs: The epochs of `approx="train"`.
         ray: Run each backbone as a task on this Ray cluster: an address, `"auto"` or `"local"`.
-
-    `decompose_features` explains the other arguments, and `Options` the remaining keywords.
+        options: See `Options`.
 
     Returns:
         A `Decomposition`; for several encoders, a dict of them by name, whose advice takes the others into
         account. One of several that fails is left out, with a warning.
 
-    >>> result = decompose("dinov2_vits14", "photos/")
-    >>> print(result.risk, result.advice)
+    Examples:
+        >>> result = evaluate.decompose("sup_rn18_a1@64", "photos/")
+        >>> print(result.risk, result.advice)
     """
     settings = Settings(budgets, draws, order, pretrained_on_train, approx, twin_epochs, estimator)
     if twin_epochs != TWIN_EPOCHS and str(approx).lower() != "train":

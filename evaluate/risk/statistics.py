@@ -80,10 +80,20 @@ class ViewStatistics(_Collapse):
 def representation_statistics(
     X: Any, y: Any, *, alpha_ranks: tuple[int, int] = (11, 100), seed: int = 0
 ) -> Statistics:
-    """The statistics of features `X` (n, d) with classes `y` (n,), each class of at least two rows.
+    """The geometry of some features: their rank, and how they spread within and between classes.
 
-    `alpha_req` is fitted to the eigenvalues of the ranks `alpha_ranks`, and is None where there are fewer.
-    `uniformity` takes all pairs of at most 5,000 rows, drawn by `seed`; the rest use every row.
+    Args:
+        X: Features (n, d).
+        y: Classes (n,), each of at least two rows.
+        alpha_ranks: The ranks of the eigenvalues to which `alpha_req` is fitted. It is None where there are
+            fewer.
+        seed: Draws the 5,000 rows whose pairs give `uniformity`. The other statistics use every row.
+
+    Returns:
+        The statistics.
+
+    Examples:
+        >>> evaluate.representation_statistics(X, y).rank
     """
     X = check_features(X)
     n, d = X.shape
@@ -120,7 +130,16 @@ def representation_statistics(
 def view_statistics(views: Sequence[Any], *, rank: int | None = None) -> ViewStatistics:
     """The statistics under augmentation. Row i of each of the `views` (n, d) shows the same image.
 
-    `rank` is `Statistics.rank` of the same images without augmentation; `nc1norm` is None without it.
+    Args:
+        views: Two or more matrices of features (n, d).
+        rank: `Statistics.rank` of the same images without augmentation. `nc1norm` is None without it.
+
+    Returns:
+        The statistics.
+
+    Examples:
+        >>> noises = np.random.default_rng(0).normal(size=(2, *X.shape))
+        >>> evaluate.view_statistics([X + noise for noise in noises])
     """
     matrices = [check_features(view, f"views[{position}]") for position, view in enumerate(views)]
     shapes = [matrix.shape for matrix in matrices]

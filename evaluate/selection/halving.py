@@ -19,11 +19,15 @@ _FEWEST_PER_ENVIRONMENT = 30
 
 @dataclass(frozen=True)
 class Round:
-    """The best `candidates` so far are scored on `rows` rows, at half their image size if it is `small`."""
+    """The best `candidates` so far are scored on `rows` rows, at half their image size if it is `small`.
+
+    A `tie_break` is run only if the leader's place is still in doubt.
+    """
 
     candidates: int
     rows: int
     small: bool = False
+    tie_break: bool = False
 
 
 def growing_order(y: Indices, env: Indices | None, seed: int) -> Indices:
@@ -58,8 +62,8 @@ def schedule(candidates: int, rows: int, fewest: int) -> list[Round]:
 def on_fewer_pixels(rounds: Sequence[Round]) -> list[Round]:
     """The same schedule with its early rounds on small images.
 
-    The finalists then meet at full size on the rows of the last early round. Only the leader, and any that
-    ties with it, goes on to all the rows.
+    The finalists then meet at full size on the rows of the last early round. All the rows serve only to
+    break a tie for the lead.
     """
     *early, last = rounds
     if not early:
@@ -67,7 +71,7 @@ def on_fewer_pixels(rounds: Sequence[Round]) -> list[Round]:
     return [
         *(replace(each, small=True) for each in early),
         replace(last, rows=early[-1].rows),
-        replace(last, candidates=1),
+        replace(last, candidates=1, tie_break=True),
     ]
 
 
@@ -77,21 +81,27 @@ def race(
     score: Callable[[list[str], Round], Mapping[str, Resampled]],
     *,
     higher_is_better: bool,
+    is_settled: Callable[[list[str]], bool] = lambda leaders: len(leaders) == 1,
 ) -> dict[str, Standing]:
     """Each candidate's standing in the last round that it ran, best first.
 
     `score(names, round)` scores one round, and leaves out any candidate that fails. One that ties with the
-    leader is never dropped. If all of a round fail, the others run again from the start.
+    leader is never dropped. If all of a round fail, the others run again from the start. `is_settled` says
+    whether these leaders need no tie-break.
     """
     running = list(names)
     history: list[tuple[list[str], dict[str, Standing]]] = []
     for position, current in enumerate(rounds):
+        if current.tie_break and is_settled(running):
+            break
         if not (scores := score(running, current)):
             failed = set(running) | {
                 name for field, places in history for name in field if name not in places
             }
             rest = [name for name in names if name not in failed]
-            return race(rest, rounds, score, higher_is_better=higher_is_better) if rest else {}
+            if not rest:
+                return {}
+            return race(rest, rounds, score, higher_is_better=higher_is_better, is_settled=is_settled)
         places = standings(scores, higher_is_better=higher_is_better)
         history.append((running, places))
         quota = rounds[position + 1].candidates if position + 1 < len(rounds) else 0

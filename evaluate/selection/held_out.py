@@ -101,8 +101,12 @@ def invariance_features(X: Any, y: Any, env: Any, *, seed: int = 0, device: str 
         seed: Seed of the folds and the tuning.
         device: Where to fit the probes.
 
-    >>> found = invariance_features(X, y, hospital)
-    >>> found.errors, found.worst_error, found.gap, found.p_value
+    Returns:
+        The error in each environment, the worst of them, and the p-value of that test.
+
+    Examples:
+        >>> found = evaluate.invariance_features(X, y, np.arange(len(y)) % 3)
+        >>> found.errors, found.worst_error, found.gap, found.p_value
     """
     features = check_features(X)
     labels = Labels.of(y, rows=len(features)).within(env)

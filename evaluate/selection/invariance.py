@@ -49,7 +49,8 @@ def invariance(
         features. An encoder that could not be measured comes last, with the reason in `failure`. `attrs` has
         the `rows` of each environment, the seed, the data's fingerprint and the version.
 
-    >>> invariance(["dinov2_vits14", "sup_rn*_a1"], "hospitals/")[["worst_error", "gap", "p_value"]]
+    Examples:
+        >>> evaluate.invariance("sup_rn18_a1@64", "hospitals/")[["worst_error", "gap", "p_value"]]
     """
     options.setdefault("env_folders", environments is None)
     route = open_route(

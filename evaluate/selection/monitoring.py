@@ -52,8 +52,9 @@ def monitor(
         `knn_error` and `probe_error` on the test images and the probe's `floor`, which is its error with
         unlimited labels, all in percent; and `rankme`, the effective rank of the features.
 
-    >>> sorted(evaluate.monitor(torch.nn.Flatten(), "photos/"))
-    ['floor', 'knn_error', 'probe_error', 'rankme']
+    Examples:
+        >>> sorted(evaluate.monitor(torch.nn.Flatten(), "photos/"))
+        ['floor', 'knn_error', 'probe_error', 'rankme']
     """
     resolved = resolve_encoder(encoder)
     usual: Any = {"cache": False, "progress": False, "workers": 0}  # Threads would draw in any order.
@@ -89,9 +90,10 @@ def monitor_callback(
     Returns:
         A callback for `Trainer(callbacks=[...])`. Its `history` has the figures by epoch, counted from 1.
 
-    >>> callback = evaluate.monitor_callback("photos/", encoder="teacher.backbone", every=10)
-    >>> callback.history
-    {}
+    Examples:
+        >>> callback = evaluate.monitor_callback("photos/", encoder="teacher.backbone", every=10)
+        >>> callback.history
+        {}
     """
     check_whole(1, every=every)
     find = attrgetter(encoder) if isinstance(encoder, str) else encoder

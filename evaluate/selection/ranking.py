@@ -50,23 +50,24 @@ def select(
     """Rank encoders, or read-outs and image sizes of one, from the training labels alone.
 
     Args:
-        encoders: Names or patterns, as `"name:readout@size"`; `(module, preprocess)` pairs; or a mapping
-            from names of your choice to any of these.
-        train: Labelled images, in any form that `decompose` reads. `data` is another name for it. The
-            images that `decompose` would test on, with the same seed, are left out.
+        encoders: Names or patterns, as `"name:readout@size"`; `(module, preprocess)` pairs; or a mapping from
+            names of your choice to any of these.
+        train: Labelled images, in any form that `decompose` reads. The images that `decompose` would test on,
+            with the same seed, are left out.
+        data: Another name for `train`.
         by: `evidence`, the maximised log marginal likelihood per label (higher is better); `speed`, the
             training loss (lower); `probe`, the tuned probe's held-out error (lower); `knn`, that of weighted
             nearest neighbours (lower); `rankme`, the effective rank (higher); or `invariance`, the error in
             the worst held-out environment (lower).
         shots: Use only this many labels per class, or a share of them such as `"1%"`.
         metric: `balanced` counts every class equally in each error, and in fitting the probes.
-        head: What `speed` trains: a `linear` or `mlp` head on frozen features, or, with `finetune`, a copy
-            of the whole encoder on at most 512 images (two a class, if that is more).
+        head: What `speed` trains: a `linear` or `mlp` head on frozen features, or, with `finetune`, a copy of
+            the whole encoder on at most 512 images (two a class, if that is more).
         estimator: How `speed` sums the losses of its four epochs: `tse`, `tse_e` or `tse_ema`.
-        environments: For `invariance`, that of each image. By default a manifest's column `env`, or the
-            first level of folders arranged as ENVIRONMENT/CLASS/image.
-        halving: With six or more backbones, drop the worse candidates on small subsets of the images,
-            which are shown at half size if every candidate takes 192 pixels or more.
+        environments: For `invariance`, that of each image. By default a manifest's column `env`, or the first
+            level of folders arranged as ENVIRONMENT/CLASS/image.
+        halving: With six or more backbones, drop the worse candidates on small subsets of the images, which
+            are shown at half size if every candidate takes 192 pixels or more.
         all_images: Where the data have no test split, rank on all of them. A later test on a part of these
             images then flatters the winner.
         image_size: For names that give no size themselves.
@@ -84,7 +85,8 @@ def select(
         scored comes last, with the reason in `failure`. `attrs` has the `baseline`, which is the error of
         always guessing the commonest class, and says how the table was made.
 
-    >>> select(["dinov2_vits14", "sup_rn*_a1"], "photos/", shots=5).index[0]
+    Examples:
+        >>> evaluate.select(["sup_rn18_a1@64", "init_rn18@64"], "photos/", shots=5).index[0]
     """
     method = Method(by, head, estimator, seed, options.get("device", "auto"))
     if SCORES[by].needs_environments:
@@ -153,7 +155,11 @@ def run_race(route: Route, method: Method, *, halving: bool) -> tuple[dict[str, 
         total.forward_passes += outcomes.forward_passes
         return {name: outcomes.results[name].score for name in running if name in outcomes.results}
 
-    places = race(names, rounds, score, higher_is_better=SCORES[method.by].higher_is_better)
+    def share_a_backbone(leaders: list[str]) -> bool:
+        return len(by_backbone(encoder for encoder in route.encoders if encoder.name in leaders)) == 1
+
+    is_higher = SCORES[method.by].higher_is_better
+    places = race(names, rounds, score, higher_is_better=is_higher, is_settled=share_a_backbone)
     return places, replace(total, results={name: total.results[name] for name in places})
 
 

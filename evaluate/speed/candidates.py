@@ -34,6 +34,13 @@ def train_candidates(
         loss: Takes a module's output and the targets.
         optimizer: Makes an optimiser from a list of parameters.
         seed: Seed of the loader's shuffling and of dropout.
+
+    Returns:
+        Each candidate's losses, by name.
+
+    Examples:
+        >>> batches = [(x, (x[:, 0] > 0).long()) for x in torch.randn(5, 8, 2)]
+        >>> selection.rank_runs(selection.train_candidates({"linear": torch.nn.Linear(2, 2)}, batches))
     """
     if epochs < 1:
         raise InputError(f"epochs is {epochs}. Give 1 or more.")

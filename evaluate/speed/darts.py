@@ -41,10 +41,28 @@ def darts_tse(
 
     A round trains the weights on the next `steps` batches, summing each loss's direct gradient in the
     architecture parameters. It then takes that training back, moves the architecture by one Adam step of
-    size `rate`, and trains the weights on the same batches. The batches repeat as often as needed. The
-    other arguments are as in `train_supernet`, and the space is left as it was.
+    size `rate`, and trains the weights on the same batches. The batches repeat as often as needed.
 
     At the published `rate` the shares stay near even: their order is the result, not their size.
+
+    Args:
+        space: The space to search. It is left as it was.
+        batches: Pairs of input and target tensors, such as a DataLoader.
+        rounds: How many times the architecture moves.
+        steps: Batches in each round.
+        rate: The size of the architecture's steps.
+        loss: Takes a candidate's output and the targets.
+        optimizer: Makes an optimiser from a list of parameters.
+        seed: Seed of every random choice.
+
+    Returns:
+        The share of each operation, and the `choice` of the largest on each edge.
+
+    Examples:
+        >>> batches = [(x, (x[:, 0] > 0).long()) for x in torch.randn(5, 8, 2)]
+        >>> heads = {"linear": torch.nn.Linear(2, 2), "none": torch.nn.Identity()}
+        >>> space = selection.SearchSpace({"head": selection.Edge(0, 1, heads)})
+        >>> selection.darts_tse(space, batches, rounds=2, steps=5).choice
     """
     check_whole(1, rounds=rounds, steps=steps)
     if not 0 < rate < float("inf"):

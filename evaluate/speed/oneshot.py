@@ -41,12 +41,21 @@ def train_supernet(
         space: Left as it was. The copy trains on the device that the space is on.
         batches: Pairs of input and target tensors, such as a DataLoader. They are read once and held in
             memory, so cut a long loader short with `itertools.islice`.
-        method: `randnas` draws one candidate for each step. `multipaths` draws as many as the widest edge
-            has operations. `fairnas` draws as many too, such that each operation is used once.
+        method: `randnas` draws one candidate for each step. `multipaths` draws as many as the widest edge has
+            operations. `fairnas` draws as many too, such that each operation is used once.
         epochs: Passes over the batches.
         loss: Takes a candidate's output and the targets.
         optimizer: Makes an optimiser from a list of parameters.
         seed: Seed of the draws, of the loader's shuffling and of dropout.
+
+    Returns:
+        The trained copy, which is the supernet.
+
+    Examples:
+        >>> batches = [(x, (x[:, 0] > 0).long()) for x in torch.randn(5, 8, 2)]
+        >>> heads = {"linear": torch.nn.Linear(2, 2), "none": torch.nn.Identity()}
+        >>> space = selection.SearchSpace({"head": selection.Edge(0, 1, heads)})
+        >>> selection.train_supernet(space, batches).build({"head": "linear"})
     """
     check_choice("method", method, METHODS)
     check_whole(1, epochs=epochs)
@@ -102,7 +111,24 @@ def rank_candidates(
 
     Each starts from a copy of the supernet's weights and normalisation statistics, with a fresh optimiser,
     and sees the same batches in the same order. The batches repeat if there are fewer than `steps`.
-    `candidates` is a list of choices, or the most to draw. The other arguments are as in `train_supernet`.
+
+    Args:
+        supernet: What `train_supernet` returned.
+        batches: Pairs of input and target tensors, such as a DataLoader.
+        candidates: A list of choices, or the most to draw.
+        steps: The batches that each candidate trains on.
+        loss: Takes a candidate's output and the targets.
+        optimizer: Makes an optimiser from a list of parameters.
+        seed: Seed of every random choice.
+
+    Returns:
+        The candidates, best first.
+
+    Examples:
+        >>> batches = [(x, (x[:, 0] > 0).long()) for x in torch.randn(5, 8, 2)]
+        >>> heads = {"linear": torch.nn.Linear(2, 2), "none": torch.nn.Identity()}
+        >>> space = selection.SearchSpace({"head": selection.Edge(0, 1, heads)})
+        >>> selection.rank_candidates(selection.train_supernet(space, batches), batches, steps=5)[0].choice
     """
     check_whole(1, steps=steps)
     choices = supernet.candidates(candidates, seed=seed) if isinstance(candidates, int) else candidates

@@ -33,8 +33,18 @@ def tse(losses: ArrayLike, *, last: int | None = None, gamma: float = 1.0) -> fl
     `last=E` sums only the last E epochs (TSE-E). `gamma` below 1 discounts an epoch by that factor for
     each later one (TSE-EMA, usually 0.9). A run with a NaN or infinite loss has diverged, and gets infinity.
 
-    >>> tse([2.0, 1.0, 0.5]), tse([2.0, 1.0, 0.5], last=1), tse([2.0, 1.0, 0.5], gamma=0.5)
-    (3.5, 0.5, 1.5)
+    Args:
+        losses: The training losses.
+        last: Sum only so many epochs, from the end.
+        gamma: Discount an epoch by this factor for each later one.
+
+    Returns:
+        The sum.
+
+    Examples:
+        >>> losses = [2.0, 1.0, 0.5]
+        >>> selection.tse(losses), selection.tse(losses, last=1), selection.tse(losses, gamma=0.5)
+        (3.5, 0.5, 1.5)
     """
     if not 0 < gamma <= 1:
         raise InputError(f"gamma is {gamma}. Give a discount above 0 and at most 1.")
@@ -56,6 +66,18 @@ def rank_runs(
 
     Training speed compares only runs with the same length, batch size, data, loss and optimiser, so
     others are refused. Of bare loss curves only the length can be checked.
+
+    Args:
+        runs: By name, each a `Run` or a curve of losses.
+        last: Sum only so many epochs, from the end.
+        gamma: Discount an epoch by this factor for each later one.
+
+    Returns:
+        Each run's training speed estimate, by name. Lower is better.
+
+    Examples:
+        >>> selection.rank_runs({"deep": [2.0, 1.5], "wide": [2.0, 1.0]})
+        {'wide': 3.0, 'deep': 3.5}
     """
     records = {name: run if isinstance(run, Run) else Run(run) for name, run in runs.items()}
     first: dict[str, tuple[str, object]] = {}

@@ -2,6 +2,7 @@ import pytest
 
 from riskzoo import metadata
 from riskzoo.metadata.tables import tabulate
+from support.browser import launched, visits
 from support.results import make_result
 
 
@@ -22,3 +23,15 @@ def awkward():
         ],
         is_multiindex=False,
     )
+
+
+@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
+def browser(request):
+    with launched(request.param) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    with visits(browser) as open_page:
+        yield open_page

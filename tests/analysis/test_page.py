@@ -1,49 +1,20 @@
-"""The report, in headless Chromium with no network."""
+"""The page of a table of results, in a browser."""
 
 import base64
 import re
-import shutil
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from riskzoo import metadata
 from riskzoo.evaluate import analysis
+from support.browser import PHONE, both_widths, names, overflowing, shown
 from support.results import make_result
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FIVE = metadata.budget_column(shots=5)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a file offline. The test fails on any console message, script error, dialog or request."""
-    events, context = [], browser.new_context(offline=True)
-
-    def open_page(path, width=1366):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 740})
-        for kind in ("console", "pageerror"):
-            page.on(kind, lambda event: events.append(str(event)))
-        page.on("dialog", lambda dialog: (events.append("dialog"), dialog.dismiss()))
-        page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    context.close()
-    assert events == []
 
 
 @pytest.fixture(scope="module")
@@ -55,19 +26,7 @@ def study_page(cli, tmp_path_factory):
     return path
 
 
-def shown(page):
-    """The visible cells of the leaderboard's visible rows."""
-    return page.evaluate(
-        """[...document.querySelectorAll("#board tbody tr")].filter((row) => row.checkVisibility())
-        .map((row) => [...row.cells].filter((cell) => cell.checkVisibility()).map((c) => c.innerText))"""
-    )
-
-
-def names(page):
-    return [row[1].removesuffix(" *") for row in shown(page)]
-
-
-@pytest.mark.parametrize("width", [1366, 375])
+@both_widths
 def test_it_sorts_filters_and_switches(visit, study_page, width):
     page, table = visit(study_page, width), metadata.results_df(False)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -81,8 +40,9 @@ def test_it_sorts_filters_and_switches(visit, study_page, width):
     for descending in (False, True):
         page.get_by_role("button", name="usability").click()
         order = table.loc[names(page), "usability"]
-        assert list(order[:146]) == sorted(table["usability"].dropna(), reverse=descending)
-        assert order[146:].isna().all()
+        measured = sorted(table["usability"][table["usability"] > 0], reverse=descending)
+        assert list(order[: len(measured)]) == measured
+        assert (order[len(measured) :].fillna(0) == 0).all()
     page.get_by_role("button", name="encoder").click()
     assert names(page)[:2] == ["barlow_rn50", "barlow_rn50_ep300"]
 
@@ -119,7 +79,7 @@ def test_names_stay_text(visit, awkward, tmp_path):
     page.get_by_label("Search").fill("<script>")
     assert shown(page) == [
         ["1", "<script>alert(1)</script>", "9.00 8.0 to 10.0", "", "\N{EN DASH}", "5.00", "6.00", "-2.00",
-         "512", '"><img src=x onerror=alert(3)>'],
+         "512", '"><img src=x onerror=alert(3)>', "", ""],
     ]  # fmt: skip
     edges = page.evaluate(
         """Object.fromEntries([...document.querySelectorAll("tr:not([hidden]) .bar span")]
@@ -151,3 +111,108 @@ def test_a_data_sets_page_has_its_forecast_and_provenance(cli, tmp_path):
     facts = dict(re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", html))
     assert facts.items() >= {"weights_digest": "feed", "n_test": "2000", "penalty_risk": "1e-06"}.items()
     assert "Dubois" not in html
+
+
+@both_widths
+def test_what_was_not_measured_is_marked_and_never_leads(visit, study_page, width):
+    page, table = visit(study_page, width), metadata.results_df(False)
+    page.get_by_role("button", name="approx").click()
+    cells = [row[4] for row in shown(page)]
+    assert float(cells[0]) == round(table["approx"][table["approx"] > 0].min(), 2)
+    assert cells.count("0.00\N{DAGGER}") == (table["approx"] == 0).sum() == 12
+    raised = sum(cell == "0.00\N{DOUBLE DAGGER}" for row in shown(page) for cell in row)
+    assert raised == (table[["usability", "enc_gen"]] == 0).sum(axis=None)
+
+
+@both_widths
+def test_a_few_encoders_are_found_pinned_and_kept_in_the_address(visit, study_page, width):
+    page, table = visit(study_page, width), metadata.results_df(False)
+    page.get_by_label("Search").fill("ViT-B")
+    assert set(names(page)) >= set(table.index[table["architecture"] == "vitb"]) != set()
+    page.get_by_label("Search").fill("mae_vitb16 dino_rn50")
+    for name in (pinned := ["dino_rn50", "mae_vitb16"]):
+        page.get_by_label(f"Pin {name}", exact=True).check()
+    page.get_by_label("Search").fill("")
+    page.get_by_label("Family").select_option("convnext")
+    page.get_by_label("5 per class").check()
+    page.get_by_role("button", name="encoder").click()
+    assert (names(page)[:2], set(names(page)[2:])) == (
+        pinned,
+        set(table.index[table["family"] == "convnext"]),
+    )
+    before = shown(page)
+    page.get_by_role("link", name="Plots").click()
+    page.reload()
+    assert shown(page) == before
+    page.get_by_label("Only pinned").check()
+    assert names(page) == pinned
+
+
+@both_widths
+def test_sorting_and_filtering_return_to_the_first_row(visit, study_page, width):
+    page = visit(study_page, width)
+    for change in (
+        page.get_by_role("button", name="enc_gen").click,
+        page.get_by_label("Commercial use").check,
+    ):
+        page.locator(".tall").evaluate("(box) => box.scrollTop = 2000")
+        change()
+        assert page.locator(".tall").evaluate("(box) => box.scrollTop") == 0
+
+
+def test_a_phone_shows_whole_rows_and_plots_and_unequal_bars(visit, study_page):
+    page = visit(study_page, PHONE)
+    assert overflowing(page, "#board th, #board td, .plot") == 0
+    assert page.evaluate("[...document.images].every((image) => image.naturalWidth < 400)")
+    ends = page.locator(".bar").evaluate_all(
+        "(b) => b.map((bar) => Math.max(...[...bar.children].map((p) => p.getBoundingClientRect().right)))"
+    )
+    assert ends[0] < 100 < 300 < max(ends) <= PHONE
+
+
+@both_widths
+def test_it_has_a_dark_theme_and_prints_every_column(visit, study_page, width):
+    page = visit(study_page, width)
+    if page.context.browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot change the media of a stock Firefox")
+    columns, colours = len(shown(page)[0]), []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        colours.append(
+            int(page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].split(",")[0])
+        )
+    assert colours[0] > 200 > 50 > colours[1]
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 980, "height": 740})  # US Letter on its side, less the margins.
+    assert (len(shown(page)[0]), overflowing(page, "#board td, .plot")) == (columns - 2, 0)
+
+
+@both_widths
+def test_other_data_and_sizes_are_marked_and_each_row_has_its_loading_line(visit, tmp_path, width):
+    def measured(name, usability, **changes):
+        result = make_result(name, (1.0, usability, 1.0, 0.0))
+        return replace(result, provenance=replace(result.provenance, **changes))
+
+    results = [
+        measured("dino_rn50", 1.0),
+        measured("mae_vitb16", 2.0, data_fingerprint="ffff"),
+        measured("sup_rn18_a1", 3.0, image_size=224),
+    ]
+    (path := tmp_path / "mixed.html").write_text(
+        analysis.report(metadata.tabulate(results)), encoding="utf-8"
+    )
+    page = visit(path, width)
+    assert [(*row[:2], row[8]) for row in shown(page)] == [
+        ("1", "A dino_rn50", "64"), ("2", "A sup_rn18_a1", "224"), ("1", "B mae_vitb16", "64"),
+    ]  # fmt: skip
+    assert "do not compare" in page.inner_text("#mixed") and page.locator("#answer").count() == 0
+    page.get_by_label("Copy the line that loads dino_rn50").click()
+    assert (
+        page.locator("#copied:visible code").inner_text().endswith('= zoo.load("dino_rn50", image_size=64)')
+    )
+
+
+def test_a_small_plot_names_every_encoder():
+    table = metadata.results_df().head(8)
+    for plot in (analysis.plot_labels, analysis.plot_tradeoff):
+        assert {text.get_text() for text in plot(table).legends[0].texts} >= set(table.index)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import chdir
+from functools import partial
 
 import numpy as np
 import pytest
@@ -102,9 +103,10 @@ def test_a_card_that_torch_cannot_use_is_left_alone(monkeypatch):
         assert evaluate.decompose_features(blobs(60, gap=9), budgets=(), device="cpu").risk == 0
 
 
-def test_exact_precision_switches_the_users_tf32_off_and_on_again(monkeypatch):
-    monkeypatch.setattr(matmul := torch.backends.cuda.matmul, "fp32_precision", "tf32")
-    seen = set()
+def test_exact_precision_switches_the_users_tf32_off_and_on_again(request):
+    matmul, seen = torch.backends.cuda.matmul, set()
+    request.addfinalizer(partial(setattr, matmul, "fp32_precision", matmul.fp32_precision))
+    matmul.fp32_precision = "tf32"
 
     def encoder(images):
         seen.add(matmul.fp32_precision)

@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskzoo.evaluate.selection.bootstrap import Resampled, Score, resample, standings
-from riskzoo.evaluate.selection.halving import Round, fewest_rows, growing_order, race, schedule
+from riskzoo.evaluate.selection.halving import (
+    Round,
+    fewest_rows,
+    growing_order,
+    on_fewer_pixels,
+    race,
+    schedule,
+)
 
 ROUNDS = [Round(4, 10), Round(2, 40)]
 
@@ -62,13 +69,17 @@ def test_the_first_round_has_every_class_and_enough_of_a_rare_environment(counts
 
 def test_the_dropped_rank_below_the_finalists_whatever_their_scores():
     table = {10: exact(a=9, b=8, c=7, d=7), 40: exact(a=1, b=2)}
-    places = race("dcba", ROUNDS, lambda names, n: {k: table[n][k] for k in names}, higher_is_better=True)
+    places = race(
+        "dcba", ROUNDS, lambda names, n: {k: table[n.rows][k] for k in names}, higher_is_better=True
+    )
     assert ranks(places) == [("b", 1), ("a", 2), ("d", 3), ("c", 3)]
 
 
 def test_a_candidate_tied_with_the_leader_stays_in():
     table = {10: exact(a=9, b=9, c=9, d=7), 40: exact(a=1, b=2, c=3)}
-    places = race("abcd", ROUNDS, lambda names, n: {k: table[n][k] for k in names}, higher_is_better=True)
+    places = race(
+        "abcd", ROUNDS, lambda names, n: {k: table[n.rows][k] for k in names}, higher_is_better=True
+    )
     assert list(places) == ["c", "b", "a", "d"]
 
 
@@ -76,7 +87,19 @@ def test_the_others_run_again_when_the_finalists_fail():
     table = {10: exact(a=9, b=8, c=7, d=6), 40: exact(c=1, d=2)}
 
     def score(names, n):
-        return {name: table[n][name] for name in names if name in table[n]}
+        return {name: table[n.rows][name] for name in names if name in table[n.rows]}
 
     assert ranks(race("abcd", ROUNDS, score, higher_is_better=True)) == [("d", 1), ("c", 2)]
     assert race("ab", ROUNDS, score, higher_is_better=True) == {}
+
+
+@pytest.mark.parametrize(("second", "rows", "winner"), [(8, [10, 10], "a"), (9, [10, 10, 40], "b")])
+def test_after_small_images_all_the_rows_only_break_a_tie(second, rows, winner):
+    table, seen = {10: exact(a=9, b=second, c=7, d=6), 40: exact(a=1, b=2)}, []
+
+    def score(names, current):
+        seen.append(current.rows)
+        return {name: table[current.rows][name] for name in names}
+
+    places = race("abcd", on_fewer_pixels(ROUNDS), score, higher_is_better=True)
+    assert (seen, next(iter(places)), len(places)) == (rows, winner, 4)

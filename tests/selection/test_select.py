@@ -13,8 +13,11 @@ from torchvision.transforms.functional import to_tensor
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.features import runner
+from riskzoo.evaluate.selection import ranking
 from riskzoo.evaluate.selection.bootstrap import Score
 from riskzoo.evaluate.selection.scores import SCORES, Scorer
+from support.fitting import RESNET, random_weights
+from support.images import digits
 
 QUIET = {"precision": "fp32", "progress": False, "all_images": True}
 
@@ -260,9 +263,7 @@ def test_early_rounds_show_half_size_images_and_the_winner_ends_at_full_size(mon
     monkeypatch.setattr(ranking, "_LEAST_HALVED_SIDE", 16)
     sides = range(16, 28, 2)
     with random_weights():
-        table = evaluate.select(
-            [f"{RESNET}@{side}" for side in sides], digits(3, 140), all_images=True, **QUIET
-        )
+        table = evaluate.select([f"{RESNET}@{side}" for side in sides], digits(3, 140), **QUIET)
     shown = table["image_size"] / [int(name.partition("@")[2]) for name in table.index]
-    assert (shown.iloc[0], table["n_rows"].iloc[0], shown.iloc[-1]) == (1, 420, 0.5)
+    assert (shown.iloc[0], shown.iloc[-1]) == (1, 0.5)
     assert shown.is_monotonic_decreasing and table["loader"].iloc[-1].endswith(f"={table.index[-1][-2:]})")

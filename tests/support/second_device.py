@@ -3,6 +3,7 @@
 Mixed devices, `.numpy()` and float64 on MPS raise. It says nothing about kernels, memory or speed.
 """
 
+import re
 from contextlib import ExitStack, contextmanager, nullcontext
 from unittest.mock import patch
 
@@ -105,6 +106,10 @@ def device(kind, free=8 << 30):
             enter(patch("torch.cuda.device_count", lambda: 1))
             enter(patch("torch.cuda.is_bf16_supported", lambda **_: True))
             enter(patch("torch.cuda.is_current_stream_capturing", lambda: False))
+            for name in filter(
+                re.compile("_.*graph_capture_health_check").match, vars(torch.optim.Optimizer)
+            ):
+                enter(patch.object(torch.optim.Optimizer, name, lambda _: None))
             enter(patch("torch.cuda.device", lambda _: nullcontext()))
             enter(patch("torch.cuda.mem_get_info", lambda _: (free, free)))
         else:

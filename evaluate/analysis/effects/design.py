@@ -24,19 +24,23 @@ def design_effects(
     weights, so the intervals are optimistic: trust a sign on which the methods agree.
 
     Args:
-        choice: A name such as "epochs", "vit" or "readout"; a category such as "objective" for each of
-            its values, or "objective=dino" for one. By default, every named choice.
-        methods: Any of "controlled" (groups that differ in that choice alone), "linear" (least squares
-            with confounders) and "shap" (boosted trees, which shrink sizes: read only the sign).
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+        choice: A name such as "epochs", "vit" or "readout"; a category such as "objective" for each of its
+            values, or "objective=dino" for one. By default, every named choice.
+        methods: Any of "controlled" (groups that differ in that choice alone), "linear" (least squares with
+            confounders) and "shap" (boosted trees, which shrink sizes: read only the sign).
         seed: Seed of the trees.
 
     Returns:
-        By (choice, outcome, method): `effect`, the change of error in points for doubling a number or
-        for having a property, so that negative is better; `low` and `high`, its 95% interval; `p_value`;
+        By (choice, outcome, method): `effect`, the change of error in points for doubling a number or for
+        having a property, so that negative is better; `low` and `high`, its 95% interval; `p_value`;
         `n_encoders`; `meaning`; and `unidentified`, the reason where the effect is NaN.
 
-    >>> round(design_effects(choice="vit", methods=["linear"]).loc["vit", "probe_gen", "linear"].effect)
-    -7
+    Examples:
+        >>> effects = analysis.design_effects(choice="vit", methods=["linear"])
+        >>> round(effects.loc["vit", "probe_gen", "linear"].effect)
+        -6
     """
     table = self_supervised(as_table(results))
     estimators: dict[str, Callable[[Choice, str], Effect]] = {

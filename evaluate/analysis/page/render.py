@@ -2,52 +2,79 @@
 
 import base64
 import hashlib
-import io
 import math
-import warnings
-from collections.abc import Callable
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import pandas as pd
-from matplotlib import rc_context
-from matplotlib.figure import Figure
 
-from ...errors import InputError
+from ...errors import InputError, KeywordError, listing
 from ...risk.diagnosis import COMPONENTS, diagnose
+from ...risk.result import Decomposition
+from ...selection.fitting.result import FittedClassifier
 from ..extrapolation import FACTORS, forecasts
-from ..plots import figures
-from ..plots.style import COLORS, FAINT, MEANINGS
+from ..plots.figures import MAX_BARS
+from ..plots.style import COLORS, FAINT
 from ..table.budgets import FULL
 from ..table.flat import Results, as_table, dataset_name
+from .answer import answer
+from .drawings import drawings
 from .leaderboard import MISSING, leaderboard
+from .mistakes import THUMBNAIL_CHARACTERS, Thumbnails, confusions, doubtful_labels
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
-    "Where each encoder's error comes from": figures.plot_components,
-    "Error against the number of labels": figures.plot_labels,
-    "What the features cost, against what the shortage of labels costs": figures.plot_tradeoff,
-    "Each year's best self-supervised encoder pretrained on ImageNet-1K": figures.plot_years,
-    "How much boosted trees credit each design choice with": figures.plot_shap,
-}
 _MAX_SENTENCES = 12
 _PROVENANCE = (
     "dataset", "n_train", "n_test", "dataset_n_classes", "data_fingerprint", "weights_digest", "readout",
-    "image_size", "precision", "reading", "seed", "estimator", "metric", "order", "approx_source",
+    "image_size", "precision", "backend", "reading", "seed", "estimator", "metric", "order", "approx_source",
     "converged", "riskzoo_version",
 )  # fmt: skip
 
 
-def report(results: Results = None, *, title: str | None = None) -> str:
-    """The HTML of a page with a leaderboard, the diagnosis, the plots and the provenance.
+def report(
+    results: "Results | FittedClassifier" = None,
+    *,
+    title: str | None = None,
+    pictures: bool = True,
+    data: Any = None,
+    classifier_file: str = "model.safetensors",
+    **options: Any,
+) -> str:
+    """One HTML page that says which encoder to take, why it errs, and where. It fetches nothing.
 
-    The page fetches nothing, so it can be mailed or opened offline. Save it as UTF-8.
+    Args:
+        results: What `decompose` or `fit` returned; or a table of results or its file, which has no classes
+            or pictures to show. By default the study's results on ImageNet.
+        title: The page's heading. By default it names the data.
+        pictures: False leaves out the thumbnails of your images. Their file names stay.
+        data: The images that `decompose` or `fit` was given. The page then lists labels that look wrong.
+        classifier_file: The name of the saved classifier, for the lines that apply it.
+        options: The keywords of `audit` that read `data`, such as `test` or `env_folders`.
+
+    Returns:
+        The page, to be saved as UTF-8.
+
+    Examples:
+        >>> result = evaluate.decompose("sup_rn18_a1@64", "photos/")
+        >>> Path("report.html").write_text(analysis.report(result, data="photos/"), encoding="utf-8")
     """
+    if options and data is None:
+        raise KeywordError(f"{listing(options)} has no effect without data. Pass data, or leave it out.")
+    fitted = results if isinstance(results, FittedClassifier) else None
+    results = results.decomposition if isinstance(results, FittedClassifier) else results
     table = as_table(results).sort_values(FULL, kind="stable")
-    if len(table) > figures.MAX_BARS:
-        raise InputError(f"A page holds {figures.MAX_BARS} encoders, not {len(table):,}. Choose fewer.")
+    if len(table) > MAX_BARS:
+        raise InputError(f"A page holds {MAX_BARS} encoders, not {len(table):,}. Choose fewer.")
+    best = answer(table, fitted, classifier_file)
+    run, thumbnails = _best_run(results) if best else None, Thumbnails(THUMBNAIL_CHARACTERS * pictures)
+    predictions = fitted.predictions if fitted else run and run.predictions
+    encoder = run.classifier.encoder if run and run.classifier else None
+    if data is not None and encoder is None:
+        raise InputError("With data, the results must be those of one call of decompose or fit on images.")
+    labels = doubtful_labels(encoder, data, thumbnails, **options) if encoder and data is not None else None
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -55,24 +82,37 @@ def report(results: Results = None, *, title: str | None = None) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+    script, (plots, left_out) = (_TEMPLATES / "page.js").read_text(encoding="utf-8"), drawings(table)
     return environment.get_template("page.html").render(
-        title=title or f"Risk decomposition on {dataset_name(table)}",
+        title=title or f"{'Report' if best else 'Risk decomposition'} on {dataset_name(table)}",
         version=version("riskzoo"),
         script=script,
-        script_digest=_base64(hashlib.sha256(script.encode()).digest()),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         colors=COLORS | {"unsplit": FAINT},
-        meanings=MEANINGS,
+        best=best,
+        mistakes=confusions(predictions, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
+        labels=labels,
         diagnoses=_names_by_text(_diagnoses(table)),
         notes=_names_by_text(table["notes"]),
         forecasts=forecasts(table),
         factors=FACTORS,
         risks=table[FULL].to_dict(),
         n_published=table["is_published"].sum(),
+        plots=plots,
+        # Most of the plots are of the study's many encoders, and nobody misses them in a run of a few.
+        left_out=left_out if table["is_published"].any() else [],
         **leaderboard(table),
-        **_plots(table),
         **_provenance(table),
     )
+
+
+def _best_run(results: object) -> Decomposition | None:
+    """The decomposition with the lowest error; None for a table or a file."""
+    if isinstance(results, Mapping):
+        results = list(results.values())
+    if isinstance(results, list | tuple):
+        results = min(results, key=lambda run: run.risk)
+    return results if isinstance(results, Decomposition) else None
 
 
 def _diagnoses(table: pd.DataFrame) -> pd.Series:
@@ -101,22 +141,6 @@ def _names_by_text(texts: pd.Series) -> dict[str, list[str]]:
     return {text: list(rows.index) for text, rows in texts.groupby(texts, sort=False)}
 
 
-def _plots(table: pd.DataFrame) -> dict[str, Any]:
-    drawn, left_out = [], []
-    for caption, plot in _PLOTS.items():
-        try:
-            figure = plot(table)
-        except InputError as reason:
-            left_out.append(str(reason))
-            continue
-        # Text stays text, so the browser finds a font for any script. A fixed salt makes the page repeatable.
-        with rc_context({"svg.fonttype": "none", "svg.hashsalt": "riskzoo"}), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-            figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
-        drawn.append({"caption": caption, "inches": figure.get_figwidth(), "svg": _base64(svg.getvalue())})
-    return {"plots": drawn, "left_out": left_out}
-
-
 def _provenance(table: pd.DataFrame) -> dict[str, Any]:
     """The facts that all rows share, once, and a table of the rest."""
     names = [name for name in table if name.startswith("penalty_")]
@@ -131,7 +155,3 @@ def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() else f"{value:.3g}"
     return str(value)
-
-
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()

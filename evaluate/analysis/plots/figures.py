@@ -21,6 +21,7 @@ from .style import COLORS, FAINT, MEANINGS, SERIES, canvas, short
 
 MAX_BARS = 600
 _PANEL_ROWS = 60
+_MOST_FORECASTS, _MOST_FAMILIES = 5, 4
 
 
 def plot_components(results: Results = None) -> Figure:
@@ -28,6 +29,16 @@ def plot_components(results: Results = None) -> Figure:
 
     A negative component extends left of zero. Where approx is missing, one hatched part stands for
     approx + usability.
+
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> analysis.plot_components(metadata.results_df().head()).savefig("components.png")
     """
     table = as_table(results).dropna(subset=FULL).sort_values(FULL, kind="stable")
     if len(table) > MAX_BARS:
@@ -44,7 +55,18 @@ def plot_components(results: Results = None) -> Figure:
 
 
 def plot_years(results: Results = None) -> Figure:
-    """The components of each year's best encoder, among those pretrained on ImageNet-1K."""
+    """The components of each year's best encoder, among those pretrained on ImageNet-1K.
+
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> analysis.plot_years().savefig("years.png")
+    """
     best = trend(results)
     with canvas(7.5, 1.3 + 0.32 * len(best)) as figure:
         labels = [f"{short(name)} ({year})" for year, name in best["encoder"].items()]
@@ -57,11 +79,23 @@ def plot_labels(results: Results = None) -> Figure:
     """Each encoder's error against the number of labels. Of many, the best at each budget are named.
 
     A named encoder that you measured is carried on, dotted, to its forecast and that forecast's range.
+    A dashed line marks its floor, which is the error that it would keep with unlimited labels.
+
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> analysis.plot_labels().savefig("labels.png")
     """
     table = as_table(results)
     require(table, "n_train", "This plot")
     counts = label_counts(table).dropna(axis="columns", how="all")
-    if len(counts.columns) < 2:
+    has_floor = table["estimator"] == "curve"
+    if len(counts.columns) < 2 and not has_floor.any():
         raise InputError("This plot needs errors at a few-shot budget. Measure one.")
     errors = table[counts.columns].sort_values(FULL, kind="stable")
     named = errors.index if len(errors) <= len(SERIES) else errors.idxmin().unique()[: len(SERIES)]
@@ -78,12 +112,15 @@ def plot_labels(results: Results = None) -> Figure:
                 (other,) = axes.plot(curve, color=FAINT, linewidth=0.5)
         if len(looks) < len(errors):
             lines[f"{len(errors) - len(looks)} others"] = other
-        for name, steps in forecasts(table.loc[named]).items():
+        for name, steps in forecasts(table.loc[named[:_MOST_FORECASTS]]).items():
             start = (table.at[name, "n_train"], *[table.at[name, FULL]] * 3)
             x, y, low, high = zip(start, *((f.n_labels, f.error, f.low, f.high) for f in steps), strict=True)
             axes.plot(x, y, ":", color=looks[name][0])
             axes.fill_between(x, low, high, color=looks[name][0], alpha=0.15, linewidth=0)
             lines["extrapolated, 90% range"] = Line2D([], [], linestyle=":", color="grey")
+            if has_floor[name]:
+                axes.axhline(table.at[name, "training_error"], linestyle="--", color=looks[name][0], lw=0.9)
+                lines["floor: unlimited labels"] = Line2D([], [], linestyle="--", color="grey", lw=0.9)
         if axes.dataLim.x1 < 300 * axes.dataLim.x0:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -98,6 +135,16 @@ def plot_tradeoff(results: Results = None) -> Figure:
     """Usability against probe_gen: what the features cost, against what the shortage of labels costs.
 
     A hollow marker has approx + usability in place of a usability that is not known apart.
+
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> analysis.plot_tradeoff().savefig("tradeoff.png")
     """
     table = as_table(results)
     require(table, "training_error", "This plot")
@@ -112,6 +159,11 @@ def plot_tradeoff(results: Results = None) -> Figure:
             faces = [color if known or not apart.any() else "none" for known in rows["apart"]]
             axes.scatter(rows["x"], rows["probe_gen"], 22, marker=marker, facecolors=faces, edgecolors=color)
             marks[short(name)] = axes.scatter([], [], 22, color, marker=marker)
+        if len(table) > len(SERIES):
+            best = table.iloc[0]
+            marks[f"best: {short(best.name)}"] = axes.scatter(
+                best["x"], best["probe_gen"], 150, marker="o", facecolors="none", edgecolors=COLORS["enc_gen"]
+            )
         if apart.any() and not apart.all():
             marks["approx included"] = axes.scatter([], [], 22, facecolors="none", edgecolors="grey")
         x_name = "usability" if apart.any() else "approx + usability"
@@ -127,7 +179,17 @@ def plot_tradeoff(results: Results = None) -> Figure:
 def plot_shap(results: Results = None, choice: str | None = None, *, seed: int = 0) -> Figure:
     """What boosted trees credit a design choice with: one panel per outcome, one dot per encoder.
 
-    `choice` is as in `design_effects`. Without one, each named choice gets a bar: its mean |SHAP|.
+    Args:
+        results: A table of results, its file, or what `decompose` returned. By default the study's, on
+            ImageNet.
+        choice: As in `design_effects`. Without one, each named choice gets a bar: its mean |SHAP|.
+        seed: Seed of the trees.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> analysis.plot_shap(choice="epochs").savefig("epochs.png")
     """
     table = self_supervised(as_table(results))
     outcomes = {name: column for name, column in OUTCOMES.items() if table[column].count() >= MIN_ENCODERS}
@@ -159,7 +221,7 @@ def plot_shap(results: Results = None, choice: str | None = None, *, seed: int =
 
 
 def _commonest(families: pd.Series) -> pd.Series:
-    kept = families.value_counts().index[: len(SERIES) - 1]
+    kept = families.value_counts().index[:_MOST_FAMILIES]
     return families.astype(object).where(families.isin(kept), "other" if len(kept) else "encoder")
 
 

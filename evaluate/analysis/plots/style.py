@@ -17,7 +17,8 @@ MEANINGS = {
     "enc_gen": "unseen or different images",
 }
 # A (colour, marker) pair for each encoder or family in a plot. No component has these colours.
-SERIES = tuple(zip(("#000000", "#D55E00", "#56B4E9", "#882255", "#999933"), "os^Dv", strict=True))
+_SERIES_COLORS = "#000000 #D55E00 #56B4E9 #AA3377 #999933 #7766CC #44AA99 #CC6677 #996633 #888888"
+SERIES = tuple(zip(_SERIES_COLORS.split(), "os^DvPX<>p", strict=True))
 FAINT = "#BBBBBB"
 
 _STYLE: dict[Any, Any] = {

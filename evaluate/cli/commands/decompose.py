@@ -42,6 +42,8 @@ def decompose(
     plot: Plot = None,
     confusion: mistakes.Confusion = None,
     sheet: mistakes.Sheet = None,
+    report: mistakes.Report = None,
+    pictures: mistakes.Pictures = True,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
@@ -53,6 +55,7 @@ def decompose(
 
     plot = plot and check_output(plot, *PLOT_SUFFIXES)
     save_pictures = mistakes.picture_saver(confusion, sheet)
+    save_report = mistakes.report_saver(report, pictures)
     if features and (idle := sorted(shared.keys() - {"device", "progress"})):
         output.note(f"Warning: --features needs no images, so {listing(idle)} has no effect.")
 
@@ -82,3 +85,4 @@ def decompose(
             evaluate.analysis.plot_components(results).savefig(draft)
     if (predictions := min(results, key=lambda result: result.risk).predictions) is not None:
         save_pictures(predictions)
+    save_report(results, **{} if features else {"data": data, "test": test, "seed": seed, **shared})

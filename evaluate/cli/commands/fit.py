@@ -41,11 +41,14 @@ def fit(
     seed: options.Seed = 0,
     confusion: mistakes.Confusion = None,
     sheet: mistakes.Sheet = None,
+    report: mistakes.Report = None,
+    pictures: mistakes.Pictures = True,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Choose an encoder for your images, train a classifier, and save it."""
     save_pictures = mistakes.picture_saver(confusion, sheet)
+    save_report = mistakes.report_saver(report, pictures)
 
     from ...classifier.file import check_destination
     from ...selection.fitting import fit as fitting
@@ -63,6 +66,7 @@ def fit(
         following = f"riskzoo predict {shlex.quote(str(file))} --data PATH"
         output.say(f"\nSaved after {classifier.seconds:,.0f} s. Next: {following}")
     save_pictures(classifier.predictions)
+    save_report(classifier, classifier_file=str(file), data=data, test=test, seed=seed, **shared)
 
 
 def _show(classifier: "FittedClassifier") -> None:

@@ -59,11 +59,12 @@ def fit(
         options: See `Options`.
 
     Returns:
-        The classifier, with its test `error` and `predictions`, its `diagnosis` and what was `tried`.
-        If the call is interrupted, the same call resumes from the cache.
+        The classifier, with its test `error` and `predictions`, its `diagnosis` and what was `tried`. If the
+        call is interrupted, the same call resumes from the cache.
 
-    >>> classifier = fit(None, "photos/", time="5m")
-    >>> classifier.save("model.safetensors")
+    Examples:
+        >>> classifier = evaluate.fit("sup_rn18_a1@64", "photos/", finetune=False)
+        >>> classifier.save("model.safetensors")
     """
     clock, named = Clock(parse_time(time)), encoders is not None
     if not named:

@@ -92,11 +92,12 @@ def search_readout(
 
     Args:
         encoder: A name, with `:readout` to compare with another read-out than its own, and `@size`.
-        train: Labelled images, as `decompose` takes them. `data` is another name for it.
+        train: Labelled images, as `decompose` takes them.
         test: Test images, where `train` has none; else a fifth is held out, as in `decompose`.
+        data: Another name for `train`.
         shots: Use only this many labels of each class, or a share such as `"1%"`, for all of the search.
-        by: `evidence`, which ranks read-outs under a linear head, or a search by training speed, which
-            also tries a nonlinear one: `fairnas`, `multipaths`, `randnas` or `darts`.
+        by: `evidence`, which ranks read-outs under a linear head, or a search by training speed, which also
+            tries a nonlinear one: `fairnas`, `multipaths`, `randnas` or `darts`.
         linear: Leave out the nonlinear head, so that no feature of the winner is fitted to labels.
         image_size: The side of the input in pixels.
         seed: Seed of the split, of the shots and of training.
@@ -104,8 +105,12 @@ def search_readout(
         ray: Run on this Ray cluster.
         options: See `Options`.
 
-    >>> search = search_readout("dinov2_vits14", "photos/")
-    >>> search.save("winner.safetensors")
+    Returns:
+        The `ranking`, the winner's `classifier`, and its `risk` beside that of the default read-out.
+
+    Examples:
+        >>> search = evaluate.search_readout("sup_rn18_a1@64", "photos/")
+        >>> search.save("winner.safetensors")
     """
     check_choice("criterion", by, CRITERIA)
     if not isinstance(encoder, str) or encoder.lower().endswith(".safetensors"):

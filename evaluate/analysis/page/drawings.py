@@ -1,0 +1,71 @@
+"""The report's plots as SVG, each in a wide and a narrow layout, and for a light or a dark page."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from ...errors import InputError
+from ..plots import figures
+
+_PLOTS: dict[str, tuple[str, Callable[[pd.DataFrame], Figure]]] = {
+    "components": ("Where each encoder's error comes from", figures.plot_components),
+    "labels": ("The learning curve: error against the number of labels", figures.plot_labels),
+    "tradeoff": ("What the features cost, against what the shortage of labels costs", figures.plot_tradeoff),
+    "years": ("Each year's best self-supervised encoder pretrained on ImageNet-1K", figures.plot_years),
+    "shap": ("How much boosted trees credit each design choice with", figures.plot_shap),
+}
+_NARROW_INCHES, _NARROW_POINTS = 3.9, 7.5
+_DARK = b"""<style>@media (prefers-color-scheme: dark) {
+  svg { fill: #e6e6e6 }
+  [style*="fill: #ffffff"] { fill: #17191d !important }
+  [style*="stroke: #000000"] { stroke: #e6e6e6 !important }
+  [style*="stroke: #e8e8e8"] { stroke: #33373e !important }
+}</style></svg>"""
+
+
+def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]:
+    """The plots that the results support, by name, and the reasons why the others are left out."""
+    drawn, left_out = {}, []
+    for name, (caption, plot) in _PLOTS.items():
+        try:
+            figure = plot(table)
+        except InputError as reason:
+            left_out.append(str(reason))
+            continue
+        drawn[name] = {"caption": caption, "inches": figure.get_figwidth(), "wide": _svg(figure)}
+        drawn[name]["narrow"] = _svg(_narrowed(figure))
+    return drawn, left_out
+
+
+def _narrowed(figure: Figure) -> Figure:
+    """The same figure for a phone: its panels in one column, and its legend below them."""
+    height, grid = figure.get_figheight() * len(figure.axes), figure.add_gridspec(len(figure.axes), 1)
+    for place, axes in enumerate(figure.axes):
+        axes.set_subplotspec(grid[place])
+        axes.tick_params(labelleft=True)
+    for legend in list(figure.legends):
+        labels = [text.get_text() for text in legend.texts]
+        legend.remove()
+        moved = figure.legend(legend.legend_handles, labels, loc="outside lower left", frameon=False)
+        for text in moved.texts:
+            text.set_parse_math(False)
+        height += 0.13 * len(labels)
+    for text in figure.findobj(Text):
+        text.set_fontsize(min(float(text.get_fontsize()), _NARROW_POINTS))
+    figure.set_size_inches(_NARROW_INCHES, height)
+    return figure
+
+
+def _svg(figure: Figure) -> str:
+    # Text stays text, so the browser finds a font for any script. A fixed salt makes the page repeatable.
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "riskzoo"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    return base64.b64encode(svg.getvalue().replace(b"</svg>", _DARK)).decode()

@@ -1,0 +1,113 @@
+"""The report of a user's run, in a browser."""
+
+import base64
+import io
+import json
+import re
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from riskzoo import evaluate
+from riskzoo.evaluate import InputError, analysis
+from support.browser import both_widths, overflowing
+from support.fitting import RESNET, random_weights
+from support.images import blobs, training_set
+
+SCRIPT, FILE = "<script>alert(1)", "<img src=x onerror=alert(2)>.png"
+COLOURS = {"red": (220, 20, 20), "green": (20, 220, 20), SCRIPT: (20, 20, 220)}
+NAME = f"{RESNET}@16"
+
+
+@pytest.fixture(scope="module")
+def run(cli, tmp_path_factory):
+    """Three colours. One blue picture is filed under red in each split."""
+    folder, rng = tmp_path_factory.mktemp("run"), np.random.default_rng(0)
+
+    def write(path, colour):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray((colour + rng.integers(-20, 20, (16, 16, 3))).astype("u1")).save(path)
+
+    for split, count in (("train", 20), ("test", 5)):
+        write(folder / "photos" / split / "red" / FILE, COLOURS[SCRIPT])
+        for label, colour in COLOURS.items():
+            for number in range(count):
+                write(folder / "photos" / split / label / f"{number}.png", colour)
+    page = folder / "run.html"
+    with random_weights():
+        done = cli("decompose", NAME, f"{RESNET}@24", "--data", folder / "photos", "--report", page, "--json")
+    assert done.status == 0, done.err
+    return SimpleNamespace(page=page, photos=folder / "photos", best=json.loads(done.out)[0])
+
+
+def colour_of(image):
+    picture = Image.open(io.BytesIO(base64.b64decode(image.get_attribute("src").partition(",")[2])))
+    return "RGB"[np.asarray(picture).mean((0, 1)).argmax()]
+
+
+@both_widths
+def test_it_answers_from_the_top_with_the_runs_own_words(visit, run, width):
+    page = visit(run.page, width)
+    sections = page.locator("section").evaluate_all("(all) => all.map((each) => each.id)")
+    assert sections[:6] == ["answer", "why", "mistakes", "labels", "use", "leaderboard"]
+    low, high = run.best["intervals"]["risk"]
+    for words in (NAME, run.best["advice"]["text"], f"95% interval is {low:.1f} to {high:.1f}"):
+        assert words in page.inner_text("#answer")
+    assert "linear probe is the simplest classifier" in page.inner_text("#why")
+    assert b"floor: unlimited labels" in base64.b64decode(page.get_attribute("#why img", "src").split(",")[1])
+    assert f'zoo.load("{RESNET}", image_size=16)' in page.inner_text("#use")
+    assert "SHAP" not in page.inner_text("body") and overflowing(page, "html, .plot, .tiles, .line") == 0
+
+
+@both_widths
+def test_a_cell_opens_its_pictures_and_the_planted_label_is_shown(visit, run, width):
+    page = visit(run.page, width)
+    assert page.locator("#confusion tbody tr").evaluate_all(
+        "(rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText))"
+    ) == [[SCRIPT, "5", "", ""], ["green", "", "5", ""], ["red", "1", "", "5"]]
+    assert page.locator("#mistakes img:visible").count() == 0
+    page.locator("#confusion .wrong button").click()
+    opened = page.locator("[popover]:visible")
+    assert f"red taken for {SCRIPT}" in opened.inner_text() and FILE in opened.inner_text()
+    assert colour_of(opened.locator("img")) == "B"
+    page.keyboard.press("Escape")
+    suspect = page.locator("#labels li").first
+    assert f"labelled red, looks like {SCRIPT}" in suspect.inner_text() and FILE in suspect.inner_text()
+    assert (colour_of(suspect.locator("img")), page.locator("script").count()) == ("B", 1)
+
+
+def test_fits_report_applies_its_file_and_can_hold_no_picture(cli, run, tmp_path):
+    file, page = tmp_path / "my model.safetensors", tmp_path / "fit.html"
+    line = "fit", NAME, "--data", run.photos, "--no-finetune", "--output", file, "--no-pictures"
+    assert "Add --report" in cli(*line).err
+    assert "Cannot write" in cli(*line, "--report", tmp_path / "no" / "fit.html").err and not file.exists()
+    with random_weights():
+        assert cli(*line, "--report", page).status == 0
+    html = page.read_text(encoding="utf-8")
+    assert f"riskzoo predict &#39;{file}&#39;" in html and "looks like" in html and "image/jpeg" not in html
+
+
+def test_a_page_full_of_noisy_pictures_stays_under_5_mb():
+    rng = np.random.default_rng(0)
+    pairs = [(rng.integers(2, size=(112, 112, 3), dtype="u1") * 255, row % 30) for row in range(600)]
+    result = evaluate.decompose_features(blobs(90, 30, 30, gap=0), blobs(600, 30, 30, seed=1), budgets=())
+    result.predictions["path"] = (images := training_set(pairs)).ids
+    result.predictions.showing(test=images)
+    html = analysis.report(result)
+    assert 3e6 < len(html.encode()) < 5e6 and 200 < html.count("image/jpeg") < html.count("% sure")
+
+
+def test_separate_runs_get_no_verdict_that_they_did_not_reach():
+    y = blobs(40)[1]
+    runs = [
+        evaluate.decompose_features((blobs(40, gap=1, seed=seed)[0], y), budgets=(), name=name)
+        for seed, name in enumerate("ab")
+    ]
+    runs = [replace(run, provenance=runs[0].provenance) for run in runs]
+    answer = re.search(r'<section id="answer">.*?</section>', analysis.report(runs), re.DOTALL)[0]
+    assert "That may be chance" in answer
+    with pytest.raises(InputError, match="one call of decompose"):
+        analysis.report(runs, data="photos")
