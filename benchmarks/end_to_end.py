@@ -12,8 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import sklearn_protocol
-from extraction import plain_loop
-from harness import FASHION_MNIST, best_threads, report, timed
+from harness import FASHION_MNIST, best_threads, plain_loop, report, timed
 from sklearn.preprocessing import StandardScaler
 from torchvision.datasets import ImageFolder
 
@@ -33,7 +32,9 @@ def write_images(folder, sizes):
 
 
 def ours(folder):
-    result = evaluate.decompose(NAME, folder, image_size=SIDE, device="cpu", progress=False)
+    result = evaluate.decompose(
+        NAME, folder, image_size=SIDE, estimator="study", device="cpu", progress=False
+    )
     few_shot = [point.error for point in result.few_shot]
     return result.usability, result.usability + result.probe_gen, result.risk, *few_shot
 

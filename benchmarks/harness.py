@@ -1,4 +1,4 @@
-"""What the speed benchmarks share: a clock, their report line, and real features."""
+"""What the speed benchmarks share: a clock, a plain extraction loop, their report line, and real features."""
 
 import os
 import time
@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
+from torch.utils.data import DataLoader
 
 from riskzoo import evaluate
 
@@ -17,6 +18,11 @@ FASHION_MNIST = os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mni
 def timed(function, *arguments, **options):
     start = time.perf_counter()
     return function(*arguments, **options), time.perf_counter() - start
+
+
+def plain_loop(model, dataset, batch=32):
+    with torch.inference_mode():
+        return torch.cat([model(images) for images, _ in DataLoader(dataset, batch, num_workers=2)]).numpy()
 
 
 def best_threads(trial, *arguments):

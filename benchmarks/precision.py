@@ -1,25 +1,31 @@
-"""How far half precision moves each reported error on all of Fashion-MNIST.
+"""How far the default and int8 move the test error from that of exact fp32, on the four photo sets.
 
-python benchmarks/precision.py [ENCODER...]
+python benchmarks/precision.py PHOTOS [ENCODER...]
 """
 
 import sys
+from pathlib import Path
 
-from harness import FASHION_MNIST
+import numpy as np
+from photo_sets import PHOTO_SETS
 
 from riskzoo import evaluate
 
 
-def errors(result):
-    parts = {name: getattr(result, name) for name in ("usability", "probe_gen", "enc_gen", "risk")}
-    return parts | {point.budget: point.error for point in result.few_shot}
+def wrong(photos, name, encoder, precision):
+    """100 for each test image that the probe gets wrong, and 0 for the others."""
+    options = {"precision": precision, "env_folders": name == "pacs", "progress": False}
+    return 100.0 * evaluate.decompose(encoder, Path(photos, name), budgets=(), **options).predictions.wrong
+
+
+def main(photos, *encoders):
+    for encoder in encoders or ("sup_rn18_a1@112", "dinov2_vits14@112"):
+        for name in PHOTO_SETS:
+            exact = wrong(photos, name, encoder, "fp32")
+            moves = {kind: wrong(photos, name, encoder, kind) - exact for kind in ("auto", "int8")}
+            cells = (f"{k} {m.mean():+.1f} ± {m.std() / np.sqrt(len(m)):.1f}" for k, m in moves.items())
+            print(encoder, name, f"fp32 {exact.mean():.1f}", *cells, sep="  ", flush=True)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("sup_rn18_a1@56", "init_rn18@56", "dinov2_vits14@56"):
-        fast, exact = (
-            errors(evaluate.decompose(name, FASHION_MNIST, precision=kind)) for kind in ("bf16", "fp32")
-        )
-        print(
-            name, *(f"{figure} {fast[figure] - exact[figure]:+.2f}" for figure in fast), sep="  ", flush=True
-        )
+    main(*sys.argv[1:])

@@ -1,12 +1,13 @@
 """Time and memory on large inputs: synthetic memory-mapped float16 features, and a million files.
 
-    python benchmarks/scale.py [imagenet] [tenth] [growth] [files]
+    python benchmarks/scale.py [imagenet] [tenth] [growth] [files] [cache]
 
 Memory is the process's peak, less the mapped files that the page cache holds for it. Each job has a process
 of its own. `imagenet` writes a temporary file of 5 GB.
 """
 
 import multiprocessing
+import os
 import sys
 import tempfile
 import threading
@@ -19,6 +20,7 @@ import psutil
 
 from riskzoo import evaluate
 from riskzoo.evaluate.data.task import load_task
+from riskzoo.evaluate.features.store import Store
 
 IMAGENET = 1_281_167, 2048, 1000
 
@@ -80,11 +82,22 @@ def files(folder):
     measure("Indexing and fingerprinting 1,000,000 files", lambda: load_task(folder).fingerprint)
 
 
+def cache(folder):
+    os.environ["RISKZOO_CACHE"] = str(folder)
+    images, facts = np.frombuffer(np.random.default_rng(0).bytes(16_000_000), "S16"), {"dtype": "<f2"}
+    store = Store("entry", images, facts)
+    for numbers in np.split(np.arange(len(images)), 100):
+        store.write(numbers, np.ones((len(numbers), 384)))
+    del store
+    measure("Opening a cache of 1,000,000 images", lambda: Store("entry", images, facts).read())
+
+
 JOBS = {
     "imagenet": [(imagenet,)],
     "tenth": [(tenth,)],
     "growth": [(growth, 30_000), (growth, 300_000)],
     "files": [(files,)],
+    "cache": [(cache,)],
 }
 
 if __name__ == "__main__":

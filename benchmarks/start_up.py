@@ -17,17 +17,21 @@ print(time.perf_counter() - start)
 """
 
 
-def seconds(*command):
+def seconds(command, status):
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    assert subprocess.run(command, check=False, capture_output=True).returncode == status
     return time.perf_counter() - start
 
 
+def show(job, *command, status=0):
+    print(f"{job}: {statistics.median(seconds(command, status) for _ in range(7)):.2f} s")
+
+
 if __name__ == "__main__":
-    for argument in ("--help", "list"):
-        median = statistics.median(
-            seconds(Path(sys.executable).with_name("riskzoo"), argument) for _ in range(7)
-        )
-        print(f"riskzoo {argument}: {median:.2f} s")
+    riskzoo = Path(sys.executable).with_name("riskzoo")
+    show("riskzoo --help", riskzoo, "--help")
+    show("riskzoo list", riskzoo, "list")
+    show("refusing a misspelt name", riskzoo, "decompose", "dino_rn5", "--data", ".", status=2)
+    show("importing torch", sys.executable, "-c", "import torch")
     runs = (subprocess.check_output([sys.executable, "-P", "-c", RESULTS]) for _ in range(7))
     print(f"results_df through the hub: {statistics.median(map(float, runs)):.2f} s")

@@ -40,6 +40,7 @@ from .risk.statistics import representation_statistics as representation_statist
 from .risk.statistics import view_statistics as view_statistics
 from .route import extract_features as extract_features
 from .selection.fitting.fit import fit as fit
+from .selection.fitting.result import FittedClassifier as FittedClassifier
 from .selection.held_out import Invariance as Invariance
 from .selection.held_out import invariance_features as invariance_features
 from .selection.invariance import invariance as invariance

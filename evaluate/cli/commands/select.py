@@ -86,8 +86,8 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
         output.say("pixels: the image size at which it was last scored. Early rounds may use half the size.")
     if ranked[0]["n_rows"] < facts["n_train"]:
         output.say(
-            f"The lead was clear on {ranked[0]['n_rows']:,} of the {facts['n_train']:,} images. Training on all "
-            "of them should give a lower error than this table's."
+            f"The lead was clear on {ranked[0]['n_rows']:,} of the {facts['n_train']:,} images. Training on "
+            "all of them should give a lower error than this table's."
         )
     if unsure := [row["encoder"] for row in ranked if not row["converged"]]:
         output.say(f"Training {'diverged' if by == 'speed' else 'did not converge'}: {', '.join(unsure)}.")
