@@ -49,7 +49,7 @@ typecheck: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: setup.cfg | .venv/pyvenv.cfg
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ .venv/.installed-demo
 
 .venv/.installed-bench: setup.cfg | .venv/pyvenv.cfg

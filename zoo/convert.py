@@ -159,7 +159,7 @@ def _from_haiku(state: State) -> State:
         if re.search(r"(conv\d|downsample\.0)\.weight", key)
         else value.flatten()
         for key, value in online.items()
-        if value.ndim == 4
+        if value.ndim == 4 and "_ema." not in key  # A moving average also keeps its running sum.
     }
 
 

@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -75,7 +76,7 @@ class FineTuning:
         parameters = list(body.parameters())
         for parameter in parameters[: int(_FROZEN * len(parameters))]:
             parameter.requires_grad_(False)
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [p for p in trainable(body) if p.ndim > 1], "weight_decay": _DECAY},
             {"params": [p for p in trainable(body) if p.ndim <= 1]},
             {"params": head.parameters(), "lr": head_rate},
@@ -126,7 +127,7 @@ class FineTuning:
         """Go on from the `state` of a run with the same arguments."""
         own = self._model.state_dict()
         self._model.load_state_dict({name: tensors[f"model.{name}"] for name in own})
-        saved = self._optimizer.state_dict() | {"state": {}}
+        saved: dict[str, Any] = self._optimizer.state_dict() | {"state": {}}
         parameters = [each for group in self._optimizer.param_groups for each in group["params"]]
         for key, tensor in tensors.items():
             if key.startswith("optimizer."):

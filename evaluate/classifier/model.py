@@ -115,8 +115,8 @@ class Classifier:
 
     def __str__(self) -> str:
         facts = self.facts
-        source = facts.encoder and zoo.Spec(facts.encoder, facts.readout, facts.image_size)
-        source = " + ".join(facts.parts) or source or (self.encoder.name if self.encoder else "features")
+        named = facts.encoder and str(zoo.Spec(facts.encoder, facts.readout, facts.image_size))
+        source = " + ".join(facts.parts) or named or (self.encoder.name if self.encoder else "features")
         source = f"{source} with the weights of {facts.checkpoint}" if facts.checkpoint else source
         return (
             f"Classifier on {source}{', fine-tuned' * bool(facts.finetuning)}, from {facts.n_train:,} labels "

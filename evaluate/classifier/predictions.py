@@ -9,8 +9,9 @@ import pandas as pd
 from PIL import Image
 from scipy.special import softmax
 
+from ..choices import METRICS
 from ..data.images import ImageSet, Source
-from ..data.labels import METRICS, error_rate
+from ..data.labels import error_rate
 from ..data.sheets import Tile, contact_sheet
 from ..errors import InputError, check_choice, check_whole
 from ..numerics.arrays import Array, Indices

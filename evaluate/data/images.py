@@ -153,7 +153,7 @@ class Files(Encoded):
 
     def _place(self, row: int) -> bytes:
         recipe = self._recipe([self._ranges.get(row)]) if self._ranges or self.rendering.channels else b""
-        return os.fsencode(str(self.files[row])) + self._stamps[row].tobytes() + recipe
+        return os.fsencode(str(self.files[row])) + bytes(self._stamps[row].data) + recipe
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Small answers that are slow to work out, kept beside the cached features. Losing one costs only time."""
 
+import inspect
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,5 +49,5 @@ def _file(question: object) -> Path:
 @cache
 def _code() -> list[object]:
     """An answer lapses with any change of the libraries, or of the zoo in a checkout that is being edited."""
-    changed = max(file.stat().st_mtime_ns for file in Path(zoo.__file__).parent.glob("*.*"))
+    changed = max(file.stat().st_mtime_ns for file in Path(inspect.getfile(zoo)).parent.glob("*.*"))
     return [changed, *map(version, ("riskzoo", "timm", "torch", "torchvision"))]

@@ -126,7 +126,9 @@ class OwnNetwork(Network):
     def _choose(self, output: Any, images: int) -> tuple[object, Tensor]:
         named = output._asdict() if hasattr(output, "_asdict") else output
         items = named.items() if isinstance(named, Mapping) else enumerate(named)
-        found = {k: v for k, v in items if isinstance(v, Tensor) and v.ndim > 1 and len(v) == images}
+        found: dict[Any, Tensor] = {
+            k: v for k, v in items if isinstance(v, Tensor) and v.ndim > 1 and len(v) == images
+        }
         if isinstance(named, Mapping) and len(found) > 1:
             keys = [key for key in _FEATURE_KEYS if key in found]
         else:

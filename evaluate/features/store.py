@@ -167,7 +167,7 @@ class Store:
 
     def _count(self, folder: Path, dim: int) -> int:
         widths = {cache.INDEX: _INDEX.itemsize, "features.bin": dim * self._dtype.itemsize}
-        return min((folder / name).stat().st_size // width for name, width in widths.items())
+        return int(min((folder / name).stat().st_size // width for name, width in widths.items()))
 
     def _open(self, folder: Path, dim: int) -> tuple[Array, Array]:
         count = self._count(folder, dim)
@@ -209,4 +209,5 @@ class Store:
 
     def _checksums(self, numbers: Indices, features: Array) -> list[int]:
         keys = self._images[numbers].view(np.uint8).reshape(-1, 16)
-        return [zlib.crc32(row, zlib.crc32(key, self._seed)) for key, row in zip(keys, features, strict=True)]
+        pairs = zip(keys, features, strict=True)
+        return [zlib.crc32(row.data, zlib.crc32(key.data, self._seed)) for key, row in pairs]

@@ -112,7 +112,7 @@ def representation_statistics(
     rank, uniformity = _correlation_rank(X), _uniformity(X, seed)
     if d > n:
         # The rest depends only on the rows' inner products, which n columns can keep.
-        X = np.linalg.qr(X.T.astype(np.float64), mode="r").T
+        X = np.transpose(np.linalg.qr(X.T.astype(np.float64), mode="r"))
     mean = column_moments(X)[0]
     total = scatter(X, mean)
     singular_values = np.sqrt(spectrum(total + n * np.outer(mean, mean))[:n])

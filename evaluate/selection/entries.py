@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -101,7 +102,7 @@ def _finetuned(method: Method, loaded: LoadedEncoder, task: Task) -> tuple[Score
 
     shape, readout = inputs(np.arange(1)).shape[1:], network.readout(loaded.encoder)
     if loaded.encoder.zoo_name is not None:
-        network.module.choose(readout)
+        cast(Any, network.module).choose(readout)
     losses, dim = finetune_losses(network.module, inputs, task.labels.y, loaded.extractor.device, method.seed)
     loaded.extractor.forward_passes += losses.size
     origin = Origin(network.weights, readout, shape[-1] if len(shape) == 3 else None, "fp32", "torch", False)

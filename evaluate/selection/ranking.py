@@ -160,6 +160,9 @@ def run_race(route: Route, method: Method, *, halving: bool) -> tuple[dict[str, 
 
     is_higher = SCORES[method.by].higher_is_better
     places = race(names, rounds, score, higher_is_better=is_higher, is_settled=share_a_backbone)
+    for encoder in route.encoders:
+        if encoder.name in places:  # One that was dropped at half size still loads at its own.
+            total.results[encoder.name].cells["loader"] = encoder.loader
     return places, replace(total, results={name: total.results[name] for name in places})
 
 

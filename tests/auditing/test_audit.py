@@ -98,9 +98,6 @@ def test_the_command_writes_a_manifest_and_a_sheet_and_changes_nothing(photos, c
     assert len(listed) == len(rows) == len(before) and listed[-1]["score"] is None
 
 
-@pytest.mark.xfail(
-    reason="the manifest reader keeps the apostrophe before a label such as =red", strict=False
-)
 def test_the_manifest_gives_back_the_labels(photos, cli, tmp_path):
     cli("audit", "init_rn18@8", "--data", photos, "--output", tmp_path / "review.csv")
     assert sorted(load_images(tmp_path / "review.csv")["train"].labels) == sorted(

@@ -49,7 +49,9 @@ def test_pictures_are_decoded_once_where_they_fit(networks, monkeypatch, room, d
     network, seen = networks[RESNET], []
     picture = network.picture
     monkeypatch.setattr(held, "_RESIDENT_BYTES", room)
-    monkeypatch.setattr(network, "picture", lambda *where: seen.append(where) or picture(*where))
+    monkeypatch.setattr(
+        network, "picture", lambda *where, **how: seen.append(where) or picture(*where, **how)
+    )
     pictures = Pictures(network, training_set(digits(2, 3)))
     assert torch.equal(pictures.batch(np.arange(6)), pictures.batch(np.arange(6)))
     assert len(seen) == decoded
@@ -76,7 +78,8 @@ def test_the_encoder_and_the_probe_give_the_logits_of_the_run(networks, name):
     np.testing.assert_allclose(probe.logits(features), run.logits(np.arange(36)), atol=1e-3)
 
 
-@pytest.mark.parametrize(("metric", "share"), [("error", 0.75), ("balanced", 0.5)])
+# Label smoothing moves a tenth of the way to equal shares.
+@pytest.mark.parametrize(("metric", "share"), [("error", 0.9 * 0.75 + 0.05), ("balanced", 0.5)])
 def test_images_that_say_nothing_get_the_shares_that_the_metric_asks_for(networks, metric, share):
     blank = Image.new("RGB", (8, 8), "grey")
     run = start(networks[VIT], [(blank, label) for label in "aaab" * 4], steps=30, metric=metric)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from riskzoo import evaluate
 from riskzoo.evaluate.classifier import applying
-from riskzoo.evaluate.features import cache
+from riskzoo.evaluate.features import store
 from support.images import blobs, digits, write_folder
 
 
@@ -93,9 +93,9 @@ def test_mixed_splits_are_pointed_out(result):
 
 
 def test_only_one_part_is_held_and_a_failure_leaves_no_file(result, cli, tmp_path, monkeypatch):
-    held, start = [], cache.Store.__init__
+    held, start = [], store.Store.__init__
     monkeypatch.setattr(
-        cache.Store, "__init__", lambda s, k, ids, f: (held.append(len(ids)), start(s, k, ids, f))[1]
+        store.Store, "__init__", lambda s, k, ids, f: (held.append(len(ids)), start(s, k, ids, f))[1]
     )
     shutil.copytree("photos/test", tmp_path / "new")
     (tmp_path / "new/zero/zz.png").write_bytes(b"no picture")

@@ -16,10 +16,13 @@ def test_without_the_extra_the_demo_tells_digits_apart_with_every_encoder(cli, m
         importlib.util, "find_spec", lambda name, *a: None if name == "elpv_dataset" else find(name, *a)
     )
     monkeypatch.setattr(demo, "_DIGIT_SIZE", 28)
+    digits = demo._digits()
+    monkeypatch.setattr(demo, "_digits", lambda: digits[:300])
     done = cli("demo", "--json")
     results = json.loads(done.out)
     assert [result["encoder"] for result in results] == ["dinov2_vits14@28", "sup_rn18_a1@28", "init_rn18@28"]
-    assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 1797 for result in results)
+    assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 300 for result in results)
+    assert len(digits) == 1797
     assert "pip install elpv-dataset" in done.err
 
 

@@ -20,9 +20,10 @@ PAIRS, NAME = digits(3, 7), f"{RESNET}@32"
 
 
 @pytest.fixture(autouse=True)
-def _offline():
+def _offline(monkeypatch):
     with random_weights():
         yield
+        monkeypatch.undo()  # A test's own patch of zoo.load must go first, or it brings this one back.
 
 
 def features(name=NAME, pairs=PAIRS, **options):

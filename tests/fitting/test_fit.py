@@ -26,6 +26,7 @@ def _offline_and_quick(monkeypatch):
         monkeypatch.setattr(f"riskzoo.evaluate.selection.fitting.{module}.EPOCHS", 1)
     with random_weights():
         yield
+        monkeypatch.undo()  # A test's own patch of zoo.load must go first, or it brings this one back.
 
 
 @pytest.fixture(scope="module")

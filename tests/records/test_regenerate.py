@@ -1,16 +1,16 @@
 import json
-import multiprocessing
-import os
 import shutil
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import decompose, extract_features, logme, representation_statistics
+from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.records import regeneration
 from support import ROOT
 from support.images import digits, write_folder, write_splits
@@ -23,9 +23,9 @@ def photos(tmp_path):
 
 @pytest.fixture
 def regenerate(cli, photos, tmp_path):
-    def run(*args, root="results", dataset="digits"):
+    def run(*args, root="results", dataset="digits", by=cli):
         options = ["--image-size", 16, "--budgets", 3, "--draws", 2, "--view-images", 4, "--device", "cpu"]
-        return cli(
+        return by(
             "regenerate", *options, "--data", photos, "--dataset", dataset, "--root", tmp_path / root, *args
         )
 
@@ -75,6 +75,7 @@ def test_changed_weights_make_a_record_stale(regenerate, monkeypatch):
     model, preprocess = zoo.load("init_rn18", image_size=16)
     model.network.conv1.weight.data.neg_()
     monkeypatch.setattr(zoo, "load", lambda *_, **__: (model, preprocess))
+    feature_cache.clear()  # It remembers the digest of what an unchanged record loads.
     assert statuses(regenerate("init_rn18", "--json")) == ["written"]
 
 
@@ -93,20 +94,17 @@ def test_check_reports_drift_and_writes_nothing(regenerate, tmp_path):
     assert records(tmp_path / "results") == before
 
 
-def test_a_kill_while_writing_leaves_whole_records_and_the_next_run_resumes(
-    regenerate, tmp_path, monkeypatch
-):
-    names, original = ("init_rn18@16", "init_rn18@20"), os.fsync
-
-    def work():
-        torch.set_num_threads(1)
-        calls = iter([original, lambda _: os.kill(os.getpid(), signal.SIGKILL)])
-        monkeypatch.setattr(os, "fsync", lambda file: next(calls)(file))
-        regenerate(*names)
-
-    (child := multiprocessing.get_context("fork").Process(target=work)).start()
-    child.join(120)
-    assert child.exitcode == -signal.SIGKILL
+def test_a_kill_while_writing_leaves_whole_records_and_the_next_run_resumes(regenerate, tmp_path):
+    names = "init_rn18@16", "init_rn18@20"
+    code = (
+        "import os, signal; from riskzoo.evaluate.cli.app import main; "
+        "calls = iter([os.fsync, lambda _: os.kill(os.getpid(), signal.SIGKILL)]); "
+        "os.fsync = lambda file: next(calls)(file); main()"
+    )
+    killed = regenerate(
+        *names, by=lambda *args: subprocess.run([sys.executable, "-P", "-c", code, *map(str, args)])
+    )
+    assert killed.returncode == -signal.SIGKILL
     assert [result.encoder for result in metadata.read_results("digits", root=tmp_path / "results")] == [
         names[0]
     ]

@@ -75,11 +75,12 @@ def test_a_passing_fault_is_retried(server, fault, monkeypatch):
         ([404], "404"),
     ],
 )
-def test_a_lasting_fault_is_named_and_nothing_is_kept(server, faults, cause):
+def test_a_lasting_fault_is_named_and_only_what_can_be_resumed_is_kept(server, faults, cause):
     url = server.publish("/a.pt", BODY, *faults)
     with pytest.raises(zoo.ZooError, match=f"{url}: .*{cause}"):
         fetch(url)
-    assert (server.hits["/a.pt"], kept()) == (len(faults), [])
+    resumable = [".part", ".resume"] if faults[0] == "cut" else []
+    assert (server.hits["/a.pt"], kept()) == (len(faults), resumable)
     assert fetch(url).read_bytes() == BODY
 
 
@@ -184,13 +185,13 @@ def test_a_damaged_hugging_face_file_is_fetched_again(monkeypatch, tmp_path):
     file = tmp_path / "blob"
     file.write_bytes(BODY)
     again = mock.Mock(side_effect=lambda *_, **__: file.write_bytes(BODY) and str(file))
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: str(file))
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(file))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", again)
     assert fetch(Source(repo="some/model")) == file
     assert not again.called
     file.write_bytes(OTHER)
     assert fetch(Source(repo="some/model")).read_bytes() == BODY
-    assert again.call_args.kwargs == {"force_download": True}
+    assert again.call_args.kwargs == {"revision": None, "force_download": True}
 
 
 def test_the_cache_command_shows_adds_and_clears(server, cli, cache, tmp_path):

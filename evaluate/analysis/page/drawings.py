@@ -53,7 +53,9 @@ def _narrowed(figure: Figure) -> Figure:
     for legend in list(figure.legends):
         labels = [text.get_text() for text in legend.texts]
         legend.remove()
-        moved = figure.legend(legend.legend_handles, labels, loc="outside lower left", frameon=False)
+        moved = figure.legend(
+            [*filter(None, legend.legend_handles)], labels, loc="outside lower left", frameon=False
+        )
         for text in moved.texts:
             text.set_parse_math(False)
         height += 0.13 * len(labels)

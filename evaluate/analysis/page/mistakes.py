@@ -4,6 +4,7 @@ import base64
 import io
 import warnings
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def confusions(predictions: Predictions, thumbnails: Thumbnails) -> dict[str, An
     rows = rows[rows["turn"] < np.where(rows["wrong"], _PER_CELL, _PER_DIAGONAL_CELL)]
     rows = rows.sort_values("turn", kind="stable")[:_MOST_TILES]
     tiles: dict[tuple[int, int], list[dict[str, Any]]] = {}
-    for each, where in zip(rows.itertuples(), predictions.places(rows) or [None] * len(rows), strict=True):
+    for each, where in zip_longest(rows.itertuples(), predictions.places(rows) or ()):
         tile = {"path": each.path, "caption": f"{each.confidence:.0%} sure", "picture": thumbnails.of(where)}
         tiles.setdefault((place[each.row], place[each.column]), []).append(tile)
     tested = [(name, each) for name, each in predictions.by_class.items() if each.n_images]
@@ -74,10 +75,11 @@ def confusions(predictions: Predictions, thumbnails: Thumbnails) -> dict[str, An
 
 def doubtful_labels(encoder: Encoder, data: Any, thumbnails: Thumbnails, **options: Any) -> dict[str, Any]:
     """What an audit with this encoder finds: the `counts` of problems, the worst `tiles`, and `remarks`."""
+    options |= {"image_size": None, "progress": False}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         try:
-            findings = examine(encoder, data, **options | {"image_size": None, "progress": False})
+            findings = examine(encoder, data, **options)
         except InputError as reason:
             return {"counts": None, "tiles": [], "remarks": [str(reason)]}
     places, tiles = findings.places, []

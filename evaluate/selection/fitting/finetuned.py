@@ -62,6 +62,7 @@ def try_finetuning(fitting: Fitting, frozen: Frozen) -> tuple[Classifier, Predic
     if split is None or len(split[1]) < _FEWEST_HELD_OUT:
         return _skip(fitting, f"fewer than {_FEWEST_HELD_OUT} images can be held out to judge it")
     split = split[0], split[1][:: math.ceil(len(split[1]) / _MOST_HELD_OUT)]
+    assert frozen.decomposition.classifier is not None
     l2 = frozen.decomposition.classifier.head.probe.l2
     logits = held_out_logits(frozen.train, task.labels, l2, split, fitting.device)
     rival = _Verdict.of(logits, task.labels.take(split[1]))
@@ -78,8 +79,9 @@ def try_finetuning(fitting: Fitting, frozen: Frozen) -> tuple[Classifier, Predic
     return found
 
 
-def _skip(fitting: Fitting, reason: str) -> None:
+def _skip(fitting: Fitting, reason: str) -> tuple[Classifier, Predictions] | None:
     fitting.record("fine-tuning", "held out", note=reason)
+    return None
 
 
 def _timely(fitting: Fitting, trainees: Sequence[Trainee], steps: int) -> list[Trainee]:

@@ -119,5 +119,5 @@ def _is_half(fitting: Fitting) -> bool:
     device = fitting.device
     precision = pick_precision(fitting.route.options.get("precision", "auto"), device)
     if device.type == "cuda" and precision == "fp16":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return precision == "bf16"
