@@ -53,7 +53,7 @@ class ZooNetwork(Network):
             self.load()
 
     @property
-    def module(self) -> Any:  # type: ignore[override]
+    def module(self) -> Any:
         return self._built[0]
 
     @property

@@ -13,6 +13,9 @@ from .components import Rate
 # Standard errors by which a probe must beat guessing. Noise passes about once in a few hundred tries, since
 # choosing the penalty flatters a cross-validated error a little.
 _CLEAR_LEAD = 3.3
+# A cross-validated error strays further from the test error than its number of rows suggests, since the
+# folds' probes share rows and none is the final probe. The factor was chosen on CIFAR-10 and Fashion-MNIST.
+WIDENING = 1.25
 
 
 def tested_labels(predictions: Predictions, metric: str) -> Labels:

@@ -12,7 +12,7 @@ from ..probe.rows import Rows
 from ..probe.tuning import FOLDS, Fitted, Tuned, cross_validate, fit, tune_probe
 from ..probe.unpenalised import best_fit
 from .components import Rate, Risks
-from .counting import beats_guessing, count
+from .counting import WIDENING, beats_guessing, count
 from .floor import estimate_floor
 from .learning_curve import remaining
 
@@ -40,8 +40,9 @@ def measure_curve(tuned: Tuned, labels: Labels, risk: Rate, seed: int) -> Measur
     floor, validated = estimate_floor(final.axes, folds, labels, wrong), count(wrong, labels)
     # A fold's probe lacks some of the labels, so its error is carried along the curve to all of them.
     gap = (validated.value - floor.value) * remaining(len(folds) / (len(folds) - 1))
+    assert validated.n is not None
     return Measurement(
-        Risks(floor, replace(validated, value=floor.value + gap), risk),
+        Risks(floor, Rate(floor.value + gap, validated.n / WIDENING**2), risk),
         {"test": float(final.l2[0])},
         len(labels),
         beats_guessing(wrong, labels),

@@ -13,6 +13,8 @@ NOTICEABLE = 1.0
 _WORTHWHILE = 0.2
 # An error above this share of that of guessing is of next to no use.
 _HOPELESS = 0.7
+# A shift overrides all other advice, so it must clear this many times its 95% interval: a 99% interval.
+_SURE = 1.3
 _STUDY_ACTIONS: dict[str, Action] = {
     "approx": "encoder", "usability": "encoder", "probe_gen": "labels", "enc_gen": "shift",
 }  # fmt: skip
@@ -22,7 +24,7 @@ def next_step(result: Decomposition, *, learns: bool, pretrained_on_train: bool)
     """The advice, given whether the probe beats guessing on held-out training rows (`learns`)."""
     if not result.beats_guessing:
         return _on_guessing(result)
-    if result.intervals["enc_gen"][0] > NOTICEABLE:
+    if result.enc_gen - _SURE * (result.enc_gen - result.intervals["enc_gen"][0]) > NOTICEABLE:
         return _on_shift(result, pretrained_on_train)
     if (curve := result.curve) is None:
         return _from_training_error(result)

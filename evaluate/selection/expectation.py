@@ -8,11 +8,8 @@ from scipy.special import betaincinv
 
 from ..data.labels import Labels
 from ..numerics.arrays import Array
+from ..risk.counting import WIDENING
 from .bootstrap import Score, resample
-
-# A cross-validated error strays further from the test error than resampling its rows suggests, since the
-# folds' probes share rows and none is the final probe. The factor was chosen on CIFAR-10 and Fashion-MNIST.
-_WIDENING = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +25,13 @@ class Expectation:
 def expect(held_out: Score, labels: Labels, seed: int) -> Expectation:
     """The expectation that follows from a held-out error in percent."""
     n, error = len(labels), held_out.value
-    deviations = _WIDENING * (resample(held_out, labels.y, seed, labels.groups).replicates - error)
+    deviations = WIDENING * (resample(held_out, labels.y, seed, labels.groups).replicates - error)
     # Few images may by chance hold no mistake, so each candidate is also unsure by one image. Candidates
     # that make the same mistakes get the same draws.
     own = np.random.default_rng([seed, zlib.crc32(held_out.influence.tobytes())])
     draws = error + deviations + own.normal(0, 100 / n, len(deviations))
     # Jeffreys' interval, for as many independent images as would give this spread.
-    independent = n / _WIDENING**2
+    independent = n / WIDENING**2
     if 0 < error < 100 and deviations.var() > 0:
         independent = min(independent, error * (100 - error) / deviations.var())
     wrong = independent * error / 100

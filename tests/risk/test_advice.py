@@ -45,6 +45,12 @@ def test_noise_is_never_sent_to_buy_labels(estimator):
     assert not any(result.beats_guessing for result in results)
 
 
+def test_the_luck_of_a_few_labels_is_not_taken_for_a_shift():
+    results = [run(60, 30, 2, seed=seed) for seed in range(20)]
+    assert max(result.enc_gen for result in results) > 8
+    assert "shift" not in {result.advice.action for result in results}
+
+
 def test_a_probe_that_only_answers_the_majority_is_exposed():
     X = np.random.default_rng(0).normal(size=(1000, 20))
     result = decompose_features((X, np.arange(1000) % 50 == 0), budgets=())
