@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from .advice import Advice
 from .counting import paired_p_value, tested_labels
-from .next_step import FACTOR, NOTICEABLE, floor_is, labels_buy
+from .next_step import FACTOR, MUCH, NOTICEABLE, floor_is, labels_buy
 from .result import Decomposition
 
 _SIGNIFICANCE = 0.05
 # A floor is good up to this share of the error of guessing, and poor from that one.
 _GOOD, _POOR = 0.1, 0.5
-# Once no better encoder is at hand, labels are the next step if they would buy this many points.
-_WORTHWHILE = 3.0
 
 
 def compared(results: Mapping[str, Decomposition]) -> dict[str, Decomposition]:
@@ -51,11 +49,11 @@ def _with_no_better_encoder(result: Decomposition, everyone: list[Decomposition]
     good = max(_GOOD * guessing, 2 * NOTICEABLE)
     # A floor whose interval reaches 0 is only an upper bound.
     if any(each.floor <= good or each.intervals["floor"][0] == 0 for each in everyone):
-        if own.action == "labels" or curve.gain(FACTOR) < _WORTHWHILE:
+        if own.action == "labels" or curve.gain(FACTOR) < MUCH:
             return own
         return Advice("labels", f"Label more images. {labels_buy(curve)} {floor_is(result)}")
     outlook = f"{labels_buy(curve)} {floor_is(result)}"
-    if own.action == "labels" or (curve.gain(FACTOR) >= _WORTHWHILE and result.floor < _POOR * guessing):
+    if own.action == "labels" or (curve.gain(FACTOR) >= MUCH and result.floor < _POOR * guessing):
         return Advice(
             "labels", f"Label more images. {outlook} No encoder here has a low floor, so try fine-tuning too."
         )
@@ -69,7 +67,7 @@ def _for_another(result: Decomposition, best: Decomposition) -> Advice:
     if not best.beats_guessing:
         return own
     if (p := _p_value(best, result)) >= _SIGNIFICANCE:
-        if own.action in ("labels", "encoder") and curve and curve.gain(FACTOR) >= max(lead, _WORTHWHILE):
+        if own.action in ("labels", "encoder") and curve and curve.gain(FACTOR) >= max(lead, MUCH):
             own = Advice("labels", labels_buy(curve))
         tie = f"It is {lead:.1f} points behind {best.encoder}, which may be chance ({_p_text(p)})."
         return replace(own, text=f"{tie} {own}")

@@ -9,6 +9,8 @@ from .result import Decomposition
 FACTOR = 10
 # A change of fewer points than this is not worth acting on.
 NOTICEABLE = 1.0
+# One of this many points is worth it whatever the error.
+MUCH = 3.0
 # Labels are the next step if they would remove this share of the held-out error.
 _WORTHWHILE = 0.2
 # An error above this share of that of guessing is of next to no use.
@@ -37,7 +39,9 @@ def next_step(result: Decomposition, *, learns: bool, pretrained_on_train: bool)
     gain, (low, high) = curve.gain(FACTOR), result.intervals["floor"]
     outlook = f"{labels_buy(curve)} {floor_is(result)}"
     if gain >= max(NOTICEABLE, _WORTHWHILE * curve.held_out):
-        return Advice("labels", f"Label more images. {outlook}")
+        is_slight = gain < MUCH and result.floor > result.probe_gen
+        step = "More labels would help a little." if is_slight else "Label more images."
+        return Advice("labels", f"{step} {outlook}")
     if max(result.risk, curve.held_out) <= 2 * NOTICEABLE and high <= 5 * NOTICEABLE:
         return Advice("none", f"Little is left to gain: the error is already {result.risk:.1f}%.")
     if low > NOTICEABLE:

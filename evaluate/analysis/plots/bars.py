@@ -75,7 +75,7 @@ def fit_bars(figure: Figure, table: pd.DataFrame, n_rows: int) -> None:
     span = max(high - low, 1)
     for axes in figure.axes:
         axes.set(xlim=(low - 0.01 * span, low + 1.12 * span), ylim=(n_rows - 0.5, -0.5))
-    meanings = MEANINGS | {MERGED: "error on the training set", UNSPLIT: "components are missing"}
+    meanings = MEANINGS | {MERGED: "error with unlimited labels", UNSPLIT: "components are missing"}
     handles = [Patch(linewidth=0, label=f"{name}: {meanings[name]}", **_LOOKS[name]) for name in parts]
     risk = Line2D([], [], markersize=10, label="risk: their sum", **_RISK)
     columns = 2 if figure.get_figwidth() < 10 else 6
