@@ -2,6 +2,7 @@ import io
 from contextlib import redirect_stderr, redirect_stdout
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -22,6 +23,12 @@ def cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("RISKZOO_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def few_penalties(monkeypatch):
+    """Tune probes on two penalties, for tests of what surrounds them. More would repeat the same steps."""
+    monkeypatch.setattr("riskzoo.evaluate.probe.tuning.PENALTIES", np.array([1.0, 1e-2]))
 
 
 @pytest.fixture(scope="session")

@@ -90,6 +90,7 @@ def test_fits_report_applies_its_file_and_can_hold_no_picture(cli, run, tmp_path
     assert f"riskzoo predict &#39;{file}&#39;" in html and "looks like" in html and "image/jpeg" not in html
 
 
+@pytest.mark.slow
 def test_a_page_full_of_noisy_pictures_stays_under_5_mb():
     rng = np.random.default_rng(0)
     pairs = [(rng.integers(2, size=(112, 112, 3), dtype="u1") * 255, row % 30) for row in range(600)]

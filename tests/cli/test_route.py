@@ -55,6 +55,7 @@ def sites(tmp_path):
 
 
 @every_command
+@pytest.mark.usefixtures("few_penalties")
 @pytest.mark.parametrize(
     "fault", ["bad encoder", "unreadable image", "environment folders", "unwritable output"]
 )
@@ -89,13 +90,16 @@ def test_every_command_meets_a_fault_alike(command, fault, cli, sites, monkeypat
 
 
 @every_command
+@pytest.mark.usefixtures("few_penalties")
 def test_every_command_can_be_quiet_and_leave_no_cache(command, cli, cache):
     done = command(cli, GOOD, "--env-folders", "--quiet", "--no-cache")
     assert (done.status, done.err, list(cache.glob("features/[!.]*"))) == (0, "", [])
     assert cli(command.name, "--version").out == cli("--version").out != ""
 
 
-@pytest.mark.parametrize("closing", ["its reader has gone", "it was never open"])
+@pytest.mark.parametrize(
+    "closing", ["its reader has gone", pytest.param("it was never open", marks=pytest.mark.slow)]
+)
 def test_a_closed_standard_error_loses_nothing(closing, tmp_path):
     code = "from riskzoo.evaluate.cli.app import main; main()"
     reader, writer = os.pipe()

@@ -89,6 +89,7 @@ def test_the_callback_logs_and_changes_no_step(package):
         train(evaluate.monitor_callback(TRAIN, encoder="trunk"))
 
 
+@pytest.mark.slow
 def test_the_example_shows_pretraining_lower_the_error(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "examples")
     example = runpy.run_path(ROOT / "examples/monitor_pretraining.py")

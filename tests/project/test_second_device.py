@@ -13,7 +13,6 @@ from riskzoo import evaluate
 from riskzoo.evaluate import selection
 from riskzoo.evaluate.numerics.devices import pick_device
 from riskzoo.evaluate.numerics.training import seeded
-from riskzoo.evaluate.probe import tuning
 from riskzoo.evaluate.selection.fitting import trainee
 from support.fitting import RESNET, VIT, random_weights
 from support.images import blobs, digits, linear_encoder, write_folder
@@ -33,9 +32,7 @@ COMMANDS = [
 
 
 @pytest.fixture(params=["cuda", "mps"])
-def kind(request, tmp_path, monkeypatch):
-    # The stand-in makes each operation slow, and further penalties would only repeat the same operations.
-    monkeypatch.setattr(tuning, "PENALTIES", np.array([1.0, 1e-2]))
+def kind(request, tmp_path, few_penalties):
     for number, site in enumerate(("east", "west")):
         write_folder(tmp_path / "sites" / site, digits(2, 8, skip=8 * number))
     with chdir(tmp_path), random_weights():

@@ -17,7 +17,7 @@ from support.images import digits, write_folder, write_splits
 
 
 @pytest.fixture
-def photos(tmp_path):
+def photos(tmp_path, few_penalties):
     return write_splits(tmp_path / "photos")
 
 

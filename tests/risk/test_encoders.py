@@ -107,6 +107,7 @@ def test_copies_and_caveats_reach_the_notes():
     )
 
 
+@pytest.mark.slow
 def test_the_example_reports_all_four_components():
     result = runpy.run_path(str(ROOT / "examples/pretrain_and_decompose.py"))["main"](epochs=8)
     assert sum(getattr(result, name) for name in COMPONENTS) == pytest.approx(result.risk)

@@ -84,6 +84,7 @@ def test_rankme_prefers_features_that_have_not_collapsed_even_at_one_shot():
     assert table.loc["line", "score"] == pytest.approx(1, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_halving_finds_the_exhaustive_winner_in_a_third_of_the_forward_passes():
     encoders, data = {f"{noise:.1f}": Blur(noise) for noise in np.linspace(3, 0, 16)}, vectors(4000)
     batches = []
@@ -166,6 +167,7 @@ def test_an_unreadable_image_stops_the_run_or_is_skipped(photos, tmp_path, cli):
     assert json.loads(result.out)[0]["n_rows"] == 61
 
 
+@pytest.mark.slow
 def test_jobs_and_their_results_can_be_sent_to_another_machine(photos, monkeypatch):
     sizes = []
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 LAPTOP, PHONE = 1366, 390
-both_widths = pytest.mark.parametrize("width", [LAPTOP, PHONE])
+both_widths = pytest.mark.parametrize("width", [LAPTOP, pytest.param(PHONE, marks=pytest.mark.slow)])
 _PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
