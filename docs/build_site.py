@@ -4,6 +4,7 @@ python docs/build_site.py
 """
 
 import inspect
+import logging
 import re
 import shutil
 import tempfile
@@ -38,6 +39,7 @@ def reference(module):
 
 
 def main():
+    logging.basicConfig(level=logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         copy_pages(pages := Path(scratch, "pages"))
         (pages / "api").mkdir()

@@ -140,7 +140,8 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
             `confusions`, each the `count` of images of the class `truth` that got the `label`; and
             `confident_errors`, each with its `path`, `truth`, `label` and `confidence`.
 
-        >>> predictions.mistakes()["confident_errors"][0]["path"]
+        Examples:
+            >>> predictions.mistakes()["confident_errors"][0]["path"]
         """
         check_whole(1, count=count)
         weak = [{"label": name, **vars(each)} for name, each in self.by_class.items() if each.n_images]

@@ -2,6 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
+
 
 @pytest.mark.slow
 def test_the_convolutional_example_finds_better_networks_than_the_slowest(capsys):
