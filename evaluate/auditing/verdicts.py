@@ -19,6 +19,9 @@ _CLEAR_SHARE = 0.3
 _SUSPECT_ABOVE = 1 / 3
 # Where the clearest rows look this close to randomly labelled, the features say too little to accuse any.
 _MAX_NOISE = 0.75
+# Where classes are far apart, a flat slope explains a few wrong labels as well as noise does. A prior that is
+# worth this many wrong labels settles the tie.
+_ASSUMED_WRONG = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,11 @@ class _Calibration:
                 earned * (log_shares[y] - p @ log_shares),
                 shares[y] - p[rows, y],
             ]
-            return -np.log(likelihood).mean(), -(np.stack(slopes) / likelihood).mean(axis=1)
+            value, gradient = -np.log(likelihood).mean(), -(np.stack(slopes) / likelihood).mean(axis=1)
+            if fit.noise:
+                value -= _ASSUMED_WRONG * np.log(fit.noise) / len(y)
+                gradient[2] -= _ASSUMED_WRONG / fit.noise / len(y)
+            return value, gradient
 
         # Past these bounds, separable classes would make every probability 0 or 1.
         bounds = [(0, 40), (-1, 2), noise]

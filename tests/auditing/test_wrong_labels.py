@@ -30,7 +30,7 @@ def test_the_scores_are_those_of_refitting_without_each_row(penalty):
 @pytest.mark.parametrize("share", [0.03, 0.1])
 def test_planted_wrong_labels_are_found_and_mended(share, d, gap):
     names, f1 = np.array(list("abcd")), []
-    for seed in range(5):
+    for seed in range(12):
         X, truth = blobs(240, d, classes=4, gap=gap, seed=seed)
         y = flipped(truth, share, seed)
         table = audit_features(X, names[y])
