@@ -57,10 +57,8 @@ typecheck: .venv/.installed-dev
 	touch $@ .venv/.installed-demo
 
 # Each lower bound in setup.cfg becomes a pin: numpy>=2.0 installs numpy 2.0.x.
-# A later pyparsing would warn on every plot of that Matplotlib.
 .venv-oldest/.installed: setup.cfg
 	$(PYTHON) -m venv .venv-oldest
 	sed -nE 's/^ +([A-Za-z_-]+)(\[.*\])?>=([0-9.]+).*/\1==\3.*/p' setup.cfg > .venv-oldest/pins.txt
-	echo 'pyparsing<3.3' >> .venv-oldest/pins.txt
 	.venv-oldest/bin/pip install --quiet --no-compile --constraint .venv-oldest/pins.txt --editable '.[dev]'
 	touch $@

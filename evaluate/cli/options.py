@@ -130,7 +130,7 @@ def on_images(command: Callable[..., None]) -> Callable[..., None]:
         unchanged = [name for name in added if given[name] in (None, added[name].default)]
         command(**{name: value for name, value in given.items() if name not in unchanged})
 
-    *own, _ = inspect.signature(command).parameters.values()
+    *own, _ = inspect.signature(command, eval_str=True).parameters.values()
     call.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in (*own, *added.values())}
     return call

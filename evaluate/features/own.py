@@ -109,7 +109,10 @@ class OwnNetwork(Network):
 
     def _preprocess(self, picture: Any) -> Any:
         """A transformers processor returns a mapping, which holds a batch of one."""
-        made = getattr(self._given, "image_processor", self._given)(picture)
+        processor = getattr(self._given, "image_processor", self._given)
+        if isinstance(picture, Image.Image) and np.size(getattr(processor, "image_mean", 0)) == 3:
+            picture = to_rgb(picture)  # Not every processor for colour pictures converts a grey one.
+        made = processor(picture)
         return made["pixel_values"][0] if isinstance(made, Mapping) and "pixel_values" in made else made
 
     def _features(self, output: Any, batch: Tensor) -> Any:

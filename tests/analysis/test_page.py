@@ -121,7 +121,7 @@ def test_what_was_not_measured_is_marked_and_never_leads(visit, study_page, widt
     assert float(cells[0]) == round(table["approx"][table["approx"] > 0].min(), 2)
     assert cells.count("0.00\N{DAGGER}") == (table["approx"] == 0).sum() == 12
     raised = sum(cell == "0.00\N{DOUBLE DAGGER}" for row in shown(page) for cell in row)
-    assert raised == (table[["usability", "enc_gen"]] == 0).sum(axis=None)
+    assert raised == (table[["usability", "enc_gen"]] == 0).to_numpy().sum()
 
 
 @both_widths

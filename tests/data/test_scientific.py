@@ -92,10 +92,18 @@ def with_significant_bits(content, bits):
     return content[:33] + struct.pack(">I", 1) + chunk + struct.pack(">I", zlib.crc32(chunk)) + content[33:]
 
 
+def packed_in_12_bits(pixels):
+    """Older versions of imagecodecs read such a file but cannot write one."""
+    bits = np.unpackbits(pixels.astype(">u2").reshape(-1, 1).view(np.uint8), axis=1)[:, 4:]
+    stream, layout = io.BytesIO(), {"shape": pixels.shape, "dtype": "u2", "bitspersample": 12}
+    tifffile.imwrite(stream, iter([np.packbits(bits).tobytes()]), **layout)
+    return stream.getvalue()
+
+
 @pytest.mark.parametrize(
     "content",
     [
-        tiff(deep(GREY // 8, 4095), bitspersample=12),
+        packed_in_12_bits(deep(GREY // 8, 4095)),
         tiff(deep(GREY // 8, 4095), extratags=[(281, "H", 1, 4095)]),
         b"P5 32 8 4095\n" + deep(GREY // 8, 4095).astype(">u2").tobytes(),
         with_significant_bits(imagecodecs.png_encode(deep(GREY // 8, 4095)), 12),

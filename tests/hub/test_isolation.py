@@ -13,6 +13,7 @@ from support.zoo_checkout import copy_checkout
 PROGRAM = """
 import importlib, json, sys
 import torch
+import torchvision  # With an older torch, this import adds a folder to sys.path.
 from PIL import Image
 
 NAMES = ("zoo", "metadata", "utils", "evaluate")

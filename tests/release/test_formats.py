@@ -21,6 +21,9 @@ def stored_run(release):
 
 
 @pytest.mark.weights
+@pytest.mark.skipif(
+    torch.__version__ < "2.14", reason="A key holds torch's description of the network, here that of 2.14."
+)
 def test_the_feature_cache_is_found_under_the_same_keys(release, photos, cache, monkeypatch):
     shutil.copytree(release / "cache", cache / "features")
     monkeypatch.setattr(torch.nn.Conv2d, "forward", _shapes_only(torch.nn.Conv2d.forward))
