@@ -1,4 +1,4 @@
-"""What the speed benchmarks share: a clock, a plain extraction loop, their report line, and real features."""
+"""What the benchmarks share: a clock, processes, a plain extraction loop, a report line and real features."""
 
 import os
 import time
@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 import torch
+from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 from torch.utils.data import DataLoader
 
@@ -18,6 +19,12 @@ FASHION_MNIST = os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mni
 def timed(function, *arguments, **options):
     start = time.perf_counter()
     return function(*arguments, **options), time.perf_counter() - start
+
+
+def in_processes(function, jobs):
+    """The function's result for each tuple of arguments, with one process of one thread on each core."""
+    with parallel_config("loky", inner_max_num_threads=1):
+        return Parallel(-1)(delayed(function)(*job) for job in jobs)
 
 
 def plain_loop(model, dataset, batch=32):

@@ -7,8 +7,10 @@ from .causal.icp import CausalPrediction as CausalPrediction
 from .causal.icp import icp as icp
 from .causal.linear_misa import Abstraction as Abstraction
 from .causal.linear_misa import linear_misa as linear_misa
-from .causal.nonlinear_misa import StateEncoder as StateEncoder
 from .causal.nonlinear_misa import nonlinear_misa as nonlinear_misa
+from .causal.rl import KeepVariables as KeepVariables
+from .causal.rl import MisaSAC as MisaSAC
+from .causal.state_encoder import StateEncoder as StateEncoder
 from .classifier.facts import ClassifierFacts as ClassifierFacts
 from .classifier.model import Classifier as Classifier
 from .classifier.model import load_classifier as load_classifier

@@ -37,6 +37,19 @@ def check_new_output(path: File, *suffixes: str) -> Path:
     return file
 
 
+def check_replaceable(path: File, suffix: str, key: str, kind: str) -> Path:
+    """As `check_output`, for a file that may replace only another of its `kind`, even a damaged one.
+
+    Such a file has the `key` near its start.
+    """
+    if (file := check_output(path, suffix)).exists():
+        with file.open("rb") as stream:
+            start = stream.read(256)
+        if start.strip(b"\0") and key.encode() not in start:
+            raise InputError(f"{str(file)!r} exists and is no saved {kind}. Choose another name.")
+    return file
+
+
 def check_output_folder(folder: Path) -> None:
     """Refuse a folder that can be neither written to nor created. Nothing is created yet."""
     _try_writing(next(each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)

@@ -26,7 +26,7 @@ from torch import Tensor
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
 from ..features.specs import Converted, Encoder, Weights, resolve_encoder
-from ..outputs import File, check_output, replacing
+from ..outputs import File, check_replaceable, replacing
 from ..probe.fitting import Probe
 from .facts import ClassifierFacts
 from .head import Head, linear
@@ -41,13 +41,7 @@ _UNRECORDED_PROBE = {"l2": float("nan"), "converged": True, "iterations": 0}
 
 def check_destination(path: File) -> Path:
     """Where a classifier can be saved. It may replace an earlier one, even if damaged, and nothing else."""
-    file = check_output(path, SUFFIX)
-    if file.exists():
-        with file.open("rb") as stream:
-            start = stream.read(256)
-        if start.strip(b"\0") and _KEY.encode() not in start:
-            raise InputError(f"{str(file)!r} exists and is no saved classifier. Choose another name.")
-    return file
+    return check_replaceable(path, SUFFIX, _KEY, "classifier")
 
 
 def write_classifier(

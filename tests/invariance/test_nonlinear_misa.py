@@ -6,7 +6,7 @@ import pytest
 import torch
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from riskzoo.evaluate import InputError, nonlinear_misa
+from riskzoo.evaluate import InputError, StateEncoder, nonlinear_misa
 from riskzoo.evaluate.causal.networks import PerEnvironment
 from riskzoo.evaluate.causal.transitions import Transitions, mean_and_spread
 from support import ROOT
@@ -81,6 +81,32 @@ def test_is_an_ordinary_module(trained, tmp_path):
     assert next(policy.parameters()).grad.any()
 
 
+def test_is_saved_and_loaded_without_its_data(trained, tmp_path):
+    trained.save(file := tmp_path / "encoder.safetensors")
+    loaded, arrays = StateEncoder.load(file), world(seed=1)[0]
+    given = torch.tensor(arrays["observation"]), torch.tensor(arrays["action"])
+    assert torch.equal(loaded.predict_reward(*given), trained.predict_reward(*given))
+    assert (loaded.losses, loaded.training) == (trained.losses, False)
+    whole = file.read_bytes()
+    for content in (whole[:-40] + bytes(40), whole[:-40], b"notes"):
+        file.write_bytes(content)
+        with pytest.raises(InputError, match="Cannot read"):
+            StateEncoder.load(file)
+    with pytest.raises(InputError, match="exists and is no saved state encoder"):
+        trained.save(file)
+
+
+def test_what_follows_the_end_of_an_episode_is_not_learnt():
+    arrays, done = world()[0], np.arange(900) % 5 == 0
+    reset = arrays | {"next_observation": np.where(done[:, None], 7, arrays["next_observation"])}
+    a, b, c = (
+        encode(nonlinear_misa(**given, **SMALL, steps=5, done=ends), arrays)
+        for given, ends in ((arrays, done), (reset, done), (reset, None))
+    )
+    assert np.array_equal(a, b)
+    assert not np.allclose(b, c)
+
+
 def test_the_seed_decides_and_the_callers_state_is_kept():
     arrays, before = world()[0], torch.get_rng_state()
     with torch.no_grad():
@@ -141,7 +167,8 @@ def test_each_environment_has_dynamics_of_its_own():
         ({"observation": np.ones((900, 9))}, "the same in both"),
         ({"next_observation": np.full((900, 10), np.nan)}, "next_observation holds nan at row 0"),
         ({"reward": np.ones(900)}, "reward is constant"),
-        ({"steps": 0}, "must all be positive"),
+        ({"done": np.arange(900)}, "True or False"),
+        ({"steps": 0}, "must both be positive"),
         ({"latent": 1}, "3 dimensions or more"),
         ({"adversary_weight": -1}, "0 or more"),
         ({"learning_rate": 1e30}, "diverged"),
