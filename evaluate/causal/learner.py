@@ -25,9 +25,9 @@ _MOST_TO_STANDARDISE = 2_000
 class MisaSAC(SAC):
     """Soft actor-critic on the state that all training environments share.
 
-    Each sub-environment of the vector environment is one training environment. Before each of SAC's gradient
-    steps, the encoder takes one on the objective of `nonlinear_misa`, with transitions from the replay buffer.
-    SAC's own losses never change the encoder. MISA's are logged as `misa/reward` and so on.
+    Each sub-environment of the vector environment is one training environment. Before each of SAC's
+    gradient steps, the encoder takes one on the objective of `nonlinear_misa`, with transitions from the
+    replay buffer. SAC's own losses never change the encoder. MISA's are logged as `misa/reward` and so on.
 
     `load` is that of Stable-Baselines3, which unpickles the file. Load only files that you trust.
 
@@ -60,8 +60,8 @@ class MisaSAC(SAC):
         """Take so many steps on MISA's objective, and then as many of SAC's."""
         if self.n_envs != self._environments:
             raise InputError(
-                f"This model learnt in {self._environments} environments, and now has {self.n_envs}. To go on "
-                "learning, pass the same environments in the same order."
+                f"This model learnt in {self._environments} environments, and now has {self.n_envs}. To go "
+                "on learning, pass the same environments in the same order."
             )
         if not self._is_standardised:
             observation, _, reward, action, _ = self._draw(_MOST_TO_STANDARDISE)
@@ -100,7 +100,8 @@ class MisaSAC(SAC):
         self.policy_kwargs = given | own
         super()._setup_model()
         self.policy_kwargs = given
-        assert isinstance(extractor := self.actor.features_extractor, _SharedState)
+        extractor = self.actor.features_extractor
+        assert isinstance(extractor, _SharedState)
         self.objective = MisaObjective(extractor.encoder, self._environments, settings)
         self._rng = np.random.default_rng(self.seed)
 
@@ -111,8 +112,8 @@ class MisaSAC(SAC):
         shape = space.shape if isinstance(space, spaces.Box) else ()
         if len(shape) not in (1, 3) or (len(shape) == 3 and shape[2] <= 4 < shape[0]):
             raise InputError(
-                f"MisaSAC cannot read observations of {space}. Give it a Box of vectors, or of images that are "
-                "bytes or have their channels first. Gymnasium's FlattenObservation makes vectors."
+                f"MisaSAC cannot read observations of {space}. Give it a Box of vectors, or of images that "
+                "are bytes or have their channels first. Gymnasium's FlattenObservation makes vectors."
             )
         if self.optimize_memory_usage:
             raise InputError("MisaSAC needs every next observation. Leave optimize_memory_usage out.")

@@ -87,7 +87,8 @@ class MisaObjective(nn.Module):
 
     def _reliance(self) -> Tensor:
         """The length of the first layer's weights on each variable or channel."""
-        return next(self.model.encoder.parameters()).transpose(0, 1).flatten(1).norm(dim=1)
+        lengths: Tensor = next(self.model.encoder.parameters()).transpose(0, 1).flatten(1).norm(dim=1)
+        return lengths
 
     def _prediction_losses(self, state: Tensor, batch: Batch) -> dict[str, Tensor]:
         model = self.model

@@ -105,7 +105,7 @@ class StateEncoder(nn.Module):
             raise
         except (OSError, SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(
-                f"Cannot read {str(path)!r} as a state encoder ({error}). Pass a whole file that `save` wrote."
+                f"Cannot read {str(path)!r} as a state encoder ({error}). Pass a file that `save` wrote."
             ) from error
         encoder.losses = fields.get("losses", {})
         return encoder.eval()

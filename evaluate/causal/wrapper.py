@@ -26,8 +26,8 @@ class KeepVariables(gymnasium.ObservationWrapper[Any, Any, Any], gymnasium.utils
         kept = np.array(list(variables.variables if isinstance(variables, Abstraction) else variables))
         if not kept.size:
             raise InputError(
-                "There is no variable to keep. linear_misa finds none unless the environments visit different "
-                "states and the reward is linear in them. MisaSAC needs neither."
+                "There is no variable to keep. linear_misa finds none unless the environments visit "
+                "different states and the reward is linear in them. MisaSAC needs neither."
             )
         if kept.dtype.kind not in "iu" or not np.isin(kept, range(space.shape[0])).all():
             raise InputError(f"Cannot keep {kept.tolist()}. Give positions from 0 to {space.shape[0] - 1}.")
