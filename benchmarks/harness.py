@@ -22,9 +22,9 @@ def timed(function, *arguments, **options):
 
 
 def in_processes(function, jobs):
-    """The function's result for each tuple of arguments, with one process of one thread on each core."""
+    """Yields the function's result for each tuple of arguments, from one single-threaded process a core."""
     with parallel_config("loky", inner_max_num_threads=1):
-        return Parallel(-1)(delayed(function)(*job) for job in jobs)
+        yield from Parallel(-1, return_as="generator")(delayed(function)(*job) for job in jobs)
 
 
 def plain_loop(model, dataset, batch=32):

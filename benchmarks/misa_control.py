@@ -1,23 +1,27 @@
 """Nonlinear MISA beside plain training, on a control task seen against backgrounds that it never met.
 
-    python benchmarks/misa_control.py [--seeds 0 1 2 3 4]
+    python benchmarks/misa_control.py [--ablations] [--seeds 0 1 2 3 4]
 
 A white dot on a 16 x 16 image moves by its action, and is paid for ending near the centre. Each environment
 has a background of its own: drifting stripes with their own two colours, direction and speed. A seed draws
 three backgrounds to train on and ten to test on. Every method gets the same number of random transitions.
+`--ablations` changes one thing at a time, on other seeds.
 """
 
 import argparse
-import time
-from dataclasses import dataclass
+import itertools
+from dataclasses import dataclass, replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import torch
+from harness import in_processes
 from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from riskzoo import evaluate
+from riskzoo.evaluate.causal.objective import MisaObjective
 
 SIDE, SPEED, HORIZON = 16, 0.2, 12
 SEEN, UNSEEN, TRANSITIONS, EPISODES = 3, 10, 6_000, 50
@@ -29,6 +33,19 @@ METHODS = {
     "plain, one environment": (1, PLAIN),
     "plain, all environments": (SEEN, PLAIN),
     "reward alone, all environments": (SEEN, PLAIN | {"reward_weight": 1e4}),
+}
+ABLATIONS = {
+    "MISA": (SEEN, {}),
+    "plain, all environments": (SEEN, PLAIN),
+    "no adversary": (SEEN, {"adversary_weight": 0}),
+    "adversary at 1": (SEEN, {"adversary_weight": 1}),
+    "adversary rising to 1": (SEEN, {"rises": True}),
+    "no nuisance": (SEEN, {"nuisance": 0}),
+    "nuisance of 64": (SEEN, {"nuisance": 64}),
+    "MISA, 10 environments": (10, {}),
+    "plain, 10 environments": (10, PLAIN),
+    "MISA, 24 environments": (24, {}),
+    "plain, 24 environments": (24, PLAIN),
 }
 GRID = np.stack(np.meshgrid(*[np.linspace(-1.2, 1.2, SIDE)] * 2), axis=-1)
 
@@ -123,43 +140,49 @@ def judge(model, train, backgrounds, seed):
     return figures
 
 
-def backgrounds_of(seed):
+def backgrounds_of(seed, environments=SEEN):
+    """Those to train on, and the unseen ones, which are the same for any number of the former."""
     rng = np.random.default_rng(seed)
-    drawn = [Background.draw(rng) for _ in range(SEEN + UNSEEN)]
-    return drawn[:SEEN], drawn[SEEN:]
+    drawn = [Background.draw(rng) for _ in range(UNSEEN + max(SEEN, environments))]
+    return (drawn[:SEEN] + drawn[SEEN + UNSEEN :])[:environments], drawn[SEEN : SEEN + UNSEEN]
 
 
-def run(seed, environments, settings):
-    seen, unseen = backgrounds_of(seed)
-    train = collect(seen[:environments], TRANSITIONS, np.random.default_rng([seed, 1]))
+def learn(train, seed, rises=False, **settings):
+    """With `rises`, the adversary's weight goes from 0 to 1 in the course of training."""
     arrays = (train[name] for name in ("image", "next_image", "reward", "env"))
-    model = evaluate.nonlinear_misa(*arrays, action=train["action"], seed=seed, **TRAINING | settings)
-    return judge(model, train, {"unseen": unseen, "seen": seen[:environments]}, seed)
+    weights, step = iter(np.linspace(0, 1, TRAINING["steps"])), MisaObjective.step
+
+    def rising_step(objective, batch):
+        objective.settings = replace(objective.settings, adversary_weight=next(weights))
+        return step(objective, batch)
+
+    with mock.patch.object(MisaObjective, "step", rising_step if rises else step):
+        return evaluate.nonlinear_misa(*arrays, action=train["action"], seed=seed, **TRAINING | settings)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
-    results = []
-    for seed in parser.parse_args().seeds:
-        for method, (environments, settings) in METHODS.items():
-            results.append({"method": method, **run(seed, environments, settings)})
-            print(
-                seed,
-                *(v if k == "method" else f"{v:.3f}" for k, v in results[-1].items()),
-                sep="\t",
-                flush=True,
-            )
-        for method, policy in (
-            ("expert", lambda _, at: expert(at)),
-            ("standing still", lambda _, at: 0 * at),
-        ):
-            results.append(
-                {"method": method, "return, unseen": mean_return(policy, backgrounds_of(seed)[1], seed)}
-            )
-    print(pd.DataFrame(results).groupby("method", sort=False).agg(["mean", "sem"]).T.round(2).to_string())
-    print(f"{time.process_time():.0f} s of CPU")
+def run(seed, method):
+    environments, settings = (METHODS | ABLATIONS)[method]
+    seen, unseen = backgrounds_of(seed, environments)
+    train = collect(seen, TRANSITIONS, np.random.default_rng([seed, 1]))
+    figures = judge(learn(train, seed, **settings), train, {"unseen": unseen, "seen": seen}, seed)
+    print(seed, method, *(f"{value:.3f}" for value in figures.values()), sep="\t", flush=True)
+    return {"method": method, "seed": seed, **figures}
+
+
+def main(ablations, seeds):
+    seeds = seeds or (range(100, 103) if ablations else range(5))
+    jobs = itertools.product(seeds, ABLATIONS if ablations else METHODS)
+    results = pd.DataFrame(in_processes(run, jobs)).set_index(["method", "seed"])
+    paired = results.sub(results.loc["plain, all environments"], level="seed")
+    for title, table in (("Figures", results), ("Less those of plain training on three environments", paired)):
+        print(title, table.groupby("method", sort=False).agg(["mean", "sem"]).T.round(2).to_string(), sep="\n")
+    for name, policy in (("The expert", lambda _, at: expert(at)), ("Standing still", lambda _, at: 0 * at)):
+        returns = [mean_return(policy, backgrounds_of(seed)[1], seed) for seed in seeds]
+        print(f"{name} gets a return of {np.mean(returns):.2f}.")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--ablations", action="store_true")
+    parser.add_argument("--seeds", type=int, nargs="+")
+    main(**vars(parser.parse_args()))

@@ -22,7 +22,7 @@ from riskzoo import evaluate
 
 HORIZON, UNSEEN, EPISODES, STEPS = 50, 10, 5, 9_000
 START_SPREADS = (0.3, 0.1, 0.6)
-SURVEYED_EPISODES, SURVEYED_STEPS = 100, 3
+SURVEYED_EPISODES, SURVEYED_STEPS = 150, 20
 SETTINGS = {
     "learning_rate": 2e-3, "learning_starts": 600, "batch_size": 96, "buffer_size": STEPS, "gamma": 0.95,
     "tau": 0.02, "ent_coef": "auto_0.1", "policy_kwargs": {"net_arch": [64, 64]}, "device": "cpu",
@@ -73,13 +73,14 @@ def vectorised(arguments, variables, seed):
 
 
 def found_by_linear_misa(seen, seed):
-    """From the first random steps of episodes, where the environments' starts still tell them apart."""
+    """From as many steps as a learner gets. They are random pushes forward, so that states are far from 0."""
     rng, rows = np.random.default_rng([seed, 1]), []
     for code, arguments in enumerate(seen):
         env = Ledge(*arguments)
+        env.reset(seed=int(rng.integers(2**31)))
         for _ in range(SURVEYED_EPISODES):
-            now, _ = env.reset(seed=int(rng.integers(2**31)))
-            for action in rng.uniform(-1, 1, (SURVEYED_STEPS, 1)):
+            now, _ = env.reset()
+            for action in rng.uniform(0, 1, (SURVEYED_STEPS, 1)):
                 then, reward, ended, *_ = env.step(action)
                 rows.append((now, then, reward, code, action))
                 now = then
@@ -105,7 +106,7 @@ def run(seed, method):
     if method == "SAC on one":
         seen = seen[:1] * len(seen)
     elif method == "linear wrapper":
-        variables = found_by_linear_misa(seen, seed)
+        variables = found_by_linear_misa(seen, seed) or variables
     elif method == "SAC on the true state":
         variables = (0, 1)
     model = METHODS[method]("MlpPolicy", vectorised(seen, variables, seed), seed=seed, **SETTINGS).learn(

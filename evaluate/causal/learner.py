@@ -18,7 +18,7 @@ from .state_encoder import StateEncoder
 from .transitions import Layout, batch_of
 
 FORMAT = 1
-_DEFAULTS = {"latent": 16, "sparsity_weight": 0.01}
+_DEFAULTS = {"latent": 16, "consistency_weight": 5.0, "sparsity_weight": 0.003}
 _MOST_TO_STANDARDISE = 2_000
 
 
@@ -36,7 +36,8 @@ class MisaSAC(SAC):
         env: A vector environment, whose observations are vectors or images and whose actions are continuous.
         args: As for `stable_baselines3.SAC`.
         misa: Any of `nonlinear_misa`'s `latent`, `nuisance`, `hidden`, `learning_rate` and four weights. The
-            defaults are the same, except for `latent=16` and `sparsity_weight=0.01`.
+            defaults are the same, except for `latent=16`, `consistency_weight=5` and
+            `sparsity_weight=0.003`.
         kwargs: As for `stable_baselines3.SAC`.
     """
 
