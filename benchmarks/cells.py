@@ -128,7 +128,9 @@ def train_fully(name, data):
 def truth_of(names, data):
     known = json.loads(TRUTH.read_text()) if TRUTH.exists() else {}
     missing = [name for name in dict.fromkeys(names) if name not in known]
-    for cell, found in zip(missing, in_processes(train_fully, [(name, data) for name in missing]), strict=True):
+    for cell, found in zip(
+        missing, in_processes(train_fully, [(name, data) for name in missing]), strict=True
+    ):
         known[cell] = found
         lines = (f"{json.dumps(name)}: {json.dumps(figures)}" for name, figures in known.items())
         TRUTH.write_text("{\n" + ",\n".join(lines) + "\n}\n")

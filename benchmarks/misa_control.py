@@ -174,8 +174,13 @@ def main(ablations, seeds):
     jobs = itertools.product(seeds, ABLATIONS if ablations else METHODS)
     results = pd.DataFrame(in_processes(run, jobs)).set_index(["method", "seed"])
     paired = results.sub(results.loc["plain, all environments"], level="seed")
-    for title, table in (("Figures", results), ("Less those of plain training on three environments", paired)):
-        print(title, table.groupby("method", sort=False).agg(["mean", "sem"]).T.round(2).to_string(), sep="\n")
+    for title, table in (
+        ("Figures", results),
+        ("Less those of plain training on three environments", paired),
+    ):
+        print(
+            title, table.groupby("method", sort=False).agg(["mean", "sem"]).T.round(2).to_string(), sep="\n"
+        )
     for name, policy in (("The expert", lambda _, at: expert(at)), ("Standing still", lambda _, at: 0 * at)):
         returns = [mean_return(policy, backgrounds_of(seed)[1], seed) for seed in seeds]
         print(f"{name} gets a return of {np.mean(returns):.2f}.")
