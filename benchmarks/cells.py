@@ -95,7 +95,7 @@ def epoch(train, number):
 
 
 def sgd(parameters, rate=0.1):
-    return torch.optim.SGD(parameters, rate, momentum=0.9, nesterov=True, weight_decay=5e-4, fused=True)
+    return torch.optim.SGD(parameters, rate, momentum=0.9, nesterov=True, weight_decay=5e-4)
 
 
 @torch.no_grad()

@@ -130,4 +130,5 @@ if __name__ == "__main__":
     results = in_processes(run, [(seed, method) for seed in parser.parse_args().seeds for method in METHODS])
     table = pd.DataFrame(results).groupby("method", sort=False).agg(["mean", "sem"])
     unseen = table["unseen", "mean"] - table["unseen", "mean"]["SAC on all"]
-    print(table.assign(gap_closed=unseen / unseen["SAC on the true state"]).round(2).to_string())
+    table["unseen", "gap closed"] = unseen / unseen["SAC on the true state"]
+    print(table.round(2).to_string())
