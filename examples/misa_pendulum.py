@@ -26,7 +26,7 @@ def environments(*gains):
 
 settings = {"learning_rate": 2e-3, "gamma": 0.98, "tau": 0.02, "policy_kwargs": {"net_arch": [64, 64]}}
 model = evaluate.MisaSAC("MlpPolicy", environments(0.5, 1.0, 2.0), learning_starts=1200, seed=0, **settings)
-model.learn(15_000)
+model.learn(12_000)
 model.state_encoder.save("encoder.safetensors")
 
 for gain in (1.0, -2.0):

@@ -18,16 +18,20 @@ from .state_encoder import StateEncoder
 from .transitions import Layout, batch_of
 
 FORMAT = 1
-_DEFAULTS = {"latent": 16, "consistency_weight": 5.0, "sparsity_weight": 0.003}
+_DEFAULTS = {"latent": 16, "consistency_weight": 1.0, "sparsity_weight": 0.04, "spread_weight": 5.0}
+_WARM_UP_STEPS_PER_TRANSITION, _MOST_WARM_UP_STEPS, _WARM_UP_BATCH = 4, 2_000, 96
+_RATE_AFTER_WARM_UP = 0.1
 _MOST_TO_STANDARDISE = 2_000
 
 
 class MisaSAC(SAC):
     """Soft actor-critic on the state that all training environments share.
 
-    Each sub-environment of the vector environment is one training environment. Before each of SAC's
-    gradient steps, the encoder takes one on the objective of `nonlinear_misa`, with transitions from the
-    replay buffer. SAC's own losses never change the encoder. MISA's are logged as `misa/reward` and so on.
+    Each sub-environment of the vector environment is one training environment. The encoder first warms up on
+    the `learning_starts` random transitions, of which it should get 500 or more. From then on it takes one
+    step on the objective of `nonlinear_misa` before each of SAC's, at a tenth of its rate, since SAC cannot
+    learn on a state that keeps moving. SAC's own losses never change the encoder. MISA's are logged as
+    `misa/reward` and so on.
 
     `load` is that of Stable-Baselines3, which unpickles the file. Load only files that you trust.
 
@@ -36,8 +40,8 @@ class MisaSAC(SAC):
         env: A vector environment, whose observations are vectors or images and whose actions are continuous.
         args: As for `stable_baselines3.SAC`.
         misa: Any of `nonlinear_misa`'s `latent`, `nuisance`, `hidden`, `learning_rate` and four weights. The
-            defaults are the same, except for `latent=16`, `consistency_weight=5` and
-            `sparsity_weight=0.003`.
+            defaults are the same, except for `latent=16`, `consistency_weight=1` and `sparsity_weight=0.04`.
+            Also `spread_weight`, 5 by default, which keeps the states of different observations apart.
         kwargs: As for `stable_baselines3.SAC`.
     """
 
@@ -65,16 +69,26 @@ class MisaSAC(SAC):
                 "on learning, pass the same environments in the same order."
             )
         if not self._is_standardised:
-            observation, _, reward, action, _ = self._draw(_MOST_TO_STANDARDISE)
-            self.state_encoder.standardise_by(observation, action, reward)
-            self.critic_target.features_extractor.load_state_dict(self.actor.features_extractor.state_dict())
-            self._is_standardised = True
-        for _ in range(gradient_steps):
+            self._warm_up()
+        self._train_encoder(gradient_steps, batch_size)
+        super().train(gradient_steps, batch_size)
+
+    def _warm_up(self) -> None:
+        observation, _, reward, action, _ = self._draw(_MOST_TO_STANDARDISE)
+        self.state_encoder.standardise_by(observation, action, reward)
+        self._is_standardised = True
+        steps = min(_WARM_UP_STEPS_PER_TRANSITION * self.num_timesteps, _MOST_WARM_UP_STEPS)
+        self._train_encoder(steps, _WARM_UP_BATCH)
+        self.critic_target.features_extractor.load_state_dict(self.actor.features_extractor.state_dict())
+        for group in self.objective.learner.param_groups:
+            group["lr"] *= _RATE_AFTER_WARM_UP
+
+    def _train_encoder(self, steps: int, batch_size: int) -> None:
+        for _ in range(steps):
             batch = batch_of(np.arange(self.n_envs), self._draw(batch_size), self.device)
             for name, loss in self.objective.step(batch).items():
                 self.logger.record_mean(f"misa/{name}", loss)
         self.objective.zero_grad()
-        super().train(gradient_steps, batch_size)
 
     def _draw(self, size: int) -> list[Array]:
         """About so many transitions of the replay buffer, as the arrays of a `Batch`."""

@@ -65,7 +65,7 @@ def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
 
 
 def make_encoder(shape: Sequence[int], hidden: int, latent: int) -> nn.Sequential:
-    """Observations of this shape to `latent` numbers, normalised so that none can hide by shrinking."""
+    """Observations of this shape to `latent` numbers, which have a mean of 0 and a variance of 1."""
     layers: list[nn.Module] = []
     maps = _feature_maps(shape)
     for before, after in pairwise(maps):

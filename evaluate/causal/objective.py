@@ -12,11 +12,12 @@ from .state_encoder import StateEncoder
 from .transitions import Batch
 
 _L1_WEIGHT = 1e-5
+_LEAST_SPREAD = 0.9
 
 
 @dataclass(frozen=True)
 class MisaSettings:
-    """The sizes and weights that `nonlinear_misa` documents."""
+    """The sizes and weights that `nonlinear_misa` and `MisaSAC` document."""
 
     latent: int = 50
     nuisance: int = 16
@@ -26,6 +27,7 @@ class MisaSettings:
     consistency_weight: float = 0.1
     sparsity_weight: float = 0.0
     learning_rate: float = 2e-3
+    spread_weight: float = 0.0
 
     def __post_init__(self) -> None:
         if self.hidden < 1 or not self.learning_rate > 0:
@@ -76,6 +78,10 @@ class MisaObjective(nn.Module):
         if settings.sparsity_weight:
             losses["sparsity"] = self._reliance().sum()
             objective += settings.sparsity_weight * losses["sparsity"]
+        if settings.spread_weight:
+            spreads = (state.var(dim=0, correction=0) + 1e-6).sqrt()
+            losses["spread"] = (_LEAST_SPREAD - spreads).relu().square().mean()
+            objective += settings.spread_weight * losses["spread"]
         if not objective.isfinite():
             raise InputError("MISA's training diverged. Give it a lower learning_rate.")
         _descend(self.learner, objective)

@@ -91,8 +91,16 @@ def test_sac_never_moves_the_encoder_and_batches_keep_environments_and_ends(monk
     assert all(map(torch.equal, before, model.state_encoder.parameters()))
     for batch in batches:
         gains = batch.observation[:, 1] / batch.observation[:, 0]
-        assert gains.round().tolist() == [1] * 12 + [2] * 12
+        assert gains.round().tolist() == [1] * (len(gains) // 2) + [2] * (len(gains) // 2)
     assert torch.cat([batch.done for batch in batches]).mean() == pytest.approx(1 / 4, abs=0.08)
+
+
+def test_the_state_that_sac_sees_is_spread_out_and_moves_little():
+    model = MisaSAC("MlpPolicy", vector(1, 2), **QUICK | {"learning_starts": 100}).learn(104)
+    seen = torch.linspace(-0.8, 0.8, 20)[:, None].repeat(1, 2)
+    before = model.state_encoder(seen)
+    after = model.learn(100, reset_num_timesteps=False).state_encoder(seen)
+    assert before.var(dim=0).mean() > 0.5 > 20 * (after - before).square().mean()
 
 
 def test_a_normalising_wrapper_also_holds_for_the_encoder():

@@ -180,9 +180,10 @@ def test_bad_input_names_its_cause(change, message):
 
 
 @pytest.mark.slow
-def test_a_policy_cloned_on_it_controls_an_unseen_background():
+def test_a_policy_cloned_on_it_controls_an_unseen_background(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
     task = runpy.run_path(str(ROOT / "benchmarks/misa_control.py"))
-    figures = task["run"](0, *task["METHODS"]["MISA"])
+    figures = task["run"](0, "MISA")
     still = task["mean_return"](lambda _, position: 0 * position, task["backgrounds_of"](0)[1], 0)
     assert figures["reward error, seen"] < 2
     assert figures["return, unseen"] > still / 2
