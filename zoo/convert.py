@@ -117,6 +117,8 @@ def _translate(state: State, network: nn.Module) -> State:
         return dict(byobnet.checkpoint_filter_fn(state, network))
     if "downsample_layers.0.0.weight" in state and isinstance(network, ConvNeXt):
         state = convnext.checkpoint_filter_fn(state, network)
+        if isinstance(network.norm_pre, nn.Identity):
+            return state
         return state | {f"norm_pre.{key}": value for key, value in _under(state, "head.norm.").items()}
     if "4.0.conv1.weight" in state:
         return _rename(state, _NUMBERED)

@@ -15,6 +15,7 @@ QUICK = {
     ("mocov3_rn50_ep100", "mocov3_rn50"),
     ("dissl_resnet50_d4096_e100_m2", "flat_rn50_d4096"),
     ("vicregl_convnexts_alpha09", "vicregl_convnext_small"),
+    ("sup_convnexts", "fb_convnext_small"),
     ("clip_rn50", "clip-rn50-jit"),
     ("lossyless_vitb32_b01", "lossyless-rate"),
     ("dino_vits16", "dino-vit-s16"),
