@@ -39,7 +39,8 @@ def test_equals_timm_on_a_shared_random_checkpoint(name, tmp_path):
     # The large DINOv2 models would take up to a minute each at their own 518 pixels.
     is_reduced = entry.preprocess.crop == 518 and (entry.n_parameters > 1e8 or name in QUICK)
     side = 112 if is_reduced else entry.preprocess.crop
-    peer = random_timm_model(ORACLE["timm"][name], **({"img_size": side} if "dinov2" in name else {}))
+    options = {"dinov2": {"img_size": side}, "siglip": {"act_layer": "gelu_tanh"}}.get(entry.family, {})
+    peer = random_timm_model(ORACLE["timm"][name], **options)
     safetensors.torch.save_file(peer.state_dict(), tmp_path / "file")
     model, _ = zoo.load(name, weights=tmp_path / "file", image_size=side)
     (tmp_path / "file").unlink()

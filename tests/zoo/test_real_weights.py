@@ -30,7 +30,7 @@ def assert_same(ours, theirs, record_property):
     [
         ("dinov2_vits14", "facebook/dinov2-small", None),
         ("dinov2_vits14", "facebook/dinov2-small", 56),
-        pytest.param("dinov2_vitb14", "facebook/dinov2-base", None, marks=pytest.mark.slow),
+        pytest.param("dinov2_vitb14", "facebook/dinov2-base", 224, marks=pytest.mark.slow),
         pytest.param("sup_vitb16_hf", "google/vit-base-patch16-224", None, marks=pytest.mark.slow),
     ],
 )

@@ -14,7 +14,7 @@ shared:
 encoders:
   siglip_vitB16:
     homepage: https://huggingface.co/google/siglip-base-patch16-224
-    architecture: vit_base_patch16_siglip_224
+    architecture: siglip-vit-b16
     dim: 768
     n_parameters: 92884224
     evidence: real
@@ -25,21 +25,21 @@ encoders:
       - repo: timm/vit_base_patch16_siglip_224.webli
   siglip_so400m14:
     homepage: https://huggingface.co/timm/vit_so400m_patch14_siglip_224.webli
-    architecture: vit_so400m_patch14_siglip_224
+    architecture: siglip-so400m14
     dim: 1152
     n_parameters: 427680704
     weights:
       - repo: timm/vit_so400m_patch14_siglip_224.webli
   siglip2_vitB16:
     homepage: https://huggingface.co/timm/vit_base_patch16_siglip_224.v2_webli
-    architecture: vit_base_patch16_siglip_224
+    architecture: siglip-vit-b16
     dim: 768
     n_parameters: 92884224
     weights:
       - repo: timm/vit_base_patch16_siglip_224.v2_webli
   siglip2_vitL16_px256:
     homepage: https://huggingface.co/timm/vit_large_patch16_siglip_256.v2_webli
-    architecture: vit_large_patch16_siglip_256
+    architecture: siglip-vit-l16-256
     dim: 1024
     n_parameters: 315956224
     preprocess:
@@ -53,7 +53,7 @@ encoders:
       - repo: timm/vit_large_patch16_siglip_256.v2_webli
   siglip2_so400m14:
     homepage: https://huggingface.co/timm/vit_so400m_patch14_siglip_224.v2_webli
-    architecture: vit_so400m_patch14_siglip_224
+    architecture: siglip-so400m14
     dim: 1152
     n_parameters: 427680704
     weights:
