@@ -3,7 +3,7 @@
     python benchmarks/waits.py PHOTOS [rerun] [select]
 
 `rerun` repeats a `decompose` whose features are cached, and then adds ten images. `select` ranks twelve
-candidates at 224 pixels with an empty cache.
+candidates at 224 pixels with an empty cache, and tests its winner beside that of a run without halving.
 """
 
 import json
@@ -49,8 +49,13 @@ def select(clothing, scratch):
         riskzoo(scratch / str(released), "select", *CANDIDATES, "--data", clothing, released=released)
         for released in (False, True)
     )
-    winners = f"Winners: {ours[0]['encoder']} and {theirs[0]['encoder']}."
-    report(f"select among {len(CANDIDATES)}", seconds, "release 0.1.0", their_seconds, winners)
+    report(f"select among {len(CANDIDATES)}", seconds, "release 0.1.0", their_seconds)
+    cache = scratch / "False"
+    exhaustive, _ = riskzoo(cache, "select", *CANDIDATES, "--data", clothing, "--no-halving")
+    for way, ranked in {"riskzoo": ours, "release 0.1.0": theirs, "--no-halving": exhaustive}.items():
+        winner = ranked[0]["encoder"]
+        print(f"{way} picks {winner}:", flush=True)
+        print(python(COMMAND, "decompose", winner, "--data", clothing, RISKZOO_CACHE=cache))
 
 
 if __name__ == "__main__":
