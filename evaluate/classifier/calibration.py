@@ -1,6 +1,6 @@
 """Temperature scaling (Guo et al. 2017): one number that makes confidences true, and changes no label."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -44,16 +44,13 @@ def probe_temperature(tuned: Tuned, X: Array, labels: Labels, seed: int) -> floa
     if not splits:
         return 1.0
     splits = [(kept, held[:: 1 + len(held) // most]) for kept, held in splits]
-    device = tuned.final.axes.rows.device
-    logits = np.concatenate([held_out_logits(X, labels, tuned.probe.l2, split, device) for split in splits])
+    logits = _logits(tuned.final.axes, X, labels, tuned.probe.l2, splits)
     return fit_temperature(logits, labels.take(np.concatenate([held for _, held in splits])))
 
 
 def held_out_logits(X: Array, labels: Labels, l2: float, split: Split, device: torch.device) -> Array:
     """The logits of the rows held out, from a probe on those kept with the prior that `l2` is for all."""
-    kept, held = split
-    axes = Axes.of(Rows.standard(X, labels, str(device)).take(kept))
-    return fit(axes, np.array([l2 * len(labels) / len(kept)])).probe(labels.classes).logits(X[held])
+    return _logits(Axes.of(Rows.standard(X, labels, str(device))), X, labels, l2, [split])
 
 
 def held_out_splits(labels: Labels, seed: int) -> Iterator[Split]:
@@ -65,3 +62,12 @@ def held_out_splits(labels: Labels, seed: int) -> Iterator[Split]:
         held &= ~np.isin(groups, groups[~np.isin(labels.y, labels.y[~held])])
         if held.any():
             yield np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def _logits(axes: Axes, X: Array, labels: Labels, l2: float, splits: Sequence[Split]) -> Array:
+    """`held_out_logits` of each split in turn. They share the `axes` of all rows, which use no label."""
+    parts = []
+    for kept, held in splits:
+        fitted = fit(axes.folds(kept[None, None]), np.array([l2 * len(labels) / len(kept)]))
+        parts.append(fitted.probe(labels.classes).logits(X[held]))
+    return np.concatenate(parts)

@@ -1,5 +1,7 @@
 """The entry point: gathers the commands and turns a mistake into one message and exit status 2."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -35,6 +37,7 @@ def main(args: Sequence[str] | None = None) -> None:
     """Run the command line. Always ends in `SystemExit`: with 2 after a mistake in the input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A finished result must not die on a bar or an accent.
+    atexit.register(gc.freeze)  # Python would spend half a second at exit on collecting torch's objects.
     failures: list[Exception] = []
 
     def show(message: Warning | str, *_: object, **__: object) -> None:

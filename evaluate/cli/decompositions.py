@@ -6,7 +6,7 @@ from dataclasses import asdict
 from rich.text import Text
 
 from ..analysis.extrapolation import Forecast, forecast
-from ..analysis.plots.style import COLORS, MEANINGS
+from ..analysis.palette import COLORS, MEANINGS
 from ..errors import InputError
 from ..risk.result import Decomposition
 from .mistakes import print_mistakes

@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.colors import to_hex
 
 from riskzoo.evaluate import InputError, analysis
-from riskzoo.evaluate.analysis.plots.style import COLORS
+from riskzoo.evaluate.analysis.palette import COLORS
 
 
 def bars(figure):

@@ -90,9 +90,15 @@ def test_the_wheel_lists_every_package_and_the_root_holds_only_hubconf():
     assert [file.name for file in ROOT.glob("*.py")] == ["hubconf.py"]
 
 
+def loaded_by(code):
+    command = [sys.executable, "-P", "-c", f"{code}; import sys; print(*sys.modules)"]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
 def test_help_imports_no_heavy_library():
-    code = "import sys; from riskzoo.evaluate.cli.app import build; build(); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
-    ).stdout
-    assert {"typer", "torch", "numpy", "pandas", "matplotlib"} & set(loaded.split()) == {"typer"}
+    loaded = loaded_by("from riskzoo.evaluate.cli.app import build; build()")
+    assert {"typer", "torch", "numpy", "pandas", "matplotlib"} & loaded == {"typer"}
+
+
+def test_printing_a_decomposition_imports_no_plotting_library():
+    assert "matplotlib" not in loaded_by("import riskzoo.evaluate.cli.decompositions")

@@ -16,8 +16,8 @@ from ...risk.diagnosis import COMPONENTS, diagnose
 from ...risk.result import Decomposition
 from ...selection.fitting.result import FittedClassifier
 from ..extrapolation import FACTORS, forecasts
+from ..palette import COLORS, FAINT
 from ..plots.figures import MAX_BARS
-from ..plots.style import COLORS, FAINT
 from ..table.budgets import FULL
 from ..table.flat import Results, as_table, dataset_name
 from .answer import answer

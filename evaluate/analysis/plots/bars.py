@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from ..palette import COLORS, FAINT, MEANINGS
 from ..table.budgets import FULL
 from ..table.flat import is_split
-from .style import COLORS, FAINT, MEANINGS
 
 MERGED, UNSPLIT = "approx + usability", "not decomposed"
 _LOOKS: dict[str, dict[str, Any]] = {

@@ -13,11 +13,12 @@ from ...errors import InputError
 from ..effects.boosted import MIN_ENCODERS, Explainer
 from ..effects.choices import OUTCOMES, Choice, find_choices
 from ..extrapolation import forecasts
+from ..palette import COLORS, FAINT, MEANINGS, SERIES
 from ..table.budgets import FULL, label_counts
 from ..table.flat import Results, as_table, is_split, require, self_supervised
 from ..trends import trend
 from .bars import draw_bars, fit_bars
-from .style import COLORS, FAINT, MEANINGS, SERIES, canvas, short
+from .style import canvas, short
 
 MAX_BARS = 600
 _PANEL_ROWS = 60
