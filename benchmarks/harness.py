@@ -55,7 +55,8 @@ def report(job, ours, peer, theirs, remark=""):
 
 def fashion_features():
     """ResNet-18's features of Fashion-MNIST at 56 pixels: `(X, y), (X_test, y_test)`."""
-    splits = evaluate.extract_features("sup_rn18_a1@56", FASHION_MNIST)
+    # OpenVINO would load a version of TBB, a threading library, that is too old for scikit-learn-intelex.
+    splits = evaluate.extract_features("sup_rn18_a1@56", FASHION_MNIST, backend="torch")
     return [
         (np.array(splits[name].values, np.float32), splits[name].labels.astype(int))
         for name in ("train", "test")
