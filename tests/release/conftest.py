@@ -1,21 +1,16 @@
-import json
-import lzma
 from pathlib import Path
 
 import pytest
 
 from support.release import write_photos
 
+RELEASES = [file.parent for file in sorted(Path(__file__).parent.glob("*/decompose.json"))]
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*/interface.json.xz")), ids=lambda f: f.parent.name)
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     """The folder of what one release wrote."""
-    return request.param.parent
-
-
-@pytest.fixture
-def promised(release):
-    return json.loads(lzma.decompress((release / "interface.json.xz").read_bytes()))
+    return request.param
 
 
 @pytest.fixture

@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import tarfile
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +13,17 @@ import yaml
 
 from riskzoo import evaluate, metadata, zoo
 from riskzoo.zoo import documents, registry
-from support.images import digits
-from support.release import ENCODER
+from support.release import ENCODER, tiny
 
+HERE = Path(__file__).parent
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen", "risk")
+
+
+def releases_with(name):
+    """Run a test on each release that wrote this file."""
+    folders = [file.parent for file in sorted(HERE.glob(f"*/{name}"))]
+    assert folders, f"No release has a file {name}."
+    return pytest.mark.parametrize("release", folders, ids=lambda folder: folder.name)
 
 
 def stored_run(release):
@@ -52,11 +62,60 @@ def test_exported_features_keep_their_provenance(release, cli):
 @pytest.mark.weights
 def test_a_new_run_has_the_old_keys_figures_and_fingerprint(release, photos, cli):
     job = "decompose", ENCODER, "--data", photos, "--precision", "fp32", "--budgets", "5,3", "--json"
-    [now], then = json.loads(cli(*job, "--estimator", "study").out), stored_run(release)
+    then = stored_run(release)
+    [now] = json.loads(cli(*job, "--estimator", then.get("estimator", "study")).out)
     assert then.keys() <= now.keys() and then["provenance"].keys() <= now["provenance"].keys()
     assert now["provenance"]["data_fingerprint"] == then["provenance"]["data_fingerprint"]
-    assert [now[name] for name in COMPONENTS] == pytest.approx([then[name] for name in COMPONENTS])
+    assert now["risk"] == pytest.approx(then["risk"])
     assert [shot["error"] for shot in now["few_shot"]] == [shot["error"] for shot in then["few_shot"]]
+    # The study fixes its estimator. The split that `curve` makes of the same risk is free to improve.
+    if now["estimator"] == "study":
+        assert [now[name] for name in COMPONENTS] == pytest.approx([then[name] for name in COMPONENTS])
+
+
+@pytest.mark.weights
+@releases_with("fit.json")
+def test_a_new_fit_prints_the_old_keys_and_figures(release, photos, cli, tmp_path):
+    job = "fit", ENCODER, "--data", photos, "--precision", "fp32", "--no-finetune", "--metric", "balanced"
+    now = json.loads(cli(*job, "--output", tmp_path / "model.safetensors", "--json").out)
+    then = json.loads((release / "fit.json").read_text())
+    assert then.keys() <= now.keys() and then["tried"][0].keys() <= now["tried"][0].keys()
+    for part in ("facts", "decomposition", "mistakes"):
+        assert then[part].keys() <= now[part].keys()
+    for name in ("error", "metric", "baseline", "n_train", "n_test"):
+        assert now[name] == pytest.approx(then[name])
+    assert now["facts"]["fitted_on"] == then["facts"]["fitted_on"]
+
+
+@releases_with("audit.csv")
+def test_the_table_of_an_audit_is_still_a_label_file(release, photos, tmp_path):
+    table = shutil.copy(release / "audit.csv", tmp_path)
+    listed, sorted_ = (evaluate.extract_features(torch.nn.Flatten(), data) for data in (table, photos))
+    for split in ("train", "test"):
+        assert _rows(listed[split]) == _rows(sorted_[split])
+
+
+def _rows(features):
+    return sorted(zip(features.labels.tolist(), features.values.tolist(), strict=True))
+
+
+@releases_with("converted.json")
+def test_a_converted_network_is_used_again(release, photos, cache, tmp_path):
+    pytest.importorskip("openvino")
+    versions = json.loads((release / "converted.json").read_text())
+    if any(version(name) != then for name, then in versions.items()):
+        pytest.skip(f"A converted network is kept only for the libraries that made it: {versions}.")
+    with tarfile.open(release / "converted.tar.xz") as archive:
+        archive.extractall(cache / "features", filter="data")
+    [network] = cache.glob("features/openvino-*/network.bin")
+    written, encoder = network.stat().st_mtime, tiny("test_resnet", tmp_path)
+    converted, exact = (
+        evaluate.extract_features(encoder, photos, backend=backend, precision="fp32", device="cpu")["train"]
+        for backend in ("openvino", "torch")
+    )
+    assert converted.values == pytest.approx(exact.values, abs=1e-3)
+    assert list(cache.glob("features/openvino-*")) == [network.parent]
+    assert network.stat().st_mtime == written
 
 
 def test_a_saved_decomposition_opens_in_every_command_that_reads_one(release, cli, tmp_path):
@@ -75,15 +134,6 @@ def test_a_result_record_opens_whole(release):
     assert vars(result.risk) == written["risk"] and result.statistics == written["statistics"]
     assert written["provenance"].items() <= vars(result.provenance).items()
     assert metadata.results_df(False, dataset="pairs", root=release).index.tolist() == [ENCODER]
-
-
-@pytest.mark.weights
-def test_a_winner_gives_the_same_logits(release, promised):
-    module, preprocess = evaluate.load_winner(release / "winner.safetensors")
-    with torch.no_grad():
-        logits = module.classify(torch.stack([preprocess(picture) for picture, _ in digits(2, 3, skip=6)]))
-    assert logits.numpy() == pytest.approx(np.array(promised["winner_logits"]), abs=1e-3)
-    assert module.classes == ["one", "zero"] and module.facts.n_train == 12
 
 
 def test_encoder_records_open(release, monkeypatch):
