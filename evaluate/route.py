@@ -8,12 +8,11 @@ from typing import Any, TypeVar, Unpack
 from .classifier.model import Classifier, load_classifier
 from .data.images import ImageSet
 from .data.leaks import copy_warnings
-from .data.load import load_images, notes_of
 from .data.task import Task, Testing, load_task
-from .errors import InputError, KeywordError, listing
+from .errors import InputError, listing
 from .features.extract import ExtractionOptions, Features
 from .features.notes import remembered
-from .features.options import Options, split_options
+from .features.options import Options, shows_options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder
 from .features.specs import Encoder, is_classifier_file, resolve_encoders
@@ -39,11 +38,19 @@ class Route:
         extracts: bool = True,
     ) -> Outcomes[_Result]:
         """Take each encoder through `work`, which `extracts` its features of all the task's images."""
-        sets = [images for images in (self.task.train, self.task.test) if extracts and len(images)]
+        sets = list(self.task.splits.values()) if extracts else []
         return for_each_encoder(
             self.encoders, self.task, work,
             sets=sets, training=self.training, ray=self.ray, on_result=on_result, **self.options,
         )  # fmt: skip
+
+    def features(self, *sets: ImageSet) -> list[Features]:
+        """The features of these images, from the route's only encoder."""
+        encoder = only(self.encoders)
+        outcomes = for_each_encoder(
+            [encoder], sets, _features, sets=sets, training=self.training, ray=self.ray, **self.options
+        )
+        return outcomes.settle()[encoder.name]
 
 
 def open_route(
@@ -74,18 +81,12 @@ def open_route(
         **reading,
     )
     announce(str(task), options.get("progress", True))
-    for text in remembered(
-        ["copies", task.fingerprint], lambda: copy_warnings(task), wanted=extraction.get("cache", True)
-    ):
-        warnings.warn(text, stacklevel=3)
+    if testing != "as given":
+        for text in remembered(
+            ["copies", task.fingerprint], lambda: copy_warnings(task), wanted=extraction.get("cache", True)
+        ):
+            warnings.warn(text, stacklevel=3)
     return Route(resolved, task, extraction, ray, task.train)
-
-
-def given_data(train: Any, data: Any) -> Any:
-    """The training data, which the caller may pass under either of two names."""
-    if (train is None) == (data is None):
-        raise KeywordError("Pass the labelled images once: as data, or under its other name, train.")
-    return data if train is None else train
 
 
 def only(encoders: Sequence[Encoder]) -> Encoder:
@@ -95,11 +96,7 @@ def only(encoders: Sequence[Encoder]) -> Encoder:
     return encoders[0]
 
 
-def one_encoder(spec: Any, image_size: int | None) -> Encoder:
-    """The same, from what the user gave."""
-    return only(resolve_encoders(spec, image_size=image_size, convert=_classifier_as_encoder))
-
-
+@shows_options
 def extract_features(
     encoder: Any,
     data: Any,
@@ -126,23 +123,15 @@ def extract_features(
         >>> evaluate.extract_features("sup_rn18_a1@64", "photos/")["train"].values.shape[1]
         512
     """
-    reading, extraction = split_options(options)
-    resolved = one_encoder(encoder, image_size)
-    splits = load_images(data, skip_unreadable=skip_unreadable, **reading)
-    classes = sorted(
-        {str(y) for part in splits.values() if part.labels is not None for y in set(part.labels)}
-    )
-    labelled = f" in {len(classes):,} classes: {listing(classes, 20)}" if classes else " without labels"
-    found = f"Found {sum(map(len, splits.values())):,} images{labelled}."
-    announce("\n".join([*notes_of(*splits.values()), found]), options.get("progress", True))
-    sets, training = list(splits.values()), splits.get("train")
-    return for_each_encoder(
-        [resolved], splits, _features, sets=sets, training=training, ray=ray, **extraction
-    ).settle()[resolved.name]
+    route = open_route(
+        encoder, data, testing="as given", image_size=image_size, skip_unreadable=skip_unreadable, ray=ray,
+        **options,
+    )  # fmt: skip
+    return dict(zip(route.task.splits, route.features(*route.task.splits.values()), strict=True))
 
 
-def _features(loaded: LoadedEncoder, splits: dict[str, ImageSet]) -> dict[str, Features]:
-    return dict(zip(splits, loaded.features(*splits.values()), strict=True))
+def _features(loaded: LoadedEncoder, sets: Sequence[ImageSet]) -> list[Features]:
+    return loaded.features(*sets)
 
 
 def _classifier_as_encoder(spec: Any) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..errors import InputError, listing
-from ..risk.components import Rate
+from ..judge.rates import Rate
 from ..risk.learning_curve import COVERAGE, LearningCurve, extend
 from .table.budgets import FULL, label_counts
 from .table.flat import Results, as_table, require

@@ -11,15 +11,13 @@ from PIL import Image
 
 from ..data.copies import MAX_IMAGES, find_copies
 from ..data.images import ImageSet, Source
-from ..data.load import load_together, notes_of, readable
 from ..data.sheets import Tile, contact_sheet
-from ..data.task import load_task
-from ..errors import InputError, listing
-from ..features.options import Options, split_options
-from ..features.progress import announce
+from ..data.task import with_labels
+from ..features.options import Options, shows_options, split_options
 from ..numerics.arrays import Array, Indices, canonical, generator
 from ..numerics.sketches import first_equal
-from .encoding import feature_reader, locations
+from ..route import open_route
+from .locations import DEFAULT_ENCODER, locations
 from .outliers import find_outliers
 from .wrong_labels import check_judgeable, review
 
@@ -78,14 +76,29 @@ class Findings:
         return contact_sheet(sections or {"No problem was found": []})
 
 
-def audit(encoder: Any, data: Any, test: Any = None, **keywords: Any) -> pd.DataFrame:
+@shows_options
+def audit(
+    encoder: Any,
+    data: Any,
+    test: Any = None,
+    *,
+    seed: int = 0,
+    image_size: int | None = None,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
     """Find wrong labels and outliers among the training images, and copies among all images.
 
     Args:
         encoder: One encoder, in any form that `decompose` takes; None is `dinov2_vits14`.
         data: Labelled images, in any form that `decompose` reads.
         test: Test images that are not part of `data`. They are searched for copies.
-        keywords: `seed`, `image_size`, `skip_unreadable`, `ray` and those of `Options`, as for `decompose`.
+        seed: Of the samples that bound the work.
+        image_size: The side of the input in pixels, for a name that gives no size itself.
+        skip_unreadable: Leave out images that cannot be decoded, with a warning.
+        ray: Run on this Ray cluster: an address, `"auto"` or `"local"`.
+        options: See `Options`.
 
     Returns:
         A row for each image, the training images first and in their order: its `path`, `label` and `split`;
@@ -96,7 +109,16 @@ def audit(encoder: Any, data: Any, test: Any = None, **keywords: Any) -> pd.Data
     Examples:
         >>> evaluate.audit("sup_rn18_a1@64", "photos/").problem.value_counts()
     """
-    return examine(encoder, data, test, **keywords).table
+    return examine(
+        encoder,
+        data,
+        test,
+        seed=seed,
+        image_size=image_size,
+        skip_unreadable=skip_unreadable,
+        ray=ray,
+        **options,
+    ).table
 
 
 def examine(
@@ -111,38 +133,22 @@ def examine(
     **options: Unpack[Options],
 ) -> Findings:
     """`audit`, with what it takes to write the manifest and draw the contact sheet."""
-    rng, (reading, extraction) = generator(seed), split_options(options)
-    features_of = feature_reader(encoder, image_size, ray, extraction)
-    splits = _splits(load_together([data] if test is None else [data, test], reading))
-    if skip_unreadable:
-        splits = {name: readable(images) for name, images in splits.items()}
-    train = next(iter(splits.values()))
-    labels = load_task(train, testing="use all").labels
+    route = open_route(
+        DEFAULT_ENCODER if encoder is None else encoder, data, test, testing="as given",
+        seed=seed, image_size=image_size, skip_unreadable=skip_unreadable, ray=ray, **options,
+    )  # fmt: skip
+    task, rng = with_labels(route.task, split_options(options)[0]), generator(seed)
+    labels, splits, train = task.labels, dict(task.splits), task.train
+    labels.require_classes("audit")
     check_judgeable(labels.y)
-    sizes = " and ".join(f"{len(images):,} {name}" for name, images in splits.items())
-    found = f"Found {sizes} images in {len(labels.classes):,} classes: {listing(labels.classes, 20)}."
-    announce("\n".join([*notes_of(*splits.values()), found]), options.get("progress", True))
-
-    [X] = features_of(train)
+    X = route.features(train)[0].values
     copies = find_copies(*splits.values(), quick=False)
     if not copies.complete:
         warnings.warn(f"Near copies are not looked for among more than {MAX_IMAGES:,} images.", stacklevel=3)
-    same_label = first_equal(copies.first[: len(train)] * len(labels.classes) + labels.y)
-    judged = review(X, labels.classes, labels.y, same_label, rng)
+    same_label = first_equal(copies.first[: len(train)] * len(labels.target.names) + labels.y)
+    judged = review(X, labels, same_label, rng)
     judged["distance"], judged["outlier"] = find_outliers(X, rng)
     return Findings(_table(splits, judged, copies.first), splits, copies.first)
-
-
-def _splits(parts: list[dict[str, ImageSet]]) -> dict[str, ImageSet]:
-    """The splits of the data and of any separate test images, the training images first."""
-    splits: dict[str, ImageSet] = {
-        name: parts[0][name] for name in ("train", "val", "test") if name in parts[0]
-    }
-    for given in parts[1:]:
-        if "test" in splits:
-            raise InputError("The data have a test split already. Leave out the separate test images.")
-        splits["test"] = next(given[name] for name in ("test", "val", "train") if name in given)
-    return splits
 
 
 def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Which images to label next."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -8,21 +10,35 @@ import pandas as pd
 
 from ..data.copies import first_identical
 from ..data.images import ImageSet
+from ..data.labels import Labels
 from ..data.load import load_images, notes_of, readable
 from ..errors import InputError, check_whole, listing
-from ..features.options import Options, split_options
+from ..features.options import Options, shows_options, split_options
 from ..features.progress import announce
 from ..numerics.arrays import Array, Indices, generator
 from ..numerics.sketches import first_equal
-from .design import most_informative
-from .encoding import feature_reader, locations
+from ..route import open_route
+from .informative import most_informative
+from .locations import DEFAULT_ENCODER, locations
 from .points import on_sphere, sample
 
 # Choosing takes memory and time in the square of these. Only the images that take part are encoded.
 MAX_COUNT, MAX_POOL, MAX_LABELLED = 2_000, 5_000, 3_000
 
 
-def suggest(encoder: Any, pool: Any, count: int, labelled: Any = None, **keywords: Any) -> pd.DataFrame:
+@shows_options
+def suggest(
+    encoder: Any,
+    pool: Any,
+    count: int,
+    labelled: Any = None,
+    *,
+    seed: int = 0,
+    image_size: int | None = None,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
     """Choose the images whose labels would teach a classifier the most.
 
     Args:
@@ -30,7 +46,11 @@ def suggest(encoder: Any, pool: Any, count: int, labelled: Any = None, **keyword
         pool: The images to choose from. Any labels that they have are not looked at.
         count: How many to choose, at most 2,000.
         labelled: The images that have labels so far, if any. They may also be in the pool.
-        keywords: `seed`, `image_size`, `skip_unreadable`, `ray` and those of `Options`, as for `decompose`.
+        seed: Of the samples that bound the work.
+        image_size: The side of the input in pixels, for a name that gives no size itself.
+        skip_unreadable: Leave out images that cannot be decoded, with a warning.
+        ray: Run on this Ray cluster: an address, `"auto"` or `"local"`.
+        options: See `Options`.
 
     Returns:
         A manifest to fill in, the most useful image first: its `path`, and an empty `label`. The index is
@@ -39,7 +59,19 @@ def suggest(encoder: Any, pool: Any, count: int, labelled: Any = None, **keyword
     Examples:
         >>> evaluate.suggest("sup_rn18_a1@64", "photos/train", 10).to_csv("to_label.csv", index=False)
     """
-    return manifest(choose(encoder, pool, count, labelled, **keywords))
+    return manifest(
+        choose(
+            encoder,
+            pool,
+            count,
+            labelled,
+            seed=seed,
+            image_size=image_size,
+            skip_unreadable=skip_unreadable,
+            ray=ray,
+            **options,
+        )
+    )
 
 
 def manifest(images: ImageSet, folder: Path | None = None) -> pd.DataFrame:
@@ -64,11 +96,14 @@ def choose(
     if count > MAX_COUNT:
         raise InputError(f"count is {count:,}, over the limit of {MAX_COUNT:,}. Label those, then ask again.")
     rng, (reading, extraction) = generator(seed), split_options(options)
-    features_of = feature_reader(encoder, image_size, ray, extraction)
     known = {} if labelled is None else load_images(labelled, **reading)
     # The options describe the labelled images, if there are any. The pool is then rendered as they are.
     like_known: Any = next((images.source.reading for images in known.values()), reading)
-    whole = _training(load_images(pool, every_image=True, **like_known), "pool")
+    whole = replace(_training(load_images(pool, every_image=True, **like_known), "pool"), labels=None)
+    route = open_route(
+        DEFAULT_ENCODER if encoder is None else encoder, whole,
+        testing="as given", seed=seed, image_size=image_size, ray=ray, **extraction,
+    )  # fmt: skip
     fresh = _without(whole, list(known.values()))
     sets = [fresh.take(sample(len(fresh), MAX_POOL, rng))]
     if known:
@@ -83,9 +118,10 @@ def choose(
             f"count is {count:,}, but the pool has only {len(sets[0]):,} different images that are not "
             "labelled yet. Ask for fewer."
         )
-    announce("\n".join([*notes_of(*sets), _found(whole, fresh)]), options.get("progress", True))
-    X, *rest = features_of(*sets)
-    y = np.unique(np.asarray(sets[1].labels), return_inverse=True)[1] if rest else np.zeros(0, np.int64)
+    if remarks := [*notes_of(*sets[1:]), *_remarks(whole, fresh)]:
+        announce("\n".join(remarks), options.get("progress", True))
+    X, *rest = (features.values for features in route.features(*sets))
+    y = np.unique(_strata(sets[1], options), return_inverse=True)[1] if rest else np.zeros(0, np.int64)
     return sets[0].take(choose_rows(X, count, rest[0] if rest else X[:0], y, rng))
 
 
@@ -113,8 +149,15 @@ def _without(pool: ImageSet, known: list[ImageSet]) -> ImageSet:
     return pool.take(np.flatnonzero(fresh))
 
 
-def _found(whole: ImageSet, fresh: ImageSet) -> str:
-    text = f"Found {len(whole):,} images in the pool."
+def _strata(images: ImageSet, options: Options) -> Indices:
+    """The classes of the labelled images, or what stands for classes among tags and numbers."""
+    if len(np.unique(np.asarray(images.labels))) == 1:
+        return np.zeros(len(images), np.int64)
+    return Labels.of(images.labels, label_type=options.get("label_type"), column=images.label_column).strata
+
+
+def _remarks(whole: ImageSet, fresh: ImageSet) -> Iterator[str]:
     if len(fresh) < len(whole):
-        text += f" {len(whole) - len(fresh):,} of them are labelled already, or are copies."
-    return text + (f" Choosing among {MAX_POOL:,} random ones." if len(fresh) > MAX_POOL else "")
+        yield f"{len(whole) - len(fresh):,} images of the pool are labelled already, or are copies."
+    if len(fresh) > MAX_POOL:
+        yield f"Choosing among {MAX_POOL:,} random ones."

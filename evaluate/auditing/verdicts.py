@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from ..numerics.arrays import Array, Indices
 from .points import on_sphere, sample
-from .ridge import LeaveOneOut
+from .ridge import LeaveGroupOut
 
 PENALTIES = (0.03, 0.1, 0.3, 1.0, 2.0, 5.0, 15.0)
 _FLATTEN_ABOVE = 6.0
@@ -81,20 +81,22 @@ class _Calibration:
         return np.asarray(softmax(self.slope * scores + self.prior * np.log(shares), axis=1))
 
 
-def judge_labels(X: Array, judged: Indices, y: Indices, rng: np.random.Generator) -> Verdicts:
-    """Judge the class codes `y` of the rows `judged`, by leave-one-out kernel ridge regression on `X`.
+def judge_labels(
+    X: Array, judged: Indices, y: Indices, groups: Indices, rng: np.random.Generator
+) -> Verdicts:
+    """Judge the class codes `y` of the rows `judged`, by kernel ridge regression on the other `groups`.
 
     The score ranks the rows. How many to flag is another matter: a classifier disagrees with many right
     labels, so the share of wrong ones is read from the rows that it finds clearest.
     """
     classes = int(y.max()) + 1
-    ridge = LeaveOneOut(on_sphere(X, judged, rng, _FLATTEN_ABOVE), y, classes, rng)
+    ridge = LeaveGroupOut(on_sphere(X, judged, rng, _FLATTEN_ABOVE), y, groups, classes, rng)
     shares = ridge.shares
     some = sample(len(y), min(_CALIBRATION_ROWS, _CALIBRATION_VALUES // classes), rng)
-    features = ridge.features(some)
-    fits = {p: _Calibration.fit(ridge.scores(features, y[some], p), y[some], shares) for p in PENALTIES}
+    by_penalty = dict(zip(PENALTIES, ridge.scores(some, PENALTIES), strict=True))
+    fits = {penalty: _Calibration.fit(scores, y[some], shares) for penalty, scores in by_penalty.items()}
     penalty = min(fits, key=lambda p: fits[p].loss)
-    scores, as_labelled = ridge.scores(features, y[some], penalty), fits[penalty]
+    scores, as_labelled = by_penalty[penalty], fits[penalty]
     # Where classes overlap, the likelihood alone would explain every wrong label as a hard image.
     least, doubt = _noise(as_labelled.probabilities(scores, shares), y[some], shares)
     as_true = _Calibration.fit(scores, y[some], shares, (min(least, _MAX_NOISE), _MAX_NOISE))
@@ -102,7 +104,7 @@ def judge_labels(X: Array, judged: Indices, y: Indices, rng: np.random.Generator
 
     score, wrong, suggested = np.empty(len(y)), np.empty(len(y)), np.empty_like(y)
     for rows in ridge.chunks():
-        scores, share = ridge.scores(ridge.features(rows), y[rows], penalty), shares[y[rows]]
+        [scores], share = ridge.scores(rows, [penalty]), shares[y[rows]]
         given = np.arange(len(scores)), y[rows]
         p, truth = (fit.probabilities(scores, shares) for fit in (as_labelled, as_true))
         # Odds are taken relative to the class's share, or every label of a rare class would look wrong.

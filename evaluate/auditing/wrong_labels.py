@@ -6,20 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.labels import Labels
 from ..errors import InputError, listing
-from ..numerics.arrays import Array, Indices, check_features, encode_labels, generator
+from ..numerics.arrays import Array, Indices, check_features, generator
 from .verdicts import judge_labels
 
 MIN_CLASS_SIZE = 3
 _MANY_SUSPECTS = 0.15
 
 
-def audit_features(X: Any, y: Any, *, seed: int = 0) -> pd.DataFrame:
+def audit_features(X: Any, y: Any, *, groups: Any = None, seed: int = 0) -> pd.DataFrame:
     """Find the rows whose labels are probably wrong. Each label is judged by all the other rows.
 
     Args:
         X: (rows, d) features, such as an encoder's. A memory map is read in chunks.
         y: One label per row: whole numbers or strings.
+        groups: Each row's group, such as its patient. A label is judged only by the rows of other groups.
         seed: Seeds the samples that bound the work on more than 2,000 rows.
 
     Returns:
@@ -32,8 +34,8 @@ def audit_features(X: Any, y: Any, *, seed: int = 0) -> pd.DataFrame:
         >>> table[table.suspect].sort_values("score", ascending=False)
     """
     X = check_features(X)
-    classes, codes = encode_labels(y, rows=len(X))
-    return review(X, classes, codes, np.arange(len(X)), generator(seed))
+    labels = Labels.of(y, groups, label_type="classes", rows=len(X))
+    return review(X, labels, labels.rows, generator(seed))
 
 
 def check_judgeable(y: Indices) -> None:
@@ -44,11 +46,12 @@ def check_judgeable(y: Indices) -> None:
         )
 
 
-def review(X: Array, classes: Array, y: Indices, first: Indices, rng: np.random.Generator) -> pd.DataFrame:
+def review(X: Array, labels: Labels, first: Indices, rng: np.random.Generator) -> pd.DataFrame:
     """The table of `audit_features`. Each row takes the verdict on the row `first`, of which it is a copy.
 
     Copies with the same label are judged once, since they would vouch for each other.
     """
+    y, classes = labels.y, np.array(labels.target.names)
     distinct = first == np.arange(len(y))
     check_judgeable(y[distinct])
     large = np.bincount(y[distinct]) >= MIN_CLASS_SIZE
@@ -59,7 +62,7 @@ def review(X: Array, classes: Array, y: Indices, first: Indices, rng: np.random.
             stacklevel=3,
         )
     rows = np.flatnonzero(distinct & large[y])
-    verdicts = judge_labels(X, rows, (np.cumsum(large) - 1)[y[rows]], rng)
+    verdicts = judge_labels(X, rows, (np.cumsum(large) - 1)[y[rows]], labels.take(rows).units, rng)
     if not verdicts.informed:
         warnings.warn(
             "No label is marked as suspect, because these features hardly predict the labels. Use a "

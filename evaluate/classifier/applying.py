@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,16 +11,16 @@ import pandas as pd
 from ..data.images import ImageSet
 from ..data.load import load_images, notes_of, readable
 from ..data.options import DataOptions
+from ..data.task import Task
 from ..errors import InputError, check_whole, listing
 from ..features.backends import can_compile
 from ..features.options import Options, split_options
 from ..features.progress import announce, progress_bar
 from ..features.runner import LoadedEncoder, for_each_encoder
-from ..features.specs import Encoder
-from ..numerics.arrays import Array, Indices, canonical, check_features, row_chunks
+from ..numerics.arrays import check_features
 from ..numerics.devices import pick_device
-from .facts import ClassifierFacts
-from .head import Head
+from ..targets.base import Target
+from .facts import ClassifierFacts, Parts
 from .predictions import Predictions
 
 # Images whose features are held at once. An accelerator needs more, to stay busy between two parts.
@@ -30,21 +30,15 @@ _FEWEST_COMPILED = 32
 
 
 def predict(
-    encoder: Encoder | None,
-    head: Head,
-    facts: ClassifierFacts,
-    images: Any,
-    *,
-    top: int,
-    skip_unreadable: bool,
-    **options: Unpack[Options],
+    classifier: Parts, images: Any, *, top: int, skip_unreadable: bool, **options: Unpack[Options]
 ) -> Predictions:
-    """`Classifier.predict`, on the parts of a classifier."""
+    """`Classifier.predict`."""
     check_whole(1, top=top)
-    if encoder is None:
+    if classifier.encoder is None:
         X = check_features(images)
-        return Predictions.of(_logits(head, X), head.probe.classes, range(len(X)), None, top)
-    splits = find_images(facts, images, skip_unreadable=skip_unreadable, **options)
+        return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top)
+    task = find_images(classifier, images, skip_unreadable=skip_unreadable, **options)
+    splits = task.splits
     if len(labelled := [name for name, each in splits.items() if each.labels is not None]) > 1:
         warnings.warn(
             f"The images are of the splits {listing(labelled)}, which the figures would mix. Pass one split, "
@@ -52,46 +46,46 @@ def predict(
             stacklevel=3,
         )
     parts: list[Predictions] = []
-    stream(encoder, head, facts, splits, parts.append, top=top, **options)
+    stream(classifier, task, parts.append, top=top, **options)
     return Predictions(pd.concat(parts, ignore_index=True)).showing(**splits)
 
 
 def find_images(
-    facts: ClassifierFacts, data: Any, *, skip_unreadable: bool = False, **options: Unpack[Options]
-) -> dict[str, ImageSet]:
-    """The images by split, read as the classifier's own were. A split keeps labels that name its classes."""
-    asked, _ = split_options(options)
-    reading: Any = facts.reading | asked
-    splits = _load(data, facts.classes, reading, lenient=not asked)
-    for note in notes_of(*splits.values()):
-        announce(note, options.get("progress", True))
-    labels = (np.unique(each.labels) for each in splits.values() if each.labels is not None)
-    found = np.unique([canonical(label) for each in labels for label in each])
-    if unknown := found[_codes(found, facts.classes) < 0].tolist():
+    classifier: Parts, data: Any, *, skip_unreadable: bool = False, **options: Unpack[Options]
+) -> Task:
+    """The images, read as the classifier's own were. They keep any labels that are of its kind."""
+    (asked, _), target = split_options(options), classifier.target
+    reading: Any = classifier.facts.reading | {"label_type": target.kind} | asked
+    splits = _load(data, target, reading, lenient=not asked)
+    task = Task({name: readable(each) for name, each in splits.items()} if skip_unreadable else splits)
+    if notes := notes_of(*splits.values()):
+        announce("\n".join(notes), options.get("progress", True))
+    labels = (each.labels for each in splits.values() if each.labels is not None)
+    if unknown := sorted({str(label) for each in labels for label in each[~target.knows(each)]}):
         warnings.warn(
-            f"The classifier has no class {listing(unknown)}, so those images get a label but are not "
-            f"scored. Its classes are {listing(facts.classes)}.",
+            f"The classifier does not know {listing(unknown)}, so those images get a label but are not "
+            f"scored. It was trained on images {target}.",
             stacklevel=4,
         )
-    return {name: readable(each) for name, each in splits.items()} if skip_unreadable else splits
+    return task
 
 
 def stream(
-    encoder: Encoder,
-    head: Head,
-    facts: ClassifierFacts,
-    splits: dict[str, ImageSet],
+    classifier: Parts,
+    task: Task,
     on_part: Callable[[Predictions], object],
     *,
     top: int,
     **options: Unpack[Options],
 ) -> None:
     """Hand the predictions to `on_part` in the images' order. Every part has the same columns."""
+    splits, target, facts = task.splits, classifier.target, classifier.facts
+    assert classifier.encoder is not None
     count = sum(map(len, splits.values()))
     _, extraction = split_options(_as_fitted(facts, count, options) | options)
     shown, extraction["progress"] = extraction.get("progress", True), False
-    truths = {name: _truth(images, facts.classes) for name, images in splits.items()}
-    scored = any((truth >= 0).any() for truth in truths.values())
+    truths = {name: _truth(images, target) for name, images in splits.items()}
+    scored = any(truth.notna().any() for truth in truths.values())
 
     def work(loaded: LoadedEncoder, _: None) -> None:
         facts.check_weights(loaded.extractor.network.weights)
@@ -99,19 +93,21 @@ def stream(
             _CPU_PART if loaded.extractor.device.type == "cpu" else _PART, options.get("batch_size") or 0
         )
         with progress_bar(shown, "Labelling") as bar:
-            task = bar.add_task("images", total=count)
+            line = bar.add_task("images", total=count)
             for name, images in splits.items():
                 for start in range(0, len(images), size):
                     rows = np.arange(start, min(start + size, len(images)))
                     part = images.take(rows)
                     [features] = loaded.features(part)
                     loaded.shared.clear()
-                    logits, truth = _logits(head, features.values), truths[name][rows] if scored else None
-                    table = Predictions.of(logits, head.probe.classes, part.ids, truth, top)
+                    truth = truths[name].array[rows] if scored else None
+                    table = Predictions.of(
+                        target, classifier.head.outputs(features.values), part.ids, truth, top
+                    )
                     on_part(table.assign(split=name) if len(splits) > 1 else table)
-                    bar.advance(task, len(rows))
+                    bar.advance(line, len(rows))
 
-    for_each_encoder([encoder], None, work, **extraction).settle()
+    for_each_encoder([classifier.encoder], None, work, **extraction).settle()
 
 
 def _as_fitted(facts: ClassifierFacts, count: int, options: Options) -> Any:
@@ -135,7 +131,7 @@ def _as_fitted(facts: ClassifierFacts, count: int, options: Options) -> Any:
     }
 
 
-def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool) -> dict[str, ImageSet]:
+def _load(data: Any, target: Target, reading: DataOptions, *, lenient: bool) -> dict[str, ImageSet]:
     """A folder that is not arranged by the classes is read as one heap, so that no image is left out."""
     if not (isinstance(data, str | os.PathLike) and os.path.isdir(os.path.expanduser(data))):  # noqa: PTH111, PTH112
         return load_images(data, **reading)
@@ -148,9 +144,12 @@ def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool)
                 raise
             reason = str(error)
     if labels := [label for each in splits.values() if each.labels is not None for label in set(each.labels)]:
-        reason = f"None of {listing(sorted(labels))} is one of the classifier's classes ({listing(classes)})."
+        reason = (
+            f"None of {listing(sorted(labels))} is one of the classifier's classes ({listing(target.names)})."
+        )
     in_tables = any(not each.source.files or each.source.has_columns for each in splits.values())
-    if in_tables or (_codes(np.array(labels), classes) >= 0).any() or not (reason or remarks):
+    in_classes = target.is_exclusive and target.knows(np.array(labels)).any()
+    if in_tables or in_classes or not (reason or remarks):
         for remark in remarks:
             warnings.warn(remark.message, stacklevel=5)
         return splits
@@ -160,16 +159,6 @@ def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool)
     return heap
 
 
-def _truth(images: ImageSet, classes: list[Any]) -> Indices:
-    return np.full(len(images), -1) if images.labels is None else _codes(images.labels, classes)
-
-
-def _codes(labels: Array, classes: list[Any]) -> Indices:
-    """Each label's position among the classes, or -1."""
-    position = {canonical(name): code for code, name in enumerate(classes)}
-    found, inverse = np.unique(labels, return_inverse=True)
-    return np.array([position.get(canonical(label), -1) for label in found], dtype=np.int64)[inverse]
-
-
-def _logits(head: Head, X: Array) -> Iterator[Array]:
-    return (head.logits(X[rows]) for rows in row_chunks(X))
+def _truth(images: ImageSet, target: Target) -> pd.Series:
+    labels = np.zeros(0, str) if images.labels is None else images.labels
+    return target.truth(labels).reindex(range(len(images)))

@@ -1,7 +1,9 @@
 """A classifier as one ONNX file.
 
-The graph has an input for each encoder, of 8-bit RGB pictures (batch, side, side, 3), and one output,
-`probabilities` (batch, classes). Each metadata entry is JSON: `format`; `classes`; `inputs`, with the
+The graph has an input for each encoder, of 8-bit RGB pictures (batch, side, side, 3), and one output:
+`probabilities` (batch, classes or tags), or for a number `label_low_high` (batch, 3). Each metadata entry is
+JSON: `format`; `classes`; the `target`, with each tag's threshold;
+ `inputs`, with the
 resizing for each input; `reading`, the options that the training images were read with; and `facts`.
 """
 
@@ -19,32 +21,17 @@ from torch import Tensor, nn
 
 from ... import zoo
 from ..errors import InputError
-from ..features.named import JoinedNetwork, ZooNetwork
+from ..features.named import ZooNetwork
 from ..features.specs import Encoder
 from ..outputs import File, check_output, replacing
-from .facts import ClassifierFacts
-from .head import Head
-from .winner import Winner
+from ..targets.table import target_fields
+from .facts import Parts
+from .module import ClassifierModule, load_module
 
 FORMAT = 1
 _INPUT_NAMES = ("images", "images_2")
 # An ONNX file is one Protocol Buffers message, which ends at 2 GiB.
 _MOST_PARAMETERS = 500_000_000
-
-
-class _Features(nn.Module):
-    """From each network's pictures to their features, side by side."""
-
-    def __init__(self, networks: Sequence[ZooNetwork]) -> None:
-        super().__init__()
-        self.networks = nn.ModuleList(network.module for network in networks)
-        self.normalisations = nn.ModuleList(_Normalise(network) for network in networks)
-        for network in networks:
-            network.module.choose(network.readout(network.encoder))
-
-    def forward(self, pictures: Sequence[Tensor]) -> Tensor:
-        steps = zip(self.networks, self.normalisations, pictures, strict=True)
-        return torch.cat([network(normalise(batch)) for network, normalise, batch in steps], dim=1)
 
 
 class _Normalise(nn.Module):
@@ -61,19 +48,20 @@ class _Normalise(nn.Module):
         return ((pictures.float() - self.mean) / self.std).permute(0, 3, 1, 2)
 
 
-class _Probabilities(nn.Module):
-    def __init__(self, winner: Winner) -> None:
+class _FromPictures(nn.Module):
+    def __init__(self, model: ClassifierModule) -> None:
         super().__init__()
-        self.layers = nn.Sequential(winner.encoder, winner.head, winner.probe, nn.Softmax(dim=1))
+        self.model, self.normalisations = model, nn.ModuleList(map(_Normalise, model.networks))
 
     def forward(self, pictures: Sequence[Tensor]) -> Tensor:
-        probabilities: Tensor = self.layers(pictures)
-        return probabilities
+        steps = zip(self.normalisations, pictures, strict=True)
+        answers: Tensor = self.model([normalise(batch) for normalise, batch in steps])
+        return answers
 
 
-def export_onnx(path: File, encoder: Encoder, head: Head, facts: ClassifierFacts) -> None:
+def export_onnx(path: File, encoder: Encoder, classifier: Parts) -> None:
     """Write the file, whole or not at all."""
-    file = check_output(path, ".onnx")
+    file, facts = check_output(path, ".onnx"), classifier.facts
     if not all(map(importlib.util.find_spec, ("onnx", "onnxscript"))):
         raise InputError("Exporting needs the onnx extra. In the checkout: pip install '.[onnx]'")
     if not all(each.facts for each in encoder.members):
@@ -90,22 +78,23 @@ def export_onnx(path: File, encoder: Encoder, head: Head, facts: ClassifierFacts
             f"{facts.encoder} has {size:,} parameters, and one ONNX file holds {_MOST_PARAMETERS:,}. "
             "Fit a smaller encoder."
         )
-    networks = [ZooNetwork(each) for each in encoder.members]
-    facts.check_weights((JoinedNetwork(encoder, networks) if encoder.parts else networks[0]).weights)
+    model = load_module(encoder, classifier)
+    networks = model.networks
     names, batch = _INPUT_NAMES[: len(networks)], torch.export.Dim("batch")
     # Two pictures each, since a dimension of 1 would be taken for a constant.
     examples = [torch.zeros(2, each.side, each.side, 3, dtype=torch.uint8) for each in networks]
     with _quiet():
         program: Any = torch.onnx.export(
-            _Probabilities(Winner(_Features(networks), head, facts)).eval(), (examples,),
-            input_names=names, output_names=["probabilities"], dynamic_shapes=([{0: batch}] * len(names),),
-            dynamo=True, verbose=False,
+            _FromPictures(model).eval(), (examples,),
+            input_names=names, output_names=[classifier.target.gives],
+            dynamic_shapes=([{0: batch}] * len(names),), dynamo=True, verbose=False,
         )  # fmt: skip
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()  # Stack traces, with the paths of this machine.
     entries = {
         "format": FORMAT,
         "classes": facts.classes,
+        "target": target_fields(classifier.target),
         "inputs": {name: _resizing(each) for name, each in zip(names, networks, strict=True)},
         "reading": facts.reading,
         "facts": asdict(facts),

@@ -1,9 +1,13 @@
-"""The record of how a classifier was made."""
+"""The record of how a classifier was made, and what the other modules here need of a classifier."""
 
 import warnings
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Protocol
+
+from ..features.specs import Encoder
+from ..learners.head import Head
+from ..targets.base import Target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +23,8 @@ class ClassifierFacts:
         choice: The `blocks`, `pool`, `transform` and `head` that a search chose; empty for a plain probe.
         positions: The parts of the encoder's `readout` that the transform reads.
         reading: The options with which the training images were read, and new ones will be.
+        label_type: `classes`, `tags` or `number`.
+        classes: The classes or the tags, or the name of the number.
         fitted_on: The fingerprint of the training and test images.
         n_train: The number of labels that were used.
         by: What a search ranked by.
@@ -37,6 +43,7 @@ class ClassifierFacts:
     choice: dict[str, str] = field(default_factory=dict)
     positions: list[int] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
+    label_type: str = "classes"
     classes: list[Any]
     fitted_on: str
     n_train: int
@@ -66,3 +73,16 @@ class ClassifierFacts:
                 "the checkpoint changed, make the classifier again.",
                 stacklevel=3,
             )
+
+
+class Parts(Protocol):
+    """The fields of a `Classifier`."""
+
+    @property
+    def encoder(self) -> Encoder | None: ...
+    @property
+    def head(self) -> Head: ...
+    @property
+    def target(self) -> Target: ...
+    @property
+    def facts(self) -> ClassifierFacts: ...

@@ -1,15 +1,14 @@
 """A classifier as a file.
 
-It is a safetensors file, whose tensors are named `transform.*`, `hidden.*` and `classifier.*` (the probe).
-Its metadata has one entry, `riskzoo.winner`: a JSON object with `format` and the fields of `ClassifierFacts`.
-Format 2 adds the probe's record, the `temperature` and a `checksum` of all the rest. It may lack the
-transform, and may hold the weights of each encoder as `encoder.0.*`, `encoder.1.*`. A classifier that was
-fitted in int8 holds each quantised network as bytes: `quantised.0.graph`, `.weights` and `.readouts`.
+It is a safetensors file. Its tensors are `head.*`, and where they apply `transform.*`, the weights of each
+encoder as `encoder.0.*` and `encoder.1.*`, and each quantised network as bytes: `quantised.0.graph`,
+`.weights` and `.readouts`. Its metadata has one entry, `riskzoo.winner`: a JSON object with the `format`,
+the fields of `ClassifierFacts`, the `head`'s kind and settings, the `target`, and a `checksum` of all the
+rest.
 """
 
 import hashlib
 import json
-import math
 import typing
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -26,17 +25,19 @@ from torch import Tensor
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
 from ..features.specs import Converted, Encoder, Weights, resolve_encoder
+from ..learners.head import Head
+from ..learners.table import LEARNERS
+from ..learners.transform import TRANSFORMS, Transform
 from ..outputs import File, check_replaceable, replacing
-from ..probe.fitting import Probe
-from .facts import ClassifierFacts
-from .head import Head, linear
-from .transform import TRANSFORMS, Transform
+from ..targets.base import Target
+from ..targets.table import stored_target, target_fields
+from .facts import ClassifierFacts, Parts
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".safetensors"
 _KEY = "riskzoo.winner"
 _QUANTISED = ("graph", "weights", "readouts")
-_UNRECORDED_PROBE = {"l2": float("nan"), "converged": True, "iterations": 0}
+_OLDER_TENSORS = {"classifier": "head", "hidden": "head.body.0"}
 
 
 def check_destination(path: File) -> Path:
@@ -46,16 +47,13 @@ def check_destination(path: File) -> Path:
 
 def write_classifier(
     path: File,
-    head: Head,
-    facts: ClassifierFacts,
+    classifier: Parts,
     weights: Sequence[Weights] = (),
     quantised: Sequence[Converted | None] = (),
 ) -> None:
     """Write the file, whole or not at all. It holds the `weights` of every encoder, or of none."""
     file = check_destination(path)
-    tensors = {f"classifier.{name}": torch.tensor(getattr(head.probe, name)) for name in ("weight", "bias")}
-    for name, layer in (("transform", head.transform), ("hidden", head.hidden)):
-        tensors |= {} if layer is None else layer.state_dict(prefix=f"{name}.")
+    head, tensors = classifier.head, classifier.head.weights()
     for position, each in enumerate(weights):
         tensors |= {f"encoder.{position}.{name}": tensor for name, tensor in each.state.items()}
     for position, network in enumerate(quantised):
@@ -67,14 +65,18 @@ def write_classifier(
                 f"quantised.{position}.{name}": torch.tensor(np.frombuffer(data, np.uint8))
                 for name, data in parts
             }
-    probe = {name: getattr(head.probe, name) for name in _UNRECORDED_PROBE}
-    fields = {"format": FORMAT, **asdict(facts), "probe": probe, "temperature": head.temperature}
+    fields = {
+        "format": FORMAT,
+        **asdict(classifier.facts),
+        "head": {"kind": head.kind, "settings": dict(head.settings)},
+        "target": target_fields(classifier.target),
+    }
     text = json.dumps(fields | {"checksum": _checksum(fields, tensors)})
     with replacing(file) as draft:
         draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}, {_KEY: text}))
 
 
-def read_classifier(file: Path) -> tuple[Encoder, Head, ClassifierFacts]:
+def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, ClassifierFacts]]:
     """The content of a file in any format so far, or an error if it is not whole."""
     if not file.is_file():
         raise InputError(f"There is no file {str(file)!r}. Pass a classifier that riskzoo saved.")
@@ -90,9 +92,10 @@ def read_classifier(file: Path) -> tuple[Encoder, Head, ClassifierFacts]:
         if fields["format"] > FORMAT:
             raise InputError(f"{str(file)!r} has format {fields['format']}, from a newer riskzoo. Upgrade.")
         _check_whole(fields, tensors)
-        facts = _facts(fields)
-        head = _head(tensors, facts, fields.get("probe", _UNRECORDED_PROBE), fields.get("temperature", 1.0))
-        return replace(_encoder(tensors, facts), name=str(file)), head, facts
+        if fields["format"] < 3:
+            fields, tensors = _migrated(fields, tensors)
+        facts, target = _facts(fields), stored_target(fields["target"])
+        return _encoder(tensors, facts), (_head(tensors, facts, **fields["head"]), target, facts)
     except InputError:
         raise
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
@@ -117,6 +120,19 @@ def _check_whole(fields: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         raise ValueError("it ends in zeros")
 
 
+def _migrated(fields: dict[str, Any], tensors: dict[str, Tensor]) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """Formats 1 and 2 in the present terms. They hold classes, and format 1 has no temperature."""
+    kind, settings = "linear", dict(fields.get("probe", {}))
+    if fields.get("finetuning"):
+        kind, settings = "finetune", dict(fields["finetuning"])
+    if "hidden.weight" in tensors:
+        kind, (settings["units"], settings["inputs"]) = "mlp", tensors["hidden.weight"].shape
+    target = {"kind": "classes", "names": fields["classes"], "temperature": fields.get("temperature", 1.0)}
+    parts = ((name.partition("."), tensor) for name, tensor in tensors.items())
+    renamed = {f"{_OLDER_TENSORS.get(first, first)}.{rest}": tensor for (first, _, rest), tensor in parts}
+    return fields | {"head": {"kind": kind, "settings": settings}, "target": target}, renamed
+
+
 def _facts(fields: dict[str, Any]) -> ClassifierFacts:
     kinds = {name: kind for name, kind in ClassifierFacts.__annotations__.items() if name in fields}
     for name, kind in kinds.items():
@@ -127,8 +143,7 @@ def _facts(fields: dict[str, Any]) -> ClassifierFacts:
 
 def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
     def with_weights(encoder: Encoder, position: int) -> Encoder:
-        prefix = f"encoder.{position}."
-        state = {name.removeprefix(prefix): each for name, each in tensors.items() if name.startswith(prefix)}
+        state = _under(f"encoder.{position}.", tensors)
         if f"quantised.{position}.graph" in tensors:
             graph, values, readouts = (
                 tensors[f"quantised.{position}.{name}"].numpy().tobytes() for name in _QUANTISED
@@ -141,22 +156,23 @@ def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
     return with_weights(Encoder("", facts.encoder, facts.readout, facts.image_size), 0)
 
 
-def _head(
-    tensors: dict[str, Tensor], facts: ClassifierFacts, probe: dict[str, Any], temperature: float
-) -> Head:
-    def layer(prefix: str, *names: str) -> list[Tensor]:
-        return [tensors[f"{prefix}.{name}"] for name in names]
-
-    weight, bias = (tensor.double().numpy() for tensor in layer("classifier", "weight", "bias"))
+def _head(tensors: dict[str, Tensor], facts: ClassifierFacts, kind: str, settings: dict[str, Any]) -> Head:
+    weight, bias = (tensors[f"head.{name}"].double().numpy() for name in ("weight", "bias"))
     if not (len(weight) == len(bias) == len(facts.classes) and np.isfinite(weight.sum() + bias.sum())):
-        raise ValueError("the head does not give one finite logit for each class")
-    if not 0 < temperature < math.inf:
-        raise ValueError(f"the temperature is {temperature}")
+        raise ValueError("the head does not give one finite output for each class")
     transform = None
-    if kind := facts.choice.get("transform"):
-        if kind not in TRANSFORMS:
-            raise ValueError(f"there is no transform {kind!r}")
-        values = layer("transform", "mean", "scale", *["basis"] * (kind == "pca"))
-        transform = Transform(kind, facts.positions, *values)
-    hidden = linear(*layer("hidden", "weight", "bias")) if facts.choice.get("head") == "mlp" else None
-    return Head(Probe(weight, bias, np.array(facts.classes), **probe), transform, hidden, temperature)
+    if chosen := facts.choice.get("transform"):
+        if chosen not in TRANSFORMS:
+            raise ValueError(f"there is no transform {chosen!r}")
+        values = (tensors[f"transform.{name}"] for name in ("mean", "scale", *["basis"] * (chosen == "pca")))
+        transform = Transform(chosen, facts.positions, *values)
+    # The settings cannot claim memory that the file's tensors do not fill.
+    with torch.device("meta"):
+        body = LEARNERS[kind].body(settings)
+    if body is not None:
+        body.eval().load_state_dict(_under("head.body.", tensors), assign=True)
+    return Head(kind, weight, bias, settings, body, transform)
+
+
+def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): each for name, each in tensors.items() if name.startswith(prefix)}

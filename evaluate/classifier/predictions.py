@@ -1,40 +1,24 @@
 """What a classifier says of some images. Every test error that riskzoo prints is counted here."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from PIL import Image
-from scipy.special import softmax
 
 from ..choices import METRICS
 from ..data.images import ImageSet, Source
-from ..data.labels import error_rate
+from ..data.labels import Labels
 from ..data.sheets import Tile, contact_sheet
 from ..errors import InputError, check_choice, check_whole
-from ..numerics.arrays import Array, Indices
+from ..numerics.arrays import Array
+from ..targets.base import ClassFigures, Target
+from ..targets.table import target_behind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-@dataclass(frozen=True)
-class ClassFigures:
-    """How a classifier does on one class, in percent. A figure that no image defines is None.
-
-    Attributes:
-        n_images: The images that belong to the class.
-        recall: The share of them that got its label.
-        precision: Of the images that got its label, the share that belong to it.
-        f1: The harmonic mean of the two.
-    """
-
-    n_images: int
-    recall: float | None
-    precision: float | None
-    f1: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +33,10 @@ class _Pictures:
 
 
 class Predictions(pd.DataFrame):  # type: ignore[misc]
-    """A DataFrame with a row per image: its `path`, the predicted `label` and the `confidence` in it.
+    """A DataFrame with a row per image: its `path` and the predicted `label`.
+
+    A class comes with its `confidence`. Tags are a list, and each tag has a column `confidence:TAG`. A number
+    comes with the `low` and `high` ends of a range that holds the true number for 90% of new images.
 
     Where images have labels, the column `truth` holds them, and every figure is of those images alone.
 
@@ -62,24 +49,12 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
 
     @classmethod
     def of(
-        cls,
-        logits: Iterable[Array],
-        classes: Array,
-        paths: Sequence[object],
-        truth: Indices | None,
-        top: int = 1,
+        cls, target: Target, outputs: Array, paths: Sequence[object], truth: Any = None, top: int = 1
     ) -> "Predictions":
-        """From chunks of logits, (rows, classes), and each row's true position among the classes, or -1."""
-        best = [_likeliest(chunk, top) for chunk in logits]
-        codes, confidences = map(np.concatenate, zip(*best, strict=True))
-        columns: dict[str, Any] = {"path": paths}
-        for rank in range(codes.shape[1]):
-            ending = f"_{rank + 1}" if rank else ""
-            columns[f"label{ending}"] = pd.Categorical.from_codes(codes[:, rank], classes)
-            columns[f"confidence{ending}"] = confidences[:, rank]
-        if truth is not None:
-            columns["truth"] = pd.Categorical.from_codes(truth, classes)
-        return cls(columns)
+        """From a head's outputs, and each row's true label as a column."""
+        return cls(
+            {"path": paths, **target.predict(outputs, top), **({} if truth is None else {"truth": truth})}
+        )
 
     def showing(self, **splits: ImageSet) -> "Predictions":
         """These predictions, which now know where `contact_sheet` finds their images."""
@@ -98,39 +73,60 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         return scored
 
     @property
+    def target(self) -> Target:
+        """What kind of label these are."""
+        return target_behind(self)
+
+    def tested(self, metric: str = "error") -> Labels:
+        """The true labels of the images that have one, with their groups if there is a column `group`."""
+        check_choice("metric", metric, METRICS)
+        scored, target = self._scored, replace(self.target, metric=metric)
+        if metric != "error" and not target.is_exclusive:
+            raise InputError(f"The metric {metric!r} is for classes. Use 'error'.")
+        groups = scored["group"].factorize()[0] if "group" in scored else None
+        return Labels(target, target.encoded(scored["truth"]), groups=groups)
+
+    @property
+    def errors(self) -> Array:
+        """The error of each image that has a true label."""
+        return self.tested().errors(self.target.encoded(self._scored["label"]))
+
+    @property
     def wrong(self) -> Array:
-        """For each image, whether it has a true label and got another."""
-        _ = self._scored
-        return np.asarray((self["label"] != self["truth"]) & self["truth"].notna())
+        """For each image, whether it has a true label and got another; or a range without its true number."""
+        return np.asarray(self._severity > 0)
 
     @property
     def error(self) -> float:
-        """The share of the images that are wrong, in percent."""
-        return 100 * int(self.wrong.sum()) / len(self._scored)
+        """The test error.
+
+        For classes it is the share of the images that are wrong, in percent. For tags it is 100 less
+        `macro_f1`. For a number it is the mean distance from the truth, in the label's own unit.
+        """
+        return self.score("error")
 
     def score(self, metric: str) -> float:
-        """The `error`, or the `balanced` error: the mean of the classes' errors. In percent."""
-        check_choice("metric", metric, METRICS)
-        scored = self._scored
-        return error_rate(scored.wrong, scored["truth"].cat.codes.to_numpy(), metric)
+        """The `error`, or the `balanced` error: the mean of the classes' errors."""
+        return self.tested(metric).mean(self.errors)
 
     @property
     def by_class(self) -> dict[Any, ClassFigures]:
-        """Each class's recall and precision."""
-        scored = self._scored
-        right, members, named = (
-            column.value_counts(sort=False)
-            for column in (scored["truth"][~scored.wrong], scored["truth"], scored["label"])
-        )
-        return {
-            name: ClassFigures(n, _share(hits, n), _share(hits, given), _share(2 * hits, n + given))
-            for name, hits, n, given in zip(right.index.tolist(), right, members, named, strict=True)
-        }
+        """Each class's or tag's recall and precision."""
+        return self.target.by_name(self._scored)
 
     @property
-    def macro_f1(self) -> float:
-        """The mean of the classes' F1, in percent. Higher is better."""
-        return float(np.mean([each.f1 for each in self.by_class.values() if each.f1 is not None]))
+    def figures(self) -> dict[str, float]:
+        """The other usual figures for this kind of label.
+
+        Classes have `balanced_error` and `macro_f1`, and tags `macro_f1` and `mean_average_precision`, all in
+        percent. A number has its `root_mean_squared_error`, and the `coverage` of its ranges in percent.
+        """
+        return self.target.figures(self._scored)
+
+    @property
+    def macro_f1(self) -> float | None:
+        """The mean of the classes' or tags' F1, in percent. Higher is better."""
+        return self.figures.get("macro_f1")
 
     def mistakes(self, count: int = 5) -> dict[str, list[dict[str, Any]]]:
         """Where the classifier goes wrong, as three lists of at most `count` entries, the worst first.
@@ -138,52 +134,62 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         Returns:
             `weakest_classes`, each with its `label`, `n_images`, `recall`, `precision` and `f1`;
             `confusions`, each the `count` of images of the class `truth` that got the `label`; and
-            `confident_errors`, each with its `path`, `truth`, `label` and `confidence`.
+            `confident_errors`, each with its `path`, `truth`, `label` and `confidence` or range. Only classes
+            have confusions, and a number has only the last list.
 
         Examples:
             >>> predictions.mistakes()["confident_errors"][0]["path"]
         """
         check_whole(1, count=count)
         weak = [{"label": name, **vars(each)} for name, each in self.by_class.items() if each.n_images]
-        pairs = self[self.wrong].groupby(["truth", "label"], observed=True).size().reset_index(name="count")
-        errors = self._confident_errors(count)[["path", "truth", "label", "confidence"]]
+        weak = sorted((each for each in weak if each["recall"] < 100), key=lambda each: each["recall"])
+        confusions = []
+        if self.target.is_exclusive:
+            pairs = (
+                self[self.wrong].groupby(["truth", "label"], observed=True).size().reset_index(name="count")
+            )
+            confusions = pairs.sort_values("count", ascending=False, kind="stable")[:count].to_dict("records")
+        errors = self.worst(count).filter(["path", "truth", "label", "confidence", "low", "high"])
         return {
-            "weakest_classes": sorted((c for c in weak if c["recall"] < 100), key=lambda c: c["recall"])[
-                :count
-            ],
-            "confusions": pairs.sort_values("count", ascending=False, kind="stable")[:count].to_dict(
-                "records"
-            ),
+            "weakest_classes": weak[:count],
+            "confusions": confusions,
             "confident_errors": errors.to_dict("records"),
         }
+
+    def worst(self, count: int) -> "Predictions":
+        """The `count` worst mistakes: the most confident ones, or the numbers that are furthest off."""
+        severity = self._severity
+        rows: Predictions = self.iloc[
+            np.argsort(-severity, kind="stable")[: min(count, (severity > 0).sum())]
+        ]
+        return rows
 
     def plot_confusion(self) -> "Figure":
         """The confusion matrix: a row for each true class, and in it how many images got each label.
 
+        For tags it shows each one's recall and precision, and for a number the predicted against the true.
+
         >>> predictions.plot_confusion().savefig("confusion.png")
         """
-        from .confusion import plot_confusion
-
-        truth, label = (self._scored[name].cat for name in ("truth", "label"))
-        return plot_confusion(truth.codes.to_numpy(), label.codes.to_numpy(), truth.categories.tolist())
+        return self.target.plot(self._scored)
 
     def contact_sheet(self, count: int = 40) -> Image.Image:
-        """One picture of the `count` most confident errors, each with its name and both labels.
+        """One picture of the `count` worst mistakes, each with its name and both labels.
 
         >>> predictions.contact_sheet().save("mistakes.png")
         """
         check_whole(1, count=count)
-        errors = self._confident_errors(count)
+        errors, target = self.worst(count), self.target
         if (places := self.places(errors)) is None:
             raise InputError(
                 "These predictions do not know their images: they were made from features, or from images "
                 "in memory that a pickle does not keep. Call the classifier's predict on the images."
             )
         tiles = [
-            Tile(*place, (f"is {error.truth}", f"got {error.label} ({error.confidence:.0%})"))
-            for place, error in zip(places, errors.itertuples(), strict=True)
+            Tile(*place, target.caption(error))
+            for place, error in zip(places, errors.to_dict("records"), strict=True)
         ]
-        title = f"The {len(tiles)} most confident of {self.wrong.sum():,} errors" if tiles else "No errors"
+        title = f"The {len(tiles)} worst of {self.wrong.sum():,} errors" if tiles else "No errors"
         return contact_sheet({title: tiles})
 
     def places(self, rows: pd.DataFrame) -> list[tuple[Source, int]] | None:
@@ -194,16 +200,8 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         names = rows.get("split", [next(iter(splits))] * len(rows))
         return [(splits[n].source, numbers[n][path]) for n, path in zip(names, rows["path"], strict=True)]
 
-    def _confident_errors(self, count: int) -> pd.DataFrame:
-        return self[self.wrong].sort_values("confidence", ascending=False, kind="stable")[:count]
-
-
-def _likeliest(logits: Array, top: int) -> tuple[Array, Array]:
-    """The positions and probabilities, (rows, top), of each row's likeliest classes."""
-    codes = logits.argmax(axis=1)[:, None] if top == 1 else np.argsort(-logits, axis=1, kind="stable")
-    codes = codes[:, :top].copy()
-    return codes, np.take_along_axis(softmax(logits, axis=1), codes, axis=1)
-
-
-def _share(part: int, whole: int) -> float | None:
-    return 100 * part / whole if whole else None
+    @property
+    def _severity(self) -> Array:
+        scored, severity = self._scored, np.zeros(len(self))
+        severity[self["truth"].notna()] = self.target.severity(scored)
+        return severity

@@ -26,12 +26,18 @@ def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bo
         )
         return
     best, *others = sorted(results, key=lambda result: result.risk)
-    say(f"{best.n_train:,} training and {best.n_test:,} test images in {best.n_classes:,} classes.")
+    say(f"{best.n_train:,} training and {best.n_test:,} test images {str(best.target).partition(':')[0]}.")
     kind = "Balanced error (the mean over classes)" if best.provenance.metric == "balanced" else "Error"
-    say(f"{kind} in percent, ± the wider side of its 95% interval. Estimator: {best.estimator}.\n")
+    unit = "percent" if best.target.highest_error == 100 else "the label's unit"
+    say(f"{kind} in {unit}, ± the wider side of its 95% interval. Estimator: {best.estimator}.\n")
     _print_components(results)
     _print_budgets(results)
     _print_classes(best)
+    if not best.target.is_exclusive:
+        console().print(f"\n{best.target.sum_up(best.figures)}")
+    if best.predictions is not None and best.predictions.wrong.any():
+        say()
+        print_mistakes(best.predictions)
     console().print(f"\n{best.advice}" if others else f"\n{best.diagnosis}")
     for result in others:
         console().print(f"- {result.encoder}: {result.advice}")
@@ -47,6 +53,7 @@ def _print_components(results: Sequence[Decomposition]) -> None:
     has_approx = any(result.approx is not None for result in results)
     shades = {name: shade for name, shade in _SHADES.items() if has_approx or name != "approx"}
     longest = max(sum(max(getattr(result, name) or 0, 0) for name in shades) for result in results)
+    others = {"guessing": "baseline"} | ({} if results[0].knn is None else {"kNN": "knn"})
     rows: list[list[str | Text]] = []
     for result in results:
         bar, total = Text(), 0.0
@@ -54,28 +61,39 @@ def _print_components(results: Sequence[Decomposition]) -> None:
             total += max(getattr(result, name) or 0, 0)
             bar.append(shade * (round(_BAR_WIDTH * total / (longest or 1)) - len(bar)), COLORS[name])
         figures = (_estimate(result, name) for name in (*shades, "risk"))
-        rows.append([result.encoder, *figures, number(result.baseline), number(result.knn), bar])
+        rows.append(
+            [
+                result.encoder,
+                *figures,
+                *(_figure(result, getattr(result, name)) for name in others.values()),
+                bar,
+            ]
+        )
     header = [
         "encoder",
         *(f"{shade} {name}" for name, shade in shades.items()),
         "risk",
-        "guessing",
-        "kNN",
+        *others,
         "",
     ]
     print_table(header, rows, left=(0, len(header) - 1))
     causes = "; ".join(f"{name}: {MEANINGS[name]}" for name in shades)
     console().print(
-        f"\nThe risk is the test error, and the sum of its causes ({causes}). Guessing always answers the "
-        "commonest class. kNN is a vote of the 20 nearest training images."
+        f"\nThe risk is the test error, and the sum of its causes ({causes}). "
+        + results[0].target.definition
+        + (" kNN is a vote of the 20 nearest training images." if "kNN" in others else "")
     )
+
+
+def _figure(result: Decomposition, error: float | None) -> str:
+    return MISSING if error is None else result.target.figure(error, 2)
 
 
 def _estimate(result: Decomposition, name: str) -> str:
     if (value := getattr(result, name)) is None:
         return MISSING
     low, high = result.intervals[name]
-    return f"{value:.2f} ±{max(value - low, high - value):.2f}"
+    return f"{_figure(result, value)} ±{_figure(result, max(value - low, high - value))}"
 
 
 def _print_budgets(results: Sequence[Decomposition]) -> None:
@@ -87,7 +105,7 @@ def _print_budgets(results: Sequence[Decomposition]) -> None:
     rows = []
     for result, points in zip(results, forecasts, strict=True):
         measured = [
-            f"{point.error:.2f} ±{number(point.spread)}".removesuffix(f" ±{MISSING}")
+            f"{_figure(result, point.error)} ±{_figure(result, point.spread)}".removesuffix(f" ±{MISSING}")
             for point in result.few_shot
         ]
         guessed = [f"{point.error:.1f} ({point.low:.1f} to {point.high:.1f})" for point in points]
@@ -104,24 +122,24 @@ def _print_budgets(results: Sequence[Decomposition]) -> None:
 def _print_classes(result: Decomposition) -> None:
     """The classes that the probe finds least often come first."""
     tested = [(name, each) for name, each in result.classes.items() if each.n_images]
+    if not tested:
+        return
+    one, several = ("class", "classes") if result.target.is_exclusive else ("tag", "tags")
     shown = sorted(tested, key=lambda pair: pair[1].recall or 0)[:_MAX_CLASSES]
-    which = "Each class" if len(shown) == len(tested) else f"The {len(shown)} hardest classes"
+    which = f"Each {one}" if len(shown) == len(tested) else f"The {len(shown)} hardest {several}"
     say(f"\n{which} under {result.encoder}, in percent. Macro-F1 is {number(result.macro_f1, '.1f')}.\n")
     print_table(
-        ["class", "test images", "recall", "precision"],
+        [one, "test images", "recall", "precision"],
         [
             [str(name), f"{each.n_images:,}", number(each.recall, ".1f"), number(each.precision, ".1f")]
             for name, each in shown
         ],
     )
-    if result.predictions is not None and result.risk:
-        say()
-        print_mistakes(result.predictions)
 
 
 def _forecast(result: Decomposition) -> list[Forecast]:
     try:
-        return forecast(result)
+        return forecast(result) if result.target.is_exclusive else []
     except InputError:
         return []
 

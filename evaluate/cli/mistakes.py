@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from ..classifier.predictions import Predictions
 
 SHEET_SUFFIXES = (".png", ".jpg", ".pdf")
-Confusion = Annotated[Path | None, Option(help="Draw the confusion matrix in this .png, .svg or .pdf file.")]
-Sheet = Annotated[Path | None, Option(help="Show the most confident errors in this .png, .jpg or .pdf file.")]
+Confusion = Annotated[
+    Path | None, Option(help="Draw the answers against the truth in this .png, .svg or .pdf file.")
+]
+Sheet = Annotated[Path | None, Option(help="Show the worst mistakes in this .png, .jpg or .pdf file.")]
 Report = Annotated[
     Path | None, Option(help="Write a page to share, with the answer and the mistakes: FILE.html.")
 ]
@@ -58,18 +60,15 @@ def picture_saver(confusion: Path | None, sheet: Path | None) -> Callable[[Predi
 
 
 def print_mistakes(predictions: Predictions, say: Callable[[str], None] = output.say) -> None:
-    """Print the weakest classes, the commonest confusions and the most confident errors, three of each."""
-    found = predictions.mistakes(3)
-    if not found["confusions"]:
-        return
-    weakest = (
-        f"{c['label']} ({c['recall']:.0f}% of {c['n_images']:,} right)" for c in found["weakest_classes"]
-    )
-    confusions = (f"{c['truth']} taken for {c['label']} ({c['count']:,})" for c in found["confusions"])
-    say(f"Weakest classes: {', '.join(weakest)}.")
-    say(f"Commonest confusions: {', '.join(confusions)}.")
-    say("Most confident errors:")
+    """Print the weakest classes, the commonest confusions and the worst mistakes, three of each."""
+    found, target = predictions.mistakes(3), predictions.target
+    if weakest := found["weakest_classes"]:
+        right = (f"{c['label']} ({c['recall']:.0f}% of {c['n_images']:,} found)" for c in weakest)
+        say(f"Weakest {target.kind}: {', '.join(right)}.")
+    if confusions := found["confusions"]:
+        pairs = (f"{c['truth']} taken for {c['label']} ({c['count']:,})" for c in confusions)
+        say(f"Commonest confusions: {', '.join(pairs)}.")
+    if found["confident_errors"]:
+        say("Worst mistakes:")
     for error in found["confident_errors"]:
-        say(
-            f"  {error['path']}: {error['truth']} taken for {error['label']} ({error['confidence']:.0%} sure)"
-        )
+        say(f"  {error['path']} {', but '.join(target.caption(error))}")

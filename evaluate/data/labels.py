@@ -2,42 +2,58 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..choices import METRICS
-from ..errors import InputError, check_choice
-from ..numerics.arrays import Array, Indices, check_labels, encode_labels, generator
+from ..errors import InputError
+from ..numerics.arrays import Array, Indices, check_labels
+from ..targets.base import Target
+from ..targets.table import as_cells, read_target
 from .environments import encode_environments
-from .splits import group_folds, train_test_rows
+from .splits import Budget, draw_balanced, fold_numbers, set_aside, stratified_order
+
+FOLDS = 5
+# Folds are held out until they have the first number of rows together, and none has more than the second.
+_ENOUGH_HELD_OUT, _MOST_HELD_OUT = 4_000, 50_000
+_MOST_HELD_OUT_OUTPUTS = 1 << 26
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Each row's position `y` among the `classes` and, where known, `env` among the `environments`.
+    """Each row's label `y`, as the `target` encodes it and, where known, its `env` among the `environments`.
 
-    Rows with the same code in `groups` stay on one side of every split and fold. With the `metric`
-    `balanced`, every class counts equally in fitting and in errors, whatever its size.
+    Rows with the same code in `groups` stay on one side of every split and fold.
     """
 
-    classes: Array
-    y: Indices
+    target: Target
+    y: Array
     environments: Sequence[str] = ()
     env: Indices | None = None
     groups: Indices | None = None
-    metric: str = "error"
 
     @classmethod
     def of(
-        cls, y: Any, groups: Any = None, *, metric: str = "error", name: str = "y", rows: int | None = None
+        cls,
+        labels: Any,
+        groups: Any = None,
+        *,
+        label_type: str | None = None,
+        column: str | None = None,
+        metric: str = "error",
+        name: str = "y",
+        rows: int | None = None,
     ) -> "Labels":
-        """Check and encode the labels, called `name` in messages, of so many rows."""
-        check_choice("metric", metric, METRICS)
-        classes, codes = encode_labels(y, name, rows)
-        if groups is not None:
-            groups = np.unique(check_labels(groups, "groups", len(codes)), return_inverse=True)[1]
-        return cls(classes, codes, groups=groups, metric=metric)
+        """Check and encode the labels of so many `rows`. Messages call them `name`."""
+        cells = as_cells(labels, name, rows)
+        target = read_target(cells, column, label_type, metric, name)
+        return cls(target, target.encode(cells, name), groups=_codes(groups, len(cells)))
+
+    def like(self, labels: Any, groups: Any = None, *, name: str, rows: int | None = None) -> "Labels":
+        """Other labels, such as those of a test set, encoded as these are."""
+        y = self.target.encode(as_cells(labels, name, rows), name)
+        return Labels(self.target, y, groups=_codes(groups, len(y)))
 
     def within(self, env: Any) -> "Labels":
         """The same labels with each row's environment, or an error if the environments cannot be compared."""
@@ -48,48 +64,127 @@ class Labels:
         return len(self.y)
 
     @property
+    def rows(self) -> Indices:
+        """Every row's number."""
+        return np.arange(len(self))
+
+    @cached_property
+    def strata(self) -> Indices:
+        """A code for each row, such as its class. Every subset gets its share of each code."""
+        return self.target.strata(self.y)
+
+    @cached_property
     def weights(self) -> Array:
         """What each row counts for under the metric. The mean is 1."""
-        return row_weights(self.y, self.metric)
+        return self.target.weights(self.y)
+
+    @cached_property
+    def units(self) -> Indices:
+        """A code for each independent observation: a group, or else a row."""
+        return self.rows if self.groups is None else np.unique(self.groups, return_inverse=True)[1]
+
+    def mean(self, values: Array) -> float:
+        """The mean of a value for each row, under the metric."""
+        return float(values @ self.weights) / len(self)
+
+    def errors(self, answers: Any) -> Array:
+        """Each row's error."""
+        return self.target.errors(answers, self.y)
+
+    def guessing_error(self, tested: "Labels | None" = None) -> float:
+        """The error on the `tested` rows, or else on these, of always giving these rows' best one answer."""
+        tested = self if tested is None else tested
+        return tested.mean(tested.errors(self.target.guess(self.y)))
+
+    def require_classes(self, what: str) -> None:
+        """Refuse labels of another kind."""
+        if not self.target.is_exclusive:
+            raise InputError(
+                f"{what} needs one class for each image, and these are images {self.target}. To take each "
+                "different label as a class, pass --label-type classes (label_type=)."
+            )
 
     def take(self, rows: Indices) -> "Labels":
         """The labels of these rows."""
         env, groups = (None if codes is None else codes[rows] for codes in (self.env, self.groups))
         return replace(self, y=self.y[rows], env=env, groups=groups)
 
+    def draw(self, size: int, rng: np.random.Generator) -> Indices:
+        """At most `size` sorted rows. Classes get equal shares as far as they can."""
+        if self.target.is_exclusive:
+            return draw_balanced(self.strata, size, rng)
+        return np.sort(stratified_order(self.strata, rng)[::-1][:size])
+
+    def size_of(self, budget: Budget) -> int:
+        """The number of labels that a budget means, or an error where these rows cannot fill it."""
+        if budget.percent is not None:
+            size, strata = int(len(self) * budget.percent / 100 + 1e-9), len(np.unique(self.strata))
+            if size < strata:
+                what = "classes" if self.target.is_exclusive else "that it takes to cover the labels"
+                raise InputError(
+                    f"{budget} of {len(self):,} examples is {size}, fewer than the {strata:,} {what}."
+                )
+            return size
+        if not self.target.is_exclusive:
+            raise InputError(
+                f"{budget} counts labels per class, and these have none. Give a share, such as 10%."
+            )
+        assert budget.shots is not None
+        counts = np.bincount(self.y, minlength=len(self.target.names))
+        if (fewest := counts.min()) < budget.shots:
+            raise InputError(
+                f"Class {str(self.target.names[counts.argmin()])!r} has {fewest} training examples, too few "
+                f"for {budget.shots} shots. Add examples or ask for at most {fewest} shots."
+            )
+        return budget.shots * len(counts)
+
     def split(self, seed: int) -> tuple[Indices, Indices]:
         """The training and test rows of data that bring no split of their own."""
-        train, test = train_test_rows(self.y, seed, self.groups)
-        if not len(test):
-            if self.groups is not None:
-                raise InputError("No group can be kept for testing without emptying a class. Add groups.")
-            raise InputError("Every class has a single example, so none is left for testing. Add examples.")
-        return train, test
+        if not (is_test := set_aside(self.strata, self.groups, seed)).any():
+            raise self.too_few("kept for testing")
+        return np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
-    def folds(self, count: int, seed: int) -> Indices:
-        """Each row's fold. Classes and environments are spread evenly over the folds.
+    def divided(self, train: Indices, test: Indices) -> tuple["Labels", "Labels"]:
+        """The labels of both sides of a split, under a target that knows nothing of the test labels."""
+        known = replace(self, target=self.target.fitted_to(self.y[train]))
+        return known.take(train), known.take(test)
 
-        Groups stay whole, so there are fewer folds than `count` where there are fewer groups.
+    def too_few(self, purpose: str) -> InputError:
+        """The error for rows of which none can be set apart."""
+        if self.units.max() + 1 < len(self):
+            return InputError(f"No group can be {purpose} without emptying a class. Add groups.")
+        return InputError(f"Every class has a single example, so none can be {purpose}. Add examples.")
+
+    def folds(self, seed: int, count: int = FOLDS) -> list[Indices]:
+        """The rows that each fold holds out, with the strata and environments spread evenly.
+
+        Groups stay whole, and one that has all of a class is never held out. Of many rows, only the first
+        folds are returned, since those already tell the error well. There are none if no row can be spared.
         """
-        if self.groups is not None:
-            return group_folds(self.y, self.groups, count, generator(seed))
-        env = np.zeros_like(self.y) if self.env is None else self.env
-        fold = np.empty_like(self.y)
-        fold[np.lexsort((generator(seed).random(len(self)), env, self.y))] = np.arange(len(self)) % count
-        return fold
+        strata = self.strata
+        if self.target.is_exclusive:
+            count = max(2, min(count, int(np.median(np.unique(strata, return_counts=True)[1]))))
+        if self.env is not None:
+            strata = strata * len(self.environments) + self.env
+        numbers, folds = fold_numbers(strata, self.units, count, seed), list[Indices]()
+        most = min(_MOST_HELD_OUT, _MOST_HELD_OUT_OUTPUTS // len(self.target.names))
+        for number in range(numbers.max() + 1):
+            held = numbers == number
+            if self.target.needs_every_stratum:
+                held &= ~np.isin(self.units, self.units[~np.isin(self.strata, self.strata[~held])])
+            if held.sum() > most:
+                held &= np.isin(self.units, _some_units(self.units[held], most, seed))
+            if 0 < held.sum() < len(self) and sum(map(len, folds)) < _ENOUGH_HELD_OUT:
+                folds.append(np.flatnonzero(held))
+        return folds
 
 
-def row_weights(y: Indices, metric: str) -> Array:
-    """Weights with a mean of 1: equal for `error`, and for `balanced` with the same sum in every class."""
-    weights = 1 / np.bincount(y)[y] if metric == "balanced" else np.ones(len(y))
-    return np.asarray(weights / weights.mean())
+def _codes(groups: Any, rows: int) -> Indices | None:
+    return None if groups is None else np.unique(check_labels(groups, "groups", rows), return_inverse=True)[1]
 
 
-def error_rate(wrong: Array, y: Indices, metric: str) -> float:
-    """The share of wrong rows in percent; for `balanced`, the mean of that over the classes in `y`."""
-    return 100 * float(wrong @ row_weights(y, metric)) / len(y)
-
-
-def guessing_error(labels: Labels, y: Indices) -> float:
-    """The error on rows of the classes `y` of always answering the commonest class among the `labels`."""
-    return error_rate(y != np.bincount(labels.y).argmax(), y, labels.metric)
+def _some_units(units: Indices, rows: int, seed: int) -> Indices:
+    """Random ones of the units, which have about so many rows together."""
+    found, sizes = np.unique(units, return_counts=True)
+    order = np.random.default_rng(seed).permutation(len(found))
+    return np.asarray(found[order[: 1 + np.searchsorted(sizes[order].cumsum(), rows)]])

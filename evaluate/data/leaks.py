@@ -24,7 +24,7 @@ def copy_warnings(task: Task) -> list[str]:
             f"{len(near):,} of the {len(task.test):,} test images are near copies of training images, such "
             f"as {example}, which makes the test error look smaller than it is. {_REMEDY}"
         )
-    groups = np.arange(n) if task.labels.groups is None else task.labels.groups
+    groups = task.labels.units
     repeats = np.flatnonzero(groups != groups[copies.first[:n]])
     if len(repeats) > _HARMLESS_SHARE * n:
         example = f"{task.train.ids[repeats[0]]!r} of {task.train.ids[copies.first[repeats[0]]]!r}"

@@ -1,6 +1,7 @@
-"""Seeded, stratified subsets of labelled rows. Labels here are class codes 0, 1, 2..."""
+"""Seeded, stratified subsets of labelled rows. `y` here is a code for each row's stratum."""
 
 import re
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,56 +24,41 @@ def stratified_order(y: Indices, rng: np.random.Generator) -> Indices:
     return np.argsort(place + (rank == counts[y] - 1), kind="stable")
 
 
-def hold_out(
-    y: Indices, size: int, rng: np.random.Generator, groups: Indices | None = None
-) -> tuple[Indices, Indices]:
-    """The rows kept and at most `size` stratified rows held out, both sorted. Every class stays kept.
-
-    With `groups`, whole groups are held out, and their rows come as near to `size` as they can.
-    """
-    if groups is not None:
-        held = _held_groups(y, groups, size, rng)
-        return np.flatnonzero(~held), np.flatnonzero(held)
-    order = stratified_order(y, rng)
-    size = min(size, len(y) - int(np.count_nonzero(np.bincount(y))))
-    return np.sort(order[size:]), np.sort(order[:size])
-
-
-def train_test_rows(y: Indices, seed: int, groups: Indices | None = None) -> tuple[Indices, Indices]:
-    """The split made for data that bring none: a fifth of each class is for testing."""
-    return hold_out(y, max(1, round(TEST_SHARE * len(y))), generator(seed), groups)
-
-
 def sample(y: Indices, size: int, seed: int) -> Indices:
     """At most `size` sorted rows, with the classes in proportion and, if there is room, each of them."""
     return np.sort(stratified_order(y, generator(seed))[::-1][:size])
 
 
-def folds(y: Indices, count: int, size: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """`count` disjoint stratified sets of `size` held-out rows, and the rest of the rows for each.
-
-    Returns the rest, (count, n - size), and the held-out rows, (count, size), sorted along each fold.
-    Rows of a class with one row are never held out; the caller must leave room for that.
-    """
-    candidates = stratified_order(y, rng)
-    candidates = candidates[np.bincount(y)[y[candidates]] > 1][: count * size]
-    # Dealing class after class round the folds spreads each class evenly over them.
-    held = np.sort(candidates[np.argsort(y[candidates], kind="stable")].reshape(size, count).T)
-    return np.stack([np.delete(np.arange(len(y)), fold) for fold in held]), held
+def set_aside(y: Indices, groups: Indices | None, seed: int) -> Array:
+    """Which rows are for testing: a fifth of each stratum, in whole groups. Every stratum keeps a row."""
+    rng, size = generator(seed), max(1, round(TEST_SHARE * len(y)))
+    if groups is not None:
+        return _held_groups(y, groups, size, rng)
+    size = min(size, len(y) - int(np.count_nonzero(np.bincount(y))))
+    return np.isin(np.arange(len(y)), stratified_order(y, rng)[:size])
 
 
-def group_folds(y: Indices, groups: Indices, count: int, rng: np.random.Generator) -> Indices:
-    """Each row's fold, of at most `count`, with every group whole and the classes as even as that allows.
+def fold_numbers(y: Indices, groups: Indices, count: int, seed: int) -> Indices:
+    """Each row's fold, of at most `count`. Groups stay whole, and the strata are as even as that allows."""
+    rng, fold = generator(seed), np.zeros_like(y)
+    is_alone = np.bincount(groups)[groups] == 1
+    # Dealing stratum after stratum round the folds spreads each evenly, at any number of rows.
+    alone = np.flatnonzero(is_alone)
+    fold[alone[np.lexsort((rng.random(len(alone)), y[alone]))]] = np.arange(len(alone)) % count
+    if len(rest := np.flatnonzero(~is_alone)):
+        fold[rest] = count - 1 - _group_folds(y[rest], rng.permutation(groups.max() + 1)[groups[rest]], count)
+    return np.unique(fold, return_inverse=True)[1]
 
-    The largest groups go first, each to the fold that so far has the least of its classes.
-    """
-    members = _members(groups, rng)
-    fold, sizes = np.empty_like(y), np.zeros(min(count, len(members)))
-    shares, weight = np.zeros((len(sizes), y.max() + 1)), 1 / np.maximum(np.bincount(y), 1)
-    for rows in sorted(members, key=len, reverse=True):
-        fold[rows] = chosen = (shares[:, y[rows]].mean(axis=1) + sizes / len(y)).argmin()
-        np.add.at(shares[chosen], y[rows], weight[y[rows]])
-        sizes[chosen] += len(rows)
+
+def _group_folds(y: Indices, groups: Indices, count: int) -> Indices:
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+    fold = np.zeros_like(y)
+    if (count := min(count, len(np.unique(groups)))) > 1:
+        splitter = StratifiedGroupKFold if np.bincount(y).max() >= count else GroupKFold
+        with warnings.catch_warnings(action="ignore"):  # That a rare class cannot be in every fold.
+            for number, (_, held) in enumerate(splitter(count).split(y, y, groups)):
+                fold[held] = number
     return fold
 
 
@@ -103,24 +89,6 @@ class Budget:
 
     def __str__(self) -> str:
         return f"{self.percent:g}%" if self.shots is None else f"{self.shots}-shot"
-
-    def size(self, y: Indices, classes: Array) -> int:
-        """The number of labels that this budget means, or an error where the data cannot fill it."""
-        counts = np.bincount(y, minlength=len(classes))
-        if self.percent is not None:
-            size = int(len(y) * self.percent / 100 + 1e-9)
-            if size < len(classes):
-                raise InputError(
-                    f"{self} of {len(y):,} examples is {size}, fewer than the {len(classes):,} classes."
-                )
-            return size
-        assert self.shots is not None
-        if (fewest := counts.min()) < self.shots:
-            raise InputError(
-                f"Class {str(classes[counts.argmin()])!r} has {fewest} training examples, too few for "
-                f"{self.shots} shots. Add examples or ask for at most {fewest} shots."
-            )
-        return self.shots * len(classes)
 
 
 def _members(groups: Indices, rng: np.random.Generator) -> list[Indices]:

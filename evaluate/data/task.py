@@ -1,63 +1,90 @@
-"""The Task: which images train, which test, and their classes. Every command starts from one."""
+"""The Task: which images train, which test, and their labels. Every command starts from one."""
 
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from ..errors import InputError, check_whole, listing
-from ..numerics.arrays import Array, Indices, check_labels, match_labels
+from ..numerics.arrays import Array, Indices, check_labels
 from .images import ImageSet, digest
 from .labels import Labels
 from .load import load_together, notes_of, readable
 from .options import DataOptions
-from .splits import Budget, draw_balanced
+from .splits import Budget
 
-Testing = Literal["test", "leave out", "use all"]
+Testing = Literal["test", "leave out", "use all", "as given"]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Training images with their `labels`, and test images with their class codes `y_test`.
+    """Images by split, and the labels of those splits that are `encoded`.
 
     A task for choosing among encoders has no test images. If some were kept back from it, because a later
-    test would use them, `whole` is the task with them.
+    test would use them, `whole` is the task with them. A task for describing images may have no labels.
     """
 
-    train: ImageSet
-    labels: Labels
-    test: ImageSet
-    y_test: Indices
-    seed: int
+    splits: Mapping[str, ImageSet]
+    encoded: Mapping[str, Labels] = field(default_factory=dict)
+    seed: int = 0
     whole: "Task | None" = None
+
+    @property
+    def train(self) -> ImageSet:
+        return self.splits.get("train") or next(iter(self.splits.values()))
+
+    @property
+    def test(self) -> ImageSet:
+        return self.splits.get("test") or self.train.take(self.train.rows[:0])
+
+    @property
+    def labels(self) -> Labels:
+        """Those of the training images."""
+        return self.encoded["train"]
+
+    @property
+    def test_labels(self) -> Labels:
+        return self.encoded["test"]
 
     def take(self, rows: Indices) -> "Task":
         """The same task with only these training rows."""
-        return replace(self, train=self.train.take(rows), labels=self.labels.take(rows))
+        return replace(
+            self,
+            splits={**self.splits, "train": self.train.take(rows)},
+            encoded={**self.encoded, "train": self.labels.take(rows)},
+        )
 
     def with_budget(self, budget: int | str | None) -> "Task":
         """The same task with so many labels a class (5), a share of them ("1%"), or all (None)."""
-        if budget is None:
-            return self
-        return self.with_size(Budget.parse(budget).size(self.labels.y, self.labels.classes))
+        return self if budget is None else self.with_size(self.labels.size_of(Budget.parse(budget)))
 
     def with_size(self, size: int) -> "Task":
-        """The same task with at most this many labels, spread as evenly over the classes as they allow."""
-        return self.take(draw_balanced(self.labels.y, size, np.random.default_rng(self.seed)))
+        """The same task with at most this many labels."""
+        return self.take(self.labels.draw(size, np.random.default_rng(self.seed)))
 
     def with_environments(self) -> "Task":
         """The same task with its environments encoded, or an error if they cannot be compared."""
-        return replace(self, labels=self.labels.within(self.train.environments))
+        return replace(self, encoded={**self.encoded, "train": self.labels.within(self.train.environments)})
+
+    def divided(self) -> "Task":
+        """The same task with a fifth of its training images set aside for testing."""
+        rows = self.labels.split(self.seed)
+        return replace(
+            self,
+            splits=dict(zip(("train", "test"), map(self.train.take, rows), strict=True)),
+            encoded=dict(zip(("train", "test"), self.labels.divided(*rows), strict=True)),
+        )
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any image, any label and the split."""
-        if not len(self.test):
+        if len(self.splits) == 1:
             return self.train.fingerprint
-        return digest((self.train.fingerprint + self.test.fingerprint).encode()).hex()
+        return digest("".join(images.fingerprint for images in self.splits.values()).encode()).hex()
 
     @cached_property
     def duplicates(self) -> int:
@@ -74,12 +101,12 @@ class Task:
         return 0 if digests is None else len(self.train) - len(np.unique(digests[self.train.rows]))
 
     def __str__(self) -> str:
-        test = f" and {len(self.test):,} test" if len(self.test) else ""
+        words = {"train": "training" if self.encoded or len(self.splits) > 1 else "", "val": "validation"}
+        sizes = " and ".join(f"{len(s):,} {words.get(name, name)}".strip() for name, s in self.splits.items())
         spare = len((self.whole or self).train) - len(self.train)
         rest = f" Another {spare:,} are kept back for testing." if spare else ""
-        classes = f"{len(self.labels.classes):,} classes: {listing(self.labels.classes, 20)}"
-        found = f"Found {len(self.train):,} training{test} images in {classes}.{rest}"
-        return "\n".join([*notes_of(self.train, self.test), found])
+        found = f"Found {sizes} images{f' {self.labels.target}' if self.encoded else ''}.{rest}"
+        return "\n".join([*notes_of(*self.splits.values()), found])
 
 
 def load_task(
@@ -93,46 +120,51 @@ def load_task(
     skip_unreadable: bool = False,
     **options: Unpack[DataOptions],
 ) -> Task:
-    """The task that labelled images pose, given in any form that `load_images` reads.
+    """The task that images pose, given in any form that `load_images` reads.
 
     The test images are `test` if given, else the labelled `test` split of `data`, else its `val` split, else
     a stratified fifth of it, drawn with `seed`.
 
     Args:
         testing: `"leave out"` gives the same training images, and never reads the test images. `"use all"`
-            does likewise, but keeps no fifth back from data that have no split.
+            does likewise, but keeps no fifth back from data that have no split. `"as given"` keeps every
+            split as it is, and needs no labels.
         environments: Each image's environment, for data that do not name it.
     """
     check_whole(0, seed=seed)
     usable = readable if skip_unreadable else lambda images: images
-    splits, *apart = load_together([data] if test is None or testing != "test" else [data, test], options)
+    reads_test = test is not None and testing in ("test", "as given")
+    splits, *apart = load_together([data, test] if reads_test else [data], options)
+    if testing == "as given":
+        (first, train), *others = _as_given(splits, apart).items()
+        given = {first: _with_groups(train, options), **dict(others)}
+        task = Task({name: usable(images) for name, images in given.items()}, seed=seed)
+        with suppress(InputError):  # The commands that need labels say what is wrong with them.
+            task = with_labels(task, options)
+        return task
     train = _labelled(splits, ("train",))
     if environments is not None:
         train = replace(train, environments=check_labels(environments, "environments", len(train)))
-    if not isinstance(groups := options.get("groups"), str | None):
-        train = replace(train, groups=check_labels(groups, "groups", len(train)))
-    train = usable(train)
-    labels = Labels.of(train.labels, train.groups, metric=metric, name="The training set")
-    task = Task(train, labels, train.take(train.rows[:0]), labels.y[:0], seed)
+    task = with_labels(Task({"train": usable(_with_groups(train, options))}, seed=seed), options, metric)
     has_test = test is not None or sum(images.labels is not None for images in splits.values()) > 1
 
     if testing != "test":
         if testing == "leave out" and not has_test:
             with suppress(InputError):  # Data that cannot be split will never be tested on.
-                task = replace(task.take(labels.split(seed)[0]), whole=task)
+                kept = task.divided()
+                task = Task({"train": kept.train}, {"train": kept.labels}, seed, whole=task)
         return task
     if has_test:
-        given = apart[0] if apart else splits
-        images = usable(_labelled(given, ("test", "val", "train")))
+        images = usable(_labelled(apart[0] if apart else splits, ("test", "val", "train")))
         _check_label_kinds(train, images)
-        task = replace(task, test=images, y_test=match_labels(labels.classes, images.labels, "The test set"))
+        tested = task.labels.like(images.labels, images.groups, name="The test set")
+        task = Task({**task.splits, "test": images}, {**task.encoded, "test": tested}, seed)
     else:
         if len(splits) > 1:
             warnings.warn(
                 "The test images have no labels: testing on a fifth of the training set.", stacklevel=2
             )
-        kept, rest = labels.split(seed)
-        task = replace(task.take(kept), test=train.take(rest), y_test=labels.y[rest])
+        task = task.divided()
     if task.train.groups is not None and task.test.groups is not None:
         _warn_of_shared_groups(task.train.groups, task.test.groups)
     if task.duplicates:
@@ -142,6 +174,32 @@ def load_task(
             stacklevel=2,
         )
     return task
+
+
+def with_labels(task: Task, options: DataOptions, metric: str = "error") -> Task:
+    """The task with its training images' labels encoded, or an error that says why they cannot be."""
+    train = _labelled({"train": task.train}, ("train",))
+    labels = Labels.of(
+        train.labels, train.groups, label_type=options.get("label_type"), column=train.label_column,
+        metric=metric, name="The training set",
+    )  # fmt: skip
+    return replace(task, encoded={"train": labels})
+
+
+def _with_groups(images: ImageSet, options: DataOptions) -> ImageSet:
+    if isinstance(groups := options.get("groups"), str | None):
+        return images
+    return replace(images, groups=check_labels(groups, "groups", len(images)))
+
+
+def _as_given(splits: dict[str, ImageSet], apart: list[dict[str, ImageSet]]) -> dict[str, ImageSet]:
+    """The splits of the data and of any separate test images, the training images first."""
+    splits = {name: splits[name] for name in ("train", "val", "test") if name in splits}
+    for given in apart:
+        if "test" in splits:
+            raise InputError("The data have a test split already. Leave out the separate test images.")
+        splits["test"] = next(given[name] for name in ("test", "val", "train") if name in given)
+    return splits
 
 
 def _warn_of_shared_groups(train: Array, test: Array) -> None:

@@ -11,7 +11,7 @@ from ..data.images import ImageSet
 from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices, check_features, match_labels, row_chunks
+from ..numerics.arrays import Array, Indices, check_features, row_chunks
 from .backends import with_quantised
 from .extract import Origin
 from .runner import LoadedEncoder
@@ -25,7 +25,7 @@ class Featurised:
     train: Array
     labels: Labels
     test: Array
-    y_test: Indices
+    test_labels: Labels
     test_paths: Sequence[object]
     fingerprint: str
     seed: int
@@ -42,7 +42,7 @@ class Featurised:
             train = extracted.values
         else:
             [test] = loaded.features(task.test)
-        rows = train, task.labels, test.values, task.y_test, test.paths
+        rows = train, task.labels, test.values, task.test_labels, test.paths
         encoder = loaded.encoder
         if test.origin.precision == "int8":
             encoder = with_quantised(encoder, loaded.extractor.running)
@@ -51,26 +51,26 @@ class Featurised:
 
     @classmethod
     def given(
-        cls, train: Any, test: Any, seed: int, groups: Any = None, metric: str = "error"
+        cls, train: Any, test: Any, seed: int, groups: Any, metric: str, label_type: str | None
     ) -> "tuple[Featurised, Indices | slice]":
         """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
-        X, y = _pair(train, "train")
-        labels = Labels.of(y, groups, metric=metric, name="train's y", rows=len(X))
+        X, y = _pair(train, "data")
+        labels = Labels.of(y, groups, label_type=label_type, metric=metric, name="data's y", rows=len(X))
         kept: Indices | slice = slice(None)
         if test is None:
-            kept, tested = labels.split(seed)
-            X, labels, X_test, y_test = X[kept], labels.take(kept), X[tested], labels.y[tested]
+            kept, rows = labels.split(seed)
+            X, X_test, (labels, tested) = X[kept], X[rows], labels.divided(kept, rows)
         else:
             X_test, y = _pair(test, "test")
-            y_test, tested = match_labels(labels.classes, y, "test's y", len(X_test)), np.arange(len(X_test))
+            tested, rows = labels.like(y, name="test's y", rows=len(X_test)), np.arange(len(X_test))
         if X_test.shape[1] != X.shape[1]:
             raise InputError(
                 f"Training features have {X.shape[1]} columns and test features {X_test.shape[1]}."
             )
         fingerprint = _fingerprint(
-            X, labels.y, X_test, y_test, *[] if labels.groups is None else [labels.groups]
+            X, labels.y, X_test, tested.y, *[] if labels.groups is None else [labels.groups]
         )
-        return cls(X, labels, X_test, y_test, tested.tolist(), fingerprint, seed), kept
+        return cls(X, labels, X_test, tested, rows.tolist(), fingerprint, seed), kept
 
 
 def _pair(pair: Any, name: str) -> tuple[Array, Any]:

@@ -1,6 +1,9 @@
 """The keywords that every function on images takes, checked before any work."""
 
-from typing import Any, cast
+import inspect
+import textwrap
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from ..choices import BACKENDS
 from ..data.options import DataOptions
@@ -9,9 +12,33 @@ from ..numerics.devices import pick_device, pick_precision
 from .backends import check_backend
 from .extract import ExtractionOptions
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_DEFAULTS = {
+    "env_folders": False, "device": "auto", "precision": "auto", "backend": "auto", "cache": True,
+    "progress": True,
+}  # fmt: skip
+
 
 class Options(DataOptions, ExtractionOptions, total=False):
     """The keywords of `DataOptions` and of `ExtractionOptions`."""
+
+
+def shows_options(function: _Function) -> _Function:
+    """Let `help` list the keywords that a function takes as `**options`, each with its meaning."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=_DEFAULTS.get(name), annotation=kind)
+        for name, kind in Options.__annotations__.items()
+    ]
+    meanings = "\n".join(
+        str(inspect.getdoc(kind)).partition("\n\n")[2] for kind in (DataOptions, ExtractionOptions)
+    )
+    function.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+    function.__doc__ = str(inspect.getdoc(function)).replace(
+        "    options: See `Options`.", textwrap.indent(meanings, "    ")
+    )
+    return function
 
 
 def split_options(options: Options) -> tuple[DataOptions, ExtractionOptions]:

@@ -48,12 +48,6 @@ class LoadedEncoder:
         found: Array = self._once(key, partial(view_features, self.extractor, images, augment, count, seed))
         return found
 
-    def beside(self, other: Encoder) -> "LoadedEncoder":
-        """Another read-out of this backbone. Ask for it first, so that one forward pass gives both."""
-        self.extractor.encoders.append(other)
-        self.shared.clear()
-        return replace(self, encoder=other)
-
     def _once(self, key: Hashable, compute: Callable[[], Sequence[Any]]) -> Any:
         if key not in self.shared:
             self.shared[key] = compute()

@@ -6,12 +6,11 @@ which is the dual form: the optimal weights lie in that span.
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from ..errors import InputError
-from ..numerics.arrays import Indices
+from ..numerics.arrays import Array
 from . import objective
 from .algebra import eigh, factoring_device, gram, product
 from .rows import Chunk, Rows
@@ -27,7 +26,8 @@ MAX_AXES = 20_000
 class Axes:
     """`rows` with a `centre`, (problems, 1, d), and orthonormal axes, (problems, d, r), of these variances.
 
-    Parameters in these coordinates are called `theta`, and `raw` in those of the rows.
+    Parameters in these coordinates are called `theta`, and `raw` in those of the rows. With `weights`,
+    (probes, 1, rows), each problem has several probes, in whose losses its rows count differently.
     """
 
     rows: Rows
@@ -35,7 +35,7 @@ class Axes:
     basis: Tensor
     variances: Tensor
     rotated: Chunk | None = None
-    counted: Tensor | None = None
+    weights: Tensor | None = None
 
     @classmethod
     def of(cls, rows: Rows) -> "Axes":
@@ -64,23 +64,20 @@ class Axes:
 
     def on(self, rows: Rows) -> "Axes":
         """Axes for other rows of the same distribution; where rows are many, these serve again."""
-        shared = self.rotated is None and rows.shape[0] == self.rows.shape[0]
-        return replace(self, rows=rows) if shared else Axes.of(rows)
+        return replace(self, rows=rows, weights=None) if self.rotated is None else Axes.of(rows)
 
-    def folds(self, kept: Indices) -> "Axes":
-        """Each problem's folds, as problems that share its axes; `kept` is (problems, folds, positions)."""
-        problems, count, _ = kept.shape
-        rows = self.rows.take(
-            np.take_along_axis(self.rows.index[:, None], kept, 2).reshape(problems * count, -1)
-        )
-        variances = self.variances.repeat_interleave(count, 0)
-        if self.rotated is None:
-            centre, basis = (part.repeat_interleave(count, 0) for part in (self.centre, self.basis))
-            return Axes(rows, centre, basis, variances)
-        X, y = self.rotated[0], self.rotated[1].repeat_interleave(count, 0)
-        positions = torch.from_numpy(kept).to(y.device).view(len(y), 1, -1)
-        counted = torch.zeros_like(y, dtype=X.dtype).scatter_(2, positions, 1.0)
-        return Axes(rows, self.centre, self.basis, variances, (X, y), counted)
+    def weighted(self, weights: Array) -> "Axes":
+        """The same axes with a probe for each row of `weights`, (probes, rows), problem after problem."""
+        return replace(self, weights=torch.from_numpy(weights).float().to(self.rows.device)[:, None])
+
+    @property
+    def probes(self) -> int:
+        """How many probes are solved together."""
+        return len(self.basis if self.weights is None else self.weights)
+
+    def for_probes(self, values: Tensor) -> Tensor:
+        """Something of each problem, once for each of its probes."""
+        return values.repeat_interleave(self.probes // len(values), 0)
 
     def raw(self, theta: Tensor) -> Tensor:
         """The same probes in the coordinates of the rows."""
@@ -97,14 +94,13 @@ class Axes:
 
     def evaluate(self, theta: Tensor, curvature: bool = False) -> objective.Fit:
         """The unpenalised loss, with its gradient in these axes."""
-        weights = self.rows.class_weights
         if self.rotated is not None:
-            return objective.evaluate([self.rotated], theta, curvature, self.counted, weights)
-        fit = objective.evaluate(self.rows.chunks(), self.raw(theta), curvature, class_weights=weights)
-        weight, bias = fit.gradient[..., :-1], fit.gradient[..., -1:]
-        return replace(
-            fit, gradient=torch.cat([product(weight - bias * self.centre, self.basis.mT), bias], dim=2)
-        )
+            return objective.evaluate([self.rotated], theta, curvature, self.weights)
+        fit = objective.evaluate(self.rows.chunks(), self.raw(theta), curvature, self.weights)
+        shared = fit.gradient.view(len(self.basis), -1, fit.gradient.shape[2])
+        weight, bias = shared[..., :-1], shared[..., -1:]
+        turned = torch.cat([product(weight - bias * self.centre, self.basis.mT), bias], dim=2)
+        return replace(fit, gradient=turned.view_as(theta))
 
 
 def _eigen(covariance: Tensor) -> tuple[Tensor, Tensor]:

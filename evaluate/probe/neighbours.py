@@ -26,7 +26,7 @@ def vote(X: Array, labels: Labels, queries: Array | None = None, *, device: str 
     """
     where, asked = pick_device(device), X if queries is None else queries
     y, weights = torch.tensor(labels.y, device=where), torch.tensor(labels.weights.astype("f4"), device=where)
-    groups = torch.tensor(np.arange(len(X)) if labels.groups is None else labels.groups, device=where)
+    groups = torch.tensor(labels.units, device=where)
     answers = []
     for start in range(0, len(asked), _QUERIES):
         block = _unit(asked[start : start + _QUERIES], where)
@@ -38,7 +38,7 @@ def vote(X: Array, labels: Labels, queries: Array | None = None, *, device: str 
             similar, found = similar.topk(min(NEIGHBOURS, similar.shape[1]))
             best, kept = torch.cat([best, similar], 1).topk(min(NEIGHBOURS, chunk.stop))
             rows = torch.cat([rows, found + chunk.start], 1).gather(1, kept)
-        votes = block.new_zeros(len(block), len(labels.classes))
+        votes = block.new_zeros(len(block), len(labels.target.names))
         answers.append(votes.scatter_add_(1, y[rows], (best / TEMPERATURE).exp() * weights[rows]).argmax(1))
     return torch.cat(answers).cpu().numpy()
 

@@ -4,7 +4,7 @@ Parameters `theta` are (problems, classes, d + 1): the weights, then the bias. L
 the rows last, so that reductions over a few classes still run on full vector registers.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import torch
@@ -55,32 +55,24 @@ def residuals(scores: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def evaluate(
-    chunks: Iterable[Chunk],
-    theta: Tensor,
-    curvature: bool = False,
-    counted: Tensor | None = None,
-    class_weights: Tensor | None = None,
+    chunks: Iterable[Chunk], theta: Tensor, curvature: bool = False, weights: Tensor | None = None
 ) -> Fit:
-    """One pass over the rows, each counting as `class_weights`, (probes, classes), says of its class.
-
-    With a single chunk, `counted`, (probes, 1, rows), may mask some rows out.
-    """
+    """One pass over the rows. `weights`, (probes, 1, rows), says what each counts for, with a mean of 1."""
     loss, gradient = theta.new_zeros(len(theta)), torch.zeros_like(theta)
     n, bends = 0, theta.new_zeros(())
-    for X, y in chunks:
+    for X, codes in chunks:
+        y = codes.repeat_interleave(len(theta) // len(X), 0)
+        counted = None if weights is None else weights[..., n : n + X.shape[1]]
         # With few classes, memory sets the pace, and tensor cores would only cost digits.
         with tensor_cores(theta.is_cuda and theta.shape[1] > MAX_COUPLED_CLASSES):
             losses, residual = residuals(logits(theta, X), y)
-            if counted is not None:
-                losses, residual = losses * counted, residual * counted
-            weights = None if class_weights is None else class_weights[:, None].gather(2, y)
-            losses, pull = _weighted(losses, weights), _weighted(residual, weights)
+            losses, pull = _weighted(losses, counted), _weighted(residual, counted)
             gradient[..., :-1] += product(pull.view(len(X), -1, X.shape[1]), X.mT).view(*theta.shape[:2], -1)
         gradient[..., -1] += pull.sum(2)
         loss += losses.sum((1, 2))
-        n += X.shape[1] if counted is None else int(counted[0].sum())
+        n += X.shape[1]
         if curvature:
-            bends = bends + _curvature(residual, y, weights)
+            bends = bends + _curvature(residual, y, counted)
     return Fit(loss / n, gradient / n, bends / n if curvature else None)
 
 
@@ -99,15 +91,6 @@ def _curvature(residual: Tensor, y: Tensor, weights: Tensor | None) -> Tensor:
     return torch.diag_embed(pairs.sum(2)) - pairs
 
 
-def score(rows: Rows, raw: Tensor) -> tuple[Array, Array]:
-    """Which of its rows each probe gets wrong, (problems, rows), and its mean loss.
-
-    A single problem serves every probe.
-    """
-    wrong, loss = [], raw.new_zeros(len(raw))
-    for X, y in rows.chunks():
-        scores = logits(raw, X)
-        wrong.append((scores.max(1, keepdim=True).indices != y)[:, 0])
-        weights = None if rows.class_weights is None else rows.class_weights[:, None].gather(2, y)
-        loss += _weighted(residuals(scores, y.expand(len(raw), -1, -1))[0], weights).sum((1, 2))
-    return torch.cat(wrong, dim=1).cpu().numpy(), loss.cpu().numpy() / rows.shape[1]
+def outputs(rows: Rows, raw: Tensor) -> Iterator[Array]:
+    """What the probes say of the rows, in chunks of (probes, rows, classes)."""
+    return (logits(raw, X).mT.cpu().numpy() for X, _ in rows.chunks())

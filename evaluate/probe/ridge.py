@@ -1,6 +1,7 @@
-"""Least-squares probes: ridge regression of one-hot labels, whose flexibility can be set exactly."""
+"""Least-squares probes: ridge regression, whose flexibility can be set exactly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,7 +9,7 @@ from scipy.optimize import brentq
 from torch import Tensor
 
 from ..numerics.arrays import Array, Indices
-from .algebra import factoring_device, gram, product
+from .algebra import factoring_device, gram
 from .axes import Axes
 
 # Below this share of the largest variance, a penalty would drown in float32's rounding of the moments.
@@ -32,43 +33,42 @@ def penalty_for(axes: Axes, parameters: float) -> float:
     return float(np.exp(least if excess(least) <= 0 else brentq(excess, least, most)))
 
 
-def ridge_mistakes(axes: Axes, folds: Sequence[Indices], penalties: Sequence[float]) -> Array:
-    """Which rows the fit without each fold gets wrong at each penalty, (folds, penalties, rows).
+class Ridge:
+    """The fits of one problem's `responses`, (rows, k), without each of the `folds`, at any penalty.
 
-    `axes` has one problem, and `folds` are positions among its rows.
+    A fit minimises the mean of the squared errors under `weights`, plus the penalty times |weight|^2.
     """
-    rows = axes.rows
-    everything = np.arange(rows.shape[1])
-    weights = torch.tensor(rows.weights[0], dtype=torch.float32, device=rows.device)
-    total, fits = _moments(axes, weights, everything), []
-    for fold in folds:
-        squares, products = (total - _moments(axes, weights, fold)).tensor_split([len(total)], dim=1)
-        for penalty in penalties:
-            system = squares.clone()
+
+    def __init__(self, axes: Axes, responses: Any, weights: Array, folds: Sequence[Indices]) -> None:
+        self._axes, self._responses, self._weights = axes, responses, weights
+        total = self._moments(np.arange(len(weights)))
+        self._folds = [total - self._moments(fold) if len(fold) else total for fold in folds]
+
+    def solve(self, penalty: float) -> Tensor:
+        """The `raw` parameters of each fold's fit, (folds, k, d + 1)."""
+        fits, least = [], _SMALLEST_PENALTY * float(self._axes.variances.max()) + 1e-12
+        for moments in self._folds:
+            system, products = moments.clone().tensor_split([len(moments)], dim=1)
             # The last column is constant. It is not penalised, and its square is the rows' total weight.
-            system.diagonal()[:-1] += penalty * squares[-1, -1]
-            fits.append(torch.linalg.solve(system, products).T.float().to(rows.device))
-    wrong = [
-        torch.stack([product(X, fit[None])[0].argmax(1) != y for fit in fits])
-        for X, y, _ in _design(axes, everything)
-    ]
-    return torch.cat(wrong, dim=1).view(len(folds), len(penalties), -1).cpu().numpy()
+            system.diagonal()[:-1] += max(penalty, least) * system[-1, -1]
+            fits.append(torch.linalg.solve(system, products).T.float().to(self._axes.rows.device))
+        return torch.stack(fits) if self._axes.rotated is None else self._axes.raw(torch.stack(fits))
 
-
-def _moments(axes: Axes, weights: Tensor, positions: Indices) -> Tensor:
-    """X'WX beside X'WY for these rows, in float64."""
-    total = torch.zeros((), dtype=torch.float64)
-    for X, y, part in _design(axes, positions):
-        weight = weights[part, None]
-        sums = X.new_zeros(axes.rows.classes, X.shape[2]).index_add_(0, y, X[0] * weight)
-        both = torch.cat([gram(X * weight.sqrt())[0], sums.T], dim=1)
-        total = total + both.to(factoring_device(both)).double()
-    return total
-
-
-def _design(axes: Axes, positions: Indices) -> Iterator[tuple[Tensor, Tensor, Indices]]:
-    """Chunks of features with a constant column, (1, rows, columns), their classes and their positions."""
-    for part in np.array_split(positions, 1 + len(positions) * axes.variances.shape[1] // _CHUNK_VALUES):
-        index = axes.rows.index[:, part]
-        X = axes.rows.gather(index) if axes.rotated is None else axes.rotated[0][:, part]
-        yield torch.nn.functional.pad(X, (0, 1), value=1.0), axes.rows.labels(index)[0, 0], part
+    def _moments(self, positions: Indices) -> Tensor:
+        """X'WX beside X'WY for these rows, in float64. X has a constant column."""
+        axes, total = self._axes, torch.zeros((), dtype=torch.float64)
+        width = max(axes.variances.shape[1], self._responses.shape[1])
+        for part in np.array_split(positions, 1 + len(positions) * width // _CHUNK_VALUES):
+            X = (
+                axes.rows.gather(axes.rows.index[:, part])
+                if axes.rotated is None
+                else axes.rotated[0][:, part]
+            )
+            X, Y = torch.nn.functional.pad(X, (0, 1), value=1.0), self._responses[part]
+            Y, weight = (
+                torch.tensor(each.astype("f4"), device=X.device)
+                for each in (Y if isinstance(Y, np.ndarray) else Y.toarray(), self._weights[part, None])
+            )
+            both = torch.cat([gram(X * weight.sqrt())[0], X[0].T @ (Y * weight)], dim=1)
+            total = total + both.to(factoring_device(both)).double()
+        return total

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.labels import Labels, row_weights
+from ..data.labels import Labels
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device
 from ..numerics.scaling import Scaling
@@ -24,10 +24,9 @@ Chunk = tuple[Tensor, Tensor]
 class Rows:
     """A batch of problems of equal size, each a choice of rows.
 
-    `parts` are matrices that count as one, stacked; `y` has the class code of each of their rows, and
-    `index`, (problems, n), says which rows each problem has. The matrices are never copied whole.
-    Rows with the same code in `groups` stay on one side of every fold. Under the `metric` `balanced`, a
-    problem's classes count equally in its loss, whatever their sizes.
+    `parts` are matrices that count as one, stacked; `y` has the class code of each of their rows, for the
+    softmax loss; and `index`, (problems, n), says which rows each problem has. The matrices are never copied
+    whole.
     """
 
     parts: Sequence[Array]
@@ -36,8 +35,6 @@ class Rows:
     classes: int
     scaling: Scaling
     device: torch.device
-    groups: Indices | None = None
-    metric: str = "error"
 
     @classmethod
     def of(cls, X: Array, y: Indices, classes: int, scaling: Scaling, device: torch.device) -> "Rows":
@@ -47,31 +44,16 @@ class Rows:
     @classmethod
     def standard(cls, X: Array, labels: Labels, device: str) -> "Rows":
         """One problem with every row, and every column standardised."""
-        rows = cls.of(X, labels.y, len(labels.classes), Scaling.standard(X), pick_device(device))
-        return replace(rows, groups=labels.groups, metric=labels.metric)
+        return cls.of(X, labels.strata, len(labels.target.names), Scaling.standard(X), pick_device(device))
 
     @property
     def shape(self) -> tuple[int, int, int]:
         """Problems, rows of each, dimensions."""
         return len(self.index), self.index.shape[1], self.parts[0].shape[1]
 
-    @property
-    def weights(self) -> Array:
-        """What each row counts for under the metric, (problems, n). A problem's mean is 1."""
-        return np.stack([row_weights(y, self.metric) for y in self.y[self.index]])
-
-    @cached_property
-    def class_weights(self) -> Tensor | None:
-        """The same for a row of each class, (problems, classes); None where the metric weighs all alike."""
-        if self.metric == "error":
-            return None
-        weights = np.zeros((len(self.index), self.classes), dtype=np.float32)
-        np.put_along_axis(weights, self.y[self.index], self.weights, axis=1)
-        return torch.from_numpy(weights).to(self.device)
-
     def like(self, X: Array, y: Indices) -> "Rows":
-        """One problem with every row of other features, which are scaled and weighed as these are."""
-        return replace(self, parts=[X], y=y, index=np.arange(len(X))[None], groups=None)
+        """One problem with every row of other features, which are scaled as these are."""
+        return replace(self, parts=[X], y=y, index=np.arange(len(X))[None])
 
     def take(self, index: Indices) -> "Rows":
         """Other problems on the same matrices; `index` is (problems, n), or (n,) for one problem."""

@@ -53,11 +53,10 @@ class Kronecker:
 def first_guess(axes: Axes) -> Tensor:
     """The solution at an infinite penalty: no weights, and the classes' log frequencies as bias."""
     rows = axes.rows
-    y = rows.labels(rows.index)[:, 0]
+    y = axes.for_probes(rows.labels(rows.index)[:, 0])
     theta = torch.zeros(len(y), rows.classes, axes.variances.shape[1] + 1, device=rows.device)
-    counts = theta[..., -1].scatter_add(1, y, torch.ones_like(y, dtype=theta.dtype))
-    if rows.class_weights is not None:
-        counts *= rows.class_weights
+    weights = torch.ones_like(y, dtype=theta.dtype) if axes.weights is None else axes.weights[:, 0]
+    counts = theta[..., -1].scatter_add(1, y, weights)
     theta[..., -1] = counts.clamp(min=0.1).log()
     return theta - theta.mean(1, keepdim=True)
 
@@ -65,12 +64,13 @@ def first_guess(axes: Axes) -> Tensor:
 def solve(
     axes: Axes, l2: Tensor, start: Tensor, tolerance: float = TOLERANCE, max_iterations: int = MAX_ITERATIONS
 ) -> Solution:
-    """Minimise mean cross-entropy + l2/2 |weight|^2 from `start`; `l2` has one value per problem.
+    """Minimise mean cross-entropy + l2/2 |weight|^2 from `start`; `l2` has one value per probe.
 
     A problem has converged once the last third of its iterations lowered its objective by less than the
     share `tolerance`, and the next step promises a twentieth of that.
     """
-    penalty = l2[:, None, None] * torch.nn.functional.pad(torch.ones_like(axes.variances), (0, 1))[:, None]
+    variances = axes.for_probes(axes.variances)
+    penalty = l2[:, None, None] * torch.nn.functional.pad(torch.ones_like(variances), (0, 1))[:, None]
 
     def visit(point: Tensor, curvature: bool) -> tuple[Tensor, Tensor, Fit]:
         theta = point.view_as(start)
@@ -81,7 +81,7 @@ def solve(
     value, gradient, fit = visit(point, True)
     assert fit.curvature is not None
     curvature = fit.curvature
-    inverse = Kronecker(curvature, axes.variances, penalty)
+    inverse = Kronecker(curvature, variances, penalty)
     memory, values = Memory(point), [value]
     scale, reach = torch.ones_like(value), torch.ones_like(value)
     done = torch.zeros_like(value, dtype=torch.bool)
@@ -100,7 +100,7 @@ def solve(
         better = new_value <= value
         if fit.curvature is not None:
             curvature = torch.where(better.view(-1, *[1] * (curvature.ndim - 1)), fit.curvature, curvature)
-            inverse = Kronecker(curvature, axes.variances, penalty)
+            inverse = Kronecker(curvature, variances, penalty)
         change = new_gradient - gradient
         usable = memory.add(step, change)
         scale = torch.where(usable, vecdot(step, change) / vecdot(change, inverse(change)), scale)
@@ -134,7 +134,7 @@ class Path:
         self._trail = [*self._trail[-1:], (self._each(l2).log(), theta)]
 
     def _each(self, l2: float | Tensor) -> Tensor:
-        return torch.as_tensor(l2).to(self.axes.variances).expand(len(self.axes.variances))
+        return torch.as_tensor(l2).to(self.axes.variances).expand(self.axes.probes)
 
     def _start(self, l2: Tensor) -> Tensor:
         if len(self._trail) < 2:

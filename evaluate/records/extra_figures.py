@@ -8,14 +8,14 @@ from ... import metadata, zoo
 from ..data.labels import Labels
 from ..data.splits import sample
 from ..data.task import Task
-from ..evidence.maximised import factorise, maximise
-from ..evidence.regression import Targets
 from ..features.runner import LoadedEncoder
 from ..numerics.arrays import Array, Indices
 from ..risk.statistics import representation_statistics, view_statistics
-from ..selection.held_out import invariance_features
+from ..selection.environments import check_environments, measure
+from ..selection.evidence.maximised import factorise, maximise
+from ..selection.evidence.regression import Responses
 from ..selection.scores import Method, evidence_score, summed_loss
-from ..speed.heads import ESTIMATORS, head_losses
+from ..selection.training_speed.heads import SUMS, head_losses
 
 Figures = dict[str, float | None]
 
@@ -30,7 +30,7 @@ _PLAIN_STEPS = {"crop", "flip", "normalize", "masking"}
 def statistics(loaded: LoadedEncoder, task: Task, view_images: int) -> Figures:
     """The statistics of each split, plain and then under augmentation of `view_images` of its images."""
     features = loaded.features(task.train, task.test)
-    splits = list(zip(("train", "test"), features, (task.labels.y, task.y_test), strict=True))
+    splits = list(zip(("train", "test"), features, (task.labels.y, task.test_labels.y), strict=True))
     figures: Figures = {}
     for split, part, y in splits:
         figures |= _prefixed(split, _class_statistics(part.values, y, task.seed))
@@ -53,15 +53,16 @@ def scores(X: Array, labels: Labels, environments: Array | None, method: Method)
 
     `evidence` is what `select` ranks by, and `logme` the paper's form of it. A diverged speed is missing.
     """
-    y, losses = labels.y, head_losses(X, labels.y, seed=method.seed)
-    speeds = {name: summed_loss(losses, name) for name in ESTIMATORS}
+    y, losses = labels.y, head_losses(X, labels, seed=method.seed)
+    speeds = {name: summed_loss(losses, name) for name in SUMS}
     found: Figures = {
         "evidence": evidence_score(X, labels, method).value,
-        "logme": maximise(factorise(X, Targets.read(y, len(X), one_hot=True))).logme,
+        "logme": maximise(factorise(X, Responses.read(y, len(X), one_hot=True))).logme,
         **{name: speed.value if speed.converged else None for name, speed in speeds.items()},
     }
     if environments is not None and len(np.unique(environments)) > 1:
-        found |= invariance_features(X, y, environments, seed=method.seed, device=method.device).scores()
+        check_environments(labels := labels.within(environments))
+        found |= measure(X, labels, method.learner).scores()
     return found
 
 

@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..features.progress import announce
 from ..features.runner import LoadedEncoder
 from ..features.specs import Encoder
+from ..learners.linear import Linear
 from ..outputs import check_output_folder
 from ..risk.from_images import decompose_encoder
 from ..risk.settings import Settings
@@ -58,6 +59,7 @@ def regenerate(
     if write:
         check_output_folder(folder)
     route = open_route(encoders, data, test, **options)
+    route.task.labels.require_classes("A result record")
     if others := [encoder.name for encoder in route.encoders if not encoder.loader]:
         raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")
     saved = {e.name: record for e in route.encoders if (record := _saved(e, dataset, root, force))}
@@ -129,7 +131,7 @@ def _measure(
         if made == (asked, task.fingerprint, extractor.network.weights):
             return None
     result = as_result(_rounded(decompose_encoder(settings, loaded, task).to_dict()))
-    method = Method(seed=task.seed, device=str(extractor.device))
+    method = Method(learner=Linear(seed=task.seed, device=str(extractor.device)))
     train, _ = loaded.features(task.train, task.test)
     return replace(
         result,
@@ -150,7 +152,7 @@ def _settings_digest(settings: Settings, view_images: int, loaded: LoadedEncoder
         record and [record.architecture, record.readout, vars(record.preprocess), record.augmentation],
     ]
     # Records from before there was a choice of these two stay up to date.
-    if (method := [settings.estimator_for(task.labels), task.labels.metric]) != ["study", "error"]:
+    if (method := [settings.estimator_for(task.labels), task.labels.target.metric]) != ["study", "error"]:
         facts.append(method)
     return digest(json.dumps(facts).encode()).hex()
 

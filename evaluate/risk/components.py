@@ -1,50 +1,24 @@
-"""From the errors of a few probes to the components of the risk, with 95% intervals. All in percent."""
+"""From the errors of a few probes to the components of the risk, with 95% intervals."""
 
 import math
 from dataclasses import dataclass
 
-Interval = tuple[float, float]
-
-_Z = 1.959963984540054
-
-
-@dataclass(frozen=True)
-class Rate:
-    """An error rate, counted on `n` rows or estimated between `ends`; with neither, it is taken as exact."""
-
-    value: float
-    n: float | None = None
-    ends: Interval | None = None
-
-    @classmethod
-    def within(cls, value: float, interval: Interval) -> "Rate":
-        """The rate that has this `interval`, for a stored figure whose rows were weighted or in groups."""
-        end = (interval[1] if value < 50 else interval[0]) / 100
-        return cls(value, _Z**2 * end * (1 - end) / (end - value / 100) ** 2)
-
-    @property
-    def interval(self) -> Interval:
-        """Wilson's score interval, which stays honest at an error of zero."""
-        if self.n is None:
-            return self.ends or (self.value, self.value)
-        p, k = self.value / 100, _Z**2 / self.n
-        centre, half = (p + k / 2) / (1 + k), math.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
-        return max(0.0, min(100 * (centre - half), self.value)), min(
-            100.0, max(100 * (centre + half), self.value)
-        )
+from ..judge.rates import Interval, Rate
 
 
 @dataclass(frozen=True)
 class Risks:
     """The errors of probes on one encoder's features, from the best possible one to the tested one.
 
-    `floor` is the study's R_AF, `held_out` R_AS, `test` R_US and `pooled` R_UF.
+    `floor` is the study's R_AF, `held_out` R_AS, `test` R_US and `pooled` R_UF. A floor that
+    `is_estimated` was worked out from the held-out error.
     """
 
     floor: Rate
     held_out: Rate
     test: Rate
     pooled: Rate | None = None
+    is_estimated: bool = False
 
 
 def components(risks: Risks, approx: Rate | None) -> dict[str, tuple[float, Interval]]:
@@ -64,7 +38,7 @@ def components(risks: Risks, approx: Rate | None) -> dict[str, tuple[float, Inte
         steps |= {"probe_gen": (risks.held_out, risks.floor), "enc_gen": (risks.test, risks.held_out)}
     else:
         steps |= {"probe_gen": (risks.test, risks.pooled), "enc_gen": (risks.pooled, risks.floor)}
-    if risks.floor.ends is not None:
+    if risks.is_estimated:
         # An estimated floor's interval already holds the noise of the held-out error, from which it came.
         steps["probe_gen"] = Rate(risks.held_out.value), risks.floor
     return {name: _difference(*pair) for name, pair in steps.items()}

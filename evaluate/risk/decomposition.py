@@ -3,19 +3,16 @@
 import warnings
 from dataclasses import replace
 
-from ..classifier.head import Head
 from ..classifier.model import Classifier
-from ..data.labels import error_rate, guessing_error
 from ..errors import InputError
 from ..features.featurised import Featurised
-from ..numerics.arrays import Array
+from ..judge.rates import beats_guessing, count
+from ..learners.linear import Linear, TrainedProbe
 from ..probe.neighbours import vote
-from ..probe.tuning import tune_probe
+from .advice import advised, next_step
 from .components import components
-from .counting import beats_guessing, count, tested_labels
 from .fewshot import few_shot_error
 from .measuring import measure_as_studied, measure_curve
-from .next_step import next_step
 from .notes import imbalance_notes, study_notes
 from .reference import Reference
 from .result import Decomposition, Provenance
@@ -28,32 +25,30 @@ def decompose_rows(
     reference: Reference | None,
     settings: Settings,
     device: str,
-    test_groups: Array | None = None,
+    trained: TrainedProbe | None = None,
 ) -> Decomposition:
-    """Fit the classifier, and split its error on the test rows."""
+    """Fit the classifier, unless it is `trained` already, and split its error on the test rows."""
     labels, seed, estimator = features.labels, features.seed, settings.estimator_for(features.labels)
-    tuned = tune_probe(features.train, labels, n_test=len(features.test), seed=seed, device=device)
-    head = Head.calibrated(tuned, features.train, labels, seed)
-    classifier, predictions = Classifier.of(features, head), head.test(features)
-    if test_groups is not None:
-        predictions["group"] = test_groups
-    train, tested = tuned.final.axes.rows, tested_labels(predictions, labels.metric)
-    test = train.like(features.test, features.y_test)
+    trained = trained or Linear(seed=seed, device=device).fit(features.train, labels)
+    tested = features.test_labels
+    classifier, train = Classifier.of(features, trained), trained.fitted.axes.rows
+    predictions, test = classifier.test(features), train.like(features.test, tested.strata)
     few_shot, skipped = [], {}
     for budget in settings.parsed_budgets():
         try:
-            few_shot.append(few_shot_error(train, test, labels.classes, budget, settings.draws, seed))
+            few_shot.append(few_shot_error(train, labels, test, tested, budget, settings.draws, seed))
         except InputError as reason:
             skipped[str(budget)] = str(reason)
-    risk = count(predictions.wrong, tested)
+    errors, figures = predictions.errors, predictions.figures
     if estimator == "curve":
-        measured = measure_curve(tuned, labels, risk, seed)
+        measured = measure_curve(trained.fitted, labels, count(errors, tested))
     else:
         pooled_with = (test, tested) if settings.order == "alternative" else None
-        measured = measure_as_studied(tuned, labels, risk, pooled_with=pooled_with)
+        measured = measure_as_studied(trained.fitted, labels, count(errors, tested), pooled_with=pooled_with)
     parts = components(measured.risks, (reference.rate or measured.risks.floor) if reference else None)
-    passes_test = beats_guessing(predictions.wrong, tested)
-    voted = vote(features.train, labels, features.test, device=device)
+    knn = None
+    if labels.target.is_exclusive:
+        knn = tested.mean(tested.errors(vote(features.train, labels, features.test, device=device)))
     result = Decomposition(
         encoder=name,
         approx=parts["approx"][0] if reference else None,
@@ -62,16 +57,17 @@ def decompose_rows(
         enc_gen=parts["enc_gen"][0],
         risk=parts["risk"][0],
         intervals={component: interval for component, (_, interval) in parts.items()},
-        baseline=guessing_error(labels, tested.y),
-        beats_guessing=measured.learns or passes_test,
-        knn=error_rate(voted != tested.y, tested.y, labels.metric),
+        baseline=labels.guessing_error(tested),
+        beats_guessing=measured.learns or beats_guessing(errors, tested),
+        knn=knn,
         classes=predictions.by_class,
-        macro_f1=predictions.macro_f1,
+        macro_f1=figures.get("macro_f1"),
+        figures=figures,
         few_shot=tuple(few_shot),
         skipped=skipped,
         n_train=len(labels),
         n_test=len(predictions),
-        n_classes=len(labels.classes),
+        n_classes=len(labels.target.names),
         n_fit=measured.n_fit,
         z_dim=features.train.shape[1],
         notes=(),
@@ -80,7 +76,7 @@ def decompose_rows(
             data_fingerprint=features.fingerprint,
             approx_source=reference.source if reference else None,
             estimator=estimator,
-            metric=labels.metric,
+            metric=labels.target.metric,
             order=settings.order,
             seed=int(seed),
             penalties=measured.penalties,
@@ -88,6 +84,7 @@ def decompose_rows(
             riskzoo_version=classifier.facts.version,
             reading=classifier.facts.reading,
         ),
+        target=classifier.target,
         classifier=classifier,
         predictions=predictions,
     )
@@ -98,4 +95,4 @@ def decompose_rows(
         notes.append("A probe ran out of iterations, so its error may be overstated.")
         warnings.warn(f"{name}: {notes[-1]}", stacklevel=3)
     advice = next_step(result, learns=measured.learns, pretrained_on_train=settings.pretrained_on_train)
-    return replace(result, notes=tuple(notes), advice=advice)
+    return advised(replace(result, notes=tuple(notes)), advice)

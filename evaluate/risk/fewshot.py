@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.splits import Budget, draw_balanced
-from ..numerics.arrays import Array
+from ..data.labels import FOLDS, Labels
+from ..data.splits import Budget
 from ..probe.rows import Rows
-from ..probe.tuning import FOLDS, tune
+from ..probe.tuning import tune
 
 # Draws are solved together while the rows and weights of their folds stay within this many values.
 _BATCH_VALUES = 1 << 25
@@ -15,7 +15,7 @@ _BATCH_VALUES = 1 << 25
 
 @dataclass(frozen=True)
 class FewShotResult:
-    """The test error in percent with `n_labels` labels, which also tune the probe.
+    """The test error with `n_labels` labels, which also tune the probe.
 
     `error` is the mean over `n_draws` draws of the labels, and `spread` their standard deviation.
     `penalty` is the median of the L2 penalties that they chose, on standardised features.
@@ -31,17 +31,17 @@ class FewShotResult:
 
 
 def few_shot_error(
-    train: Rows, test: Rows, classes: Array, budget: Budget, draws: int, seed: int
+    train: Rows, labels: Labels, test: Rows, tested: Labels, budget: Budget, draws: int, seed: int
 ) -> FewShotResult:
     """The error at one budget. The draws depend on the seed and the training labels alone."""
-    size = budget.size(train.y, classes)
+    size = labels.size_of(budget)
     rng = np.random.default_rng([seed, size])
-    index = np.stack([draw_balanced(train.y, size, rng) for _ in range(draws)])
+    index = np.stack([labels.draw(size, rng) for _ in range(draws)])
     together = max(1, _BATCH_VALUES // (FOLDS * (size + train.classes) * train.shape[2]))
     errors, penalties, converged = [], [], True
-    for start in range(0, draws, together):
-        fitted = tune(train.take(index[start : start + together]), rng)[0]
-        errors += list(100 * (fitted.wrong(test) * test.weights).mean(1))
+    for some in np.array_split(index, -(-draws // together) if labels.target.is_exclusive else draws):
+        fitted = tune(train.take(some), [labels.take(rows) for rows in some], seed)
+        errors += [tested.mean(fitted.errors(test, tested, problem)) for problem in range(len(some))]
         penalties += list(fitted.l2)
         converged &= fitted.converged
     spread = float(np.std(errors, ddof=1)) if draws > 1 else None

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..features.featurised import Featurised
-from ..numerics.arrays import check_features, check_labels
-from ..route import given_data
+from ..numerics.arrays import check_features
 from .decomposition import decompose_rows
 from .reference import Reference, measured_reference, stated_reference
 from .result import Decomposition
@@ -16,11 +15,11 @@ from .settings import BUDGETS, DRAWS, Settings
 
 
 def decompose_features(
-    train: tuple[Any, Any] | None = None,
+    data: tuple[Any, Any],
     test: tuple[Any, Any] | None = None,
     *,
-    data: tuple[Any, Any] | None = None,
     groups: Any = None,
+    label_type: str | None = None,
     estimator: str = "auto",
     metric: str = "error",
     approx: Any = None,
@@ -35,10 +34,11 @@ def decompose_features(
     """Split the test error of a linear probe on these features into its four components.
 
     Args:
-        train: Features, (rows, d), and one label per row. With `test`, a memory map is never copied.
-        test: The same for the test set; by default a stratified fifth of `train`.
-        data: Another name for `train`.
-        groups: The group of each row of `train`, such as its patient. No split or fold divides a group.
+        data: Features, (rows, d), and a label for each row: a class, a number, a list of tags, or a row of 0
+            and 1. With `test`, a memory map is never copied.
+        test: The same for the test set; by default a stratified fifth of `data`.
+        groups: The group of each row of `data`, such as its patient. No split or fold divides a group.
+        label_type: `"classes"`, `"tags"` or `"number"`. By default the labels decide.
         estimator: How the error is split; the risk is the same. `"curve"` estimates the floor, which is the
             error with unlimited labels, from cross-validation. `"study"` takes the training error for it,
             which needs many rows per dimension. `"auto"` is `"study"` only on ImageNet and in the alternative
@@ -65,20 +65,16 @@ def decompose_features(
         >>> result.risk, result.floor, str(result.advice)
     """
     settings = Settings(budgets, draws, order, pretrained_on_train, estimator=estimator)
-    pair = given_data(train, data)
-    features, kept = Featurised.given(pair, test, seed, groups, metric)
+    features, kept = Featurised.given(data, test, seed, groups, metric, label_type)
     reference: Reference | None
     if np.ndim(approx) == 2:
-        if len(supervised := check_features(approx, "approx")) != (rows := len(pair[0])):
+        if len(supervised := check_features(approx, "approx")) != (rows := len(data[0])):
             raise InputError(
-                f"approx has {len(supervised):,} rows, not one for each of the {rows:,} in train."
+                f"approx has {len(supervised):,} rows, not one for each of the {rows:,} in data."
             )
         reference = measured_reference(
             supervised[kept], features.labels, "supervised features", settings, seed, device
         )
     else:
-        reference = stated_reference(approx)
-    test_groups = None
-    if groups is not None and test is None:
-        test_groups = np.delete(check_labels(groups, "groups", len(pair[0])), kept)
-    return decompose_rows(name, features, reference, settings, device, test_groups)
+        reference = stated_reference(approx, features.labels)
+    return decompose_rows(name, features, reference, settings, device)

@@ -10,23 +10,23 @@ from ... import metadata
 from ..classifier.model import Classifier
 from ..data.task import Task
 from ..features.featurised import Featurised
-from ..features.options import Options
+from ..features.options import Options, shows_options
 from ..features.runner import LoadedEncoder
 from ..features.specs import Encoder, is_several
-from ..route import given_data, open_route
-from .comparison import compared
+from ..route import open_route
+from .advice import compared
 from .decomposition import decompose_rows
 from .reference import encoder_reference
 from .result import Decomposition
 from .settings import BUDGETS, DRAWS, TWIN_EPOCHS, Settings, is_imagenet
 
 
+@shows_options
 def decompose(
     encoder: Any,
-    train: Any = None,
+    data: Any,
     test: Any = None,
     *,
-    data: Any = None,
     estimator: str = "auto",
     metric: str = "error",
     approx: Any = None,
@@ -47,10 +47,9 @@ def decompose(
         encoder: A zoo name, perhaps with a read-out and size (`"dinov2_vits14:cls+avg@112"`), a `"timm/..."`
             model, `(module, preprocess)`, or a `Classifier` or its file. For several encoders, pass a list of
             these, a mapping from names of your choice to them, or a pattern (`"dino_*"`).
-        train: A folder of class folders, a manifest, an IDX folder, Parquet files, a torch Dataset or a
+        data: A folder of class folders, a manifest, an IDX folder, Parquet files, a torch Dataset or a
             Hugging Face data set.
-        test: The same; by default the test split of `train`, or else a stratified fifth of it.
-        data: Another name for `train`.
+        test: The same; by default the test split of `data`, or else a stratified fifth of it.
         estimator: `"curve"`, `"study"` or `"auto"`, which `decompose_features` explains.
         metric: `"balanced"` makes every class count equally, in the probe and in every error.
         approx: The supervised reference: its floor in percent; an encoder of the same architecture that was
@@ -80,7 +79,7 @@ def decompose(
     if twin_epochs != TWIN_EPOCHS and str(approx).lower() != "train":
         warnings.warn("twin_epochs has no effect unless approx is 'train'.", stacklevel=2)
     route = open_route(
-        encoder, given_data(train, data), test,
+        encoder, data, test,
         image_size=image_size, seed=seed, metric=metric, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
     results = compared(route.run(partial(decompose_encoder, settings)).settle())
@@ -94,8 +93,7 @@ def decompose_encoder(settings: Settings, loaded: LoadedEncoder, task: Task) -> 
         seen = metadata.design(encoder.record.name).pretraining_data == "ImageNet-1K"
         settings = replace(settings, pretrained_on_train=settings.pretrained_on_train or seen)
     features = Featurised.extract(loaded, task)
-    device = str(loaded.extractor.device)
-    result = decompose_rows(encoder.name, features, reference, settings, device, task.test.groups)
+    result = decompose_rows(encoder.name, features, reference, settings, str(loaded.extractor.device))
     return replace(result, notes=(*result.notes, *_notes(encoder, task)))
 
 
@@ -108,8 +106,7 @@ def _notes(encoder: Encoder, task: Task) -> Iterator[str]:
             "moves from probe_gen to enc_gen, and few-shot draws repeat images. Remove the copies."
         )
     # An encoder that was made from a classifier has seen labels, and says which.
-    maker = encoder.adapter.facts if isinstance(encoder.adapter, Classifier) else encoder.module
-    if caveat := getattr(maker, "caveat", None):
-        yield caveat
-        if getattr(maker, "fitted_on", None) not in (None, task.fingerprint):
+    if isinstance(encoder.adapter, Classifier) and (facts := encoder.adapter.facts).caveat:
+        yield facts.caveat
+        if facts.fitted_on != task.fingerprint:
             yield "This encoder was fitted on other data or another split, which may hold these test images."

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from .components import Rate
+from ..judge.rates import Rate
 
 COVERAGE = 0.9
 # These three were chosen on CIFAR-10 features. The gap to the floor shrinks as labels^-_EXPONENT. A forecast

@@ -15,11 +15,12 @@ _UNEQUAL, _HIDDEN = 3, 5.0
 
 def imbalance_notes(result: Decomposition, labels: Labels) -> Iterator[str]:
     """A note if a low error hides that the probe misses a rare class."""
-    sizes = np.bincount(labels.y)
+    if "balanced_error" not in result.figures:
+        return
+    sizes, balanced = np.bincount(labels.y), result.figures["balanced_error"]
     recalls = {name: each.recall for name, each in result.classes.items() if each.recall is not None}
-    balanced = 100 - float(np.mean([*recalls.values()]))
     if (
-        labels.metric == "error"
+        labels.target.metric == "error"
         and sizes.max() >= _UNEQUAL * sizes.min()
         and balanced >= result.risk + _HIDDEN
     ):

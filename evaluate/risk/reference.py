@@ -11,8 +11,8 @@ from ..errors import InputError
 from ..features.extract import ExtractionOptions
 from ..features.runner import LoadedEncoder, for_each_encoder
 from ..features.specs import Encoder, resolve_encoder
+from ..judge.rates import Rate
 from ..numerics.arrays import Array
-from .components import Rate
 from .measuring import measure_floor
 from .settings import Settings, is_imagenet
 from .twin import train_twin
@@ -28,15 +28,18 @@ class Reference:
     converged: bool = True
 
 
-def stated_reference(approx: Any) -> Reference | None:
+def stated_reference(approx: Any, labels: Labels) -> Reference | None:
     """The reference for None, `"self"` or a number."""
     if approx is None:
         return None
     if isinstance(approx, str) and approx == "self":
         return Reference(None, "self")
-    if isinstance(approx, numbers.Real) and not isinstance(approx, bool) and 0 <= float(approx) <= 100:
+    highest = labels.target.highest_error
+    if isinstance(approx, numbers.Real) and not isinstance(approx, bool) and 0 <= float(approx) <= highest:
         return Reference(Rate(float(approx)), "given")
-    raise InputError(f"approx is {approx!r}. Pass an error from 0 to 100, a supervised reference or 'self'.")
+    raise InputError(
+        f"approx is {approx!r}. Pass an error from 0 to {highest:g}, a supervised reference or 'self'."
+    )
 
 
 def measured_reference(
@@ -60,7 +63,7 @@ def encoder_reference(loaded: LoadedEncoder, task: Task, settings: Settings) -> 
         note = f"approx is an upper bound: its supervised twin trained for {settings.twin_epochs} epochs."
         return _supervised(twin, task, settings, note, {**options, "cache": False})
     if approx == "self" or not (isinstance(approx, str | tuple | Encoder) or callable(approx)):
-        return stated_reference(approx)
+        return stated_reference(approx, task.labels)
     supervised = resolve_encoder(approx, image_size=encoder.image_size if isinstance(approx, str) else None)
     note = f"approx holds only if {supervised.name} has this architecture and learnt these labels."
     return _supervised(supervised, task, settings, note, options)

@@ -1,17 +1,41 @@
 """What a decomposition returns."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from ..classifier.model import Classifier
-from ..classifier.predictions import ClassFigures, Predictions
-from .advice import Advice
-from .components import Interval, Rate
-from .diagnosis import COMPONENTS, diagnose
+from ..classifier.predictions import Predictions
+from ..judge.rates import Interval, Rate
+from ..targets.base import ClassFigures, Target
+from ..targets.classes import Classes
 from .fewshot import FewShotResult
 from .learning_curve import LearningCurve
 
-FORMAT = 2
+COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
+FORMAT = 3
+
+Action = Literal["labels", "encoder", "finetune", "shift", "none", "unclear"]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What to do next about one encoder. `str(advice)` is its `text`.
+
+    Attributes:
+        action: `"labels"` to label more images; `"encoder"` to take another encoder; `"finetune"` where none
+            of those compared is good enough when frozen; `"shift"` where the test images differ from the
+            training images; `"none"` where little is left to gain; `"unclear"` where the data cannot tell.
+        text: The reasons, with this run's figures.
+
+    >>> advice = decompose_features((X, y)).advice
+    >>> advice.action, str(advice)
+    """
+
+    action: Action
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +68,10 @@ class Provenance:
 
 @dataclass(frozen=True, kw_only=True)
 class Decomposition:
-    """A linear probe's test error, and the four parts that add up to it. All in percent; lower is better.
+    """A linear probe's test error, and the four parts that add up to it. Lower is better.
+
+    Errors are in percent, except that those of a number are in its own unit. `Predictions.error` defines
+    them.
 
     Attributes:
         approx: The error that the same architecture keeps under supervision. None without such a
@@ -56,11 +83,14 @@ class Decomposition:
         risk: The test error.
         intervals: The 95% interval of each of these, and of the `floor`.
         advice: What to do next.
-        baseline: The test error of always answering the commonest training class.
+        diagnosis: Which component is the largest, and the advice.
+        baseline: The test error of guessing, such as always answering the commonest training class.
         beats_guessing: Whether the probe is clearly better than that, on held-out or on test images.
-        knn: The test error of a vote among the 20 nearest training images, weighted as in DINO.
-        classes: Each class's recall and precision on the test images.
+        knn: The test error of a vote among the 20 nearest training images, weighted as in DINO. It is
+            only for classes.
+        classes: Each class's or tag's recall and precision on the test images.
         macro_f1: The mean of the classes' F1. Higher is better.
+        figures: The other usual figures for this kind of label, as in `Predictions.figures`.
         few_shot: The test error at each label budget.
         skipped: Why the data could not fill a budget.
         n_fit: The number of labels that the held-out error, `floor + probe_gen`, stands for.
@@ -77,11 +107,13 @@ class Decomposition:
     risk: float
     intervals: dict[str, Interval]
     advice: Advice = field(default=Advice("unclear", ""))
+    diagnosis: str = field(default="", repr=False, compare=False)
     baseline: float | None = None
     beats_guessing: bool = True
     knn: float | None = None
     classes: dict[Any, ClassFigures] = field(default_factory=dict)
     macro_f1: float | None = None
+    figures: dict[str, float] = field(default_factory=dict)
     few_shot: tuple[FewShotResult, ...]
     skipped: dict[str, str]
     n_train: int
@@ -91,6 +123,7 @@ class Decomposition:
     z_dim: int
     notes: tuple[str, ...]
     provenance: Provenance
+    target: Target = field(default=Classes(()), repr=False, compare=False)
     classifier: Classifier | None = field(default=None, repr=False, compare=False)
     predictions: Predictions | None = field(default=None, repr=False, compare=False)
 
@@ -106,27 +139,25 @@ class Decomposition:
 
     @property
     def curve(self) -> LearningCurve | None:
-        """The learning curve behind the components and the forecast; None under the study's estimator."""
-        if self.estimator == "study":
+        """The learning curve behind the components and the forecast; None where there is no forecast.
+
+        The study's estimator has no curve, and its shape was measured only for classes.
+        """
+        if self.estimator == "study" or not self.target.is_exclusive:
             return None
         test, lowest = Rate.within(self.risk, self.intervals["risk"]), self.intervals["floor"][0]
         return LearningCurve(self.floor, lowest, self.risk - self.enc_gen, test, self.n_test / self.n_train)
 
     @property
-    def estimation(self) -> float:
-        """The risk less the floor. With `approx="self"`, it and `approx` are the classic two terms."""
-        return self.probe_gen + self.enc_gen
-
-    @property
-    def diagnosis(self) -> str:
-        """Which component is the largest, and the advice."""
-        return diagnose({name: getattr(self, name) for name in COMPONENTS}, self.intervals, str(self.advice))
+    def label_type(self) -> str:
+        """`classes`, `tags` or `number`."""
+        return self.target.kind
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo decompose --json` prints them."""
         plain = asdict(replace(self, classifier=None, predictions=None))
-        del plain["classifier"], plain["predictions"]
+        del plain["classifier"], plain["predictions"], plain["target"]
         plain["classes"] = {str(name): figures for name, figures in plain["classes"].items()}
-        derived = {name: getattr(self, name) for name in ("floor", "estimator", "diagnosis")}
+        derived = {name: getattr(self, name) for name in ("floor", "estimator", "label_type")}
         derived["mistakes"] = None if self.predictions is None else self.predictions.mistakes()
         return plain | derived | {"format_version": FORMAT}

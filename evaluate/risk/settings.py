@@ -21,7 +21,7 @@ _IMAGENET_SHAPE = 1_281_167, 1000
 
 def is_imagenet(labels: Labels) -> bool:
     """Whether a training set has the size and classes of ImageNet-1K."""
-    return (len(labels), len(labels.classes)) == _IMAGENET_SHAPE
+    return (len(labels), len(labels.target.names)) == _IMAGENET_SHAPE
 
 
 @dataclass(frozen=True)

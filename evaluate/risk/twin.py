@@ -13,40 +13,32 @@ from ..data.task import Task
 from ..errors import InputError
 from ..features.own import OwnNetwork
 from ..features.specs import Encoder
+from ..learners.supervised import supervised
 from ..numerics.arrays import Indices
-from ..numerics.training import Batch, descend, seeded
+from ..numerics.training import Recipe, seeded
 
 _BATCH = 64
 _RATE = 1e-3
 
 
 def train_twin(encoder: Encoder, task: Task, epochs: int, device: torch.device) -> Encoder:
-    """Train with AdamW on a one-cycle schedule, without augmentation: only the training error matters.
+    """Train without augmentation: only the training error matters.
 
     The caller's module and random state are left as they were.
     """
-    y, rng = task.labels.y, np.random.default_rng(task.seed)
+    labels, images = task.labels, task.train
     with seeded(task.seed, device):
         twin = _untrained(encoder)
         network = OwnNetwork(twin)
         body = nn.Sequential(network.module, nn.Flatten()).to(device).eval()
 
-        def batch(rows: Indices) -> Batch:
-            return network.prepare(task.train.source, task.train.rows[rows].tolist()), torch.from_numpy(
-                y[rows]
-            )
+        def batch(rows: Indices, _: object = None) -> torch.Tensor:
+            return network.prepare(images.source, images.rows[rows].tolist())
 
-        width = body(batch(np.arange(1))[0].to(device)).shape[1]
-        model = nn.Sequential(body, nn.Linear(width, len(task.labels.classes), device=device))
-        steps = max(1, len(y) // _BATCH)
-        optimizer = torch.optim.AdamW(model.parameters(), _RATE)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=epochs * steps)
-        batches = (
-            batch(rows) for _ in range(epochs) for rows in np.array_split(rng.permutation(len(y)), steps)
-        )
-        for _ in descend(model, batches, nn.functional.cross_entropy, optimizer, clip=5.0):
-            schedule.step()
-    model.eval().zero_grad()
+        width = body(batch(np.arange(1)).to(device)).shape[1]
+        model = nn.Sequential(body, nn.Linear(width, len(labels.target.names), device=device))
+    recipe = Recipe(_RATE, epochs * max(1, len(labels) // _BATCH), task.seed, _BATCH, decay=0.01, clip=5.0)
+    supervised(model, batch, labels, labels.rows, recipe).run()
     return twin
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data.labels import Labels
+from ..judge.rates import pooled, within_strata
 from ..numerics.arrays import Array, Indices
 
 _RESAMPLES = 2_000
@@ -54,23 +56,22 @@ def sampled_influence(terms: Callable[[Indices], Array], y: Indices, seed: int) 
         return terms(np.arange(n))
     rows = np.sort(np.random.default_rng(seed).choice(n, _INFLUENCE_ROWS, replace=False))
     influence = np.zeros(n)
-    influence[rows] = within_classes(terms(rows), y[rows]) * np.sqrt(n / len(rows))
+    influence[rows] = within_strata(terms(rows), y[rows]) * np.sqrt(n / len(rows))
     return influence
 
 
-def resample(score: Score, y: Indices, seed: int, groups: Indices | None = None) -> Resampled:
-    """Bootstrap a score within the classes `y`, by whole `groups` if there are any.
+def resample(score: Score, labels: Labels, seed: int) -> Resampled:
+    """Bootstrap a score within the strata, by whole groups.
 
     The same labels and seed give the same resamples.
     """
     if not np.isfinite(score.value):
         return Resampled(score.value, np.full(_RESAMPLES, score.value))
-    n, random = len(y), np.random.default_rng(seed)
-    strata = _strata(y)
+    y, n, random = labels.strata, len(labels), np.random.default_rng(seed)
+    strata = pooled(y)
     sizes = np.bincount(strata)[strata]
-    deviations = within_classes(score.influence, y) * np.sqrt(sizes / np.maximum(sizes - 1, 1))
-    if groups is not None:
-        deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
+    deviations = within_strata(score.influence, y) * np.sqrt(sizes / np.maximum(sizes - 1, 1))
+    deviations = np.bincount(labels.units, deviations)
     # Resampling random bundles of rows gives the same spread at a cost that does not grow with the rows.
     bundles = min(len(deviations), _BUNDLES)
     totals = np.bincount(random.permutation(len(deviations)) % bundles, deviations)
@@ -101,13 +102,3 @@ def shares_of_wins(merits: Array) -> Array:
     """How often each row of (candidates, resamples) is the highest. Those that tie share the win."""
     best = merits == merits.max(axis=0)
     return np.asarray(np.mean(best / best.sum(axis=0), axis=1))
-
-
-def within_classes(terms: Array, y: Indices) -> Array:
-    """The terms less their class's mean. The classes of one row, which would show no spread, count as one."""
-    strata = _strata(y)
-    return np.asarray(terms - (np.bincount(strata, terms) / np.bincount(strata))[strata])
-
-
-def _strata(y: Indices) -> Indices:
-    return np.unique(np.where(np.bincount(y)[y] > 1, y, -1), return_inverse=True)[1]

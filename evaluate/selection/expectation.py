@@ -7,14 +7,14 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..data.labels import Labels
+from ..judge.held_out import WIDENING
 from ..numerics.arrays import Array
-from ..risk.counting import WIDENING
 from .bootstrap import Score, resample
 
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    """An error in percent with its 95% interval, and `draws` of it that pair up between candidates."""
+    """An error with its 95% interval, and `draws` of it that pair up between candidates."""
 
     error: float
     low: float
@@ -23,13 +23,16 @@ class Expectation:
 
 
 def expect(held_out: Score, labels: Labels, seed: int) -> Expectation:
-    """The expectation that follows from a held-out error in percent."""
+    """The expectation that follows from a held-out error."""
     n, error = len(labels), held_out.value
-    deviations = WIDENING * (resample(held_out, labels.y, seed, labels.groups).replicates - error)
+    deviations = WIDENING * (resample(held_out, labels, seed).replicates - error)
     # Few images may by chance hold no mistake, so each candidate is also unsure by one image. Candidates
     # that make the same mistakes get the same draws.
     own = np.random.default_rng([seed, zlib.crc32(held_out.influence.tobytes())])
-    draws = error + deviations + own.normal(0, 100 / n, len(deviations))
+    draws = error + deviations + own.normal(0, 100 * labels.target.point / n, len(deviations))
+    if not labels.target.is_exclusive:
+        low, high = np.quantile(draws, [0.025, 0.975]).clip(0, labels.target.highest_error)
+        return Expectation(error, float(low), float(high), draws)
     # Jeffreys' interval, for as many independent images as would give this spread.
     independent = n / WIDENING**2
     if 0 < error < 100 and deviations.var() > 0:

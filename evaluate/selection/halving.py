@@ -1,15 +1,20 @@
 """Successive halving: score everyone on a few rows, and only the better ones on more."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.splits import stratified_order
-from ..numerics.arrays import Indices
-from .bootstrap import Resampled, Standing, standings
+from ..data.labels import Labels
+from ..features.specs import Encoder, by_backbone
+from .bootstrap import Standing
+from .race import Candidate, Race
+from .scores import SCORES, Method
 
+# With fewer backbones than this, halving would save under half of the extraction.
+_MANY_BACKBONES = 6
+_LEAST_HALVED_SIDE = 192
 _GROWTH = 4
 _FINALISTS = 2
 _FEWEST_ROWS = 100
@@ -30,14 +35,9 @@ class Round:
     tie_break: bool = False
 
 
-def growing_order(y: Indices, env: Indices | None, seed: int) -> Indices:
-    """An order of the rows whose every start has all the classes, and all the environments, in proportion."""
-    strata = y if env is None else np.unique(y * (env.max() + 1) + env, return_inverse=True)[1]
-    return stratified_order(strata, np.random.default_rng(seed))[::-1]
-
-
-def fewest_rows(y: Indices, env: Indices | None) -> int:
+def fewest_rows(labels: Labels) -> int:
     """The smallest start of `growing_order` that is worth a round."""
+    y, env = labels.strata, labels.env
     fewest = max(_FEWEST_ROWS, _FEWEST_SHOTS * (int(y.max()) + 1))
     if env is None:
         return fewest
@@ -75,47 +75,61 @@ def on_fewer_pixels(rounds: Sequence[Round]) -> list[Round]:
     ]
 
 
-def race(
-    names: Sequence[str],
-    rounds: Sequence[Round],
-    score: Callable[[list[str], Round], Mapping[str, Resampled]],
-    *,
-    higher_is_better: bool,
-    is_settled: Callable[[list[str]], bool] = lambda leaders: len(leaders) == 1,
-) -> dict[str, Standing]:
+def halve(race: Race, candidates: Sequence[Candidate], method: Method) -> dict[str, Standing]:
     """Each candidate's standing in the last round that it ran, best first.
 
-    `score(names, round)` scores one round, and leaves out any candidate that fails. One that ties with the
-    leader is never dropped. If all of a round fail, the others run again from the start. `is_settled` says
-    whether these leaders need no tie-break.
+    One that ties with the leader is never dropped. If all of a round fail, the others start again.
     """
-    running = list(names)
-    history: list[tuple[list[str], dict[str, Standing]]] = []
-    for position, current in enumerate(rounds):
-        if current.tie_break and is_settled(running):
+    running, history = list(candidates), list[tuple[set[str], dict[str, Standing]]]()
+    rounds = _rounds(race.route.task.labels, candidates, method)
+    for current, following in zip(rounds, [*rounds[1:], Round(0, 0)], strict=True):
+        if current.tie_break and len(by_backbone(each.encoder for each in running)) == 1:
             break
-        if not (scores := score(running, current)):
-            failed = set(running) | {
-                name for field, places in history for name in field if name not in places
-            }
-            rest = [name for name in names if name not in failed]
-            if not rest:
-                return {}
-            return race(rest, rounds, score, higher_is_better=higher_is_better, is_settled=is_settled)
-        places = standings(scores, higher_is_better=higher_is_better)
-        history.append((running, places))
-        quota = rounds[position + 1].candidates if position + 1 < len(rounds) else 0
-        running = [name for i, (name, place) in enumerate(places.items()) if i < quota or place.rank == 1]
+        if not (places := _run(race, running, method, current)):
+            rest = [each for each in candidates if each.name not in race.failures]
+            return halve(race, rest, method) if rest else {}
+        history.append(({each.name for each in running}, places))
+        ahead = {
+            name
+            for at, (name, place) in enumerate(places.items())
+            if at < following.candidates or place.rank == 1
+        }
+        running = [each for each in running if each.name in ahead]
 
-    result: dict[str, Standing] = {}
-    advanced: list[str] = []
+    result, advanced = dict[str, Standing](), set[str]()
     for field, places in reversed(history):
         # Scores from different rounds cannot be compared: those dropped rank below all that went on.
         dropped = {name: place for name, place in places.items() if name not in advanced}
-        ranks = [place.rank for place in dropped.values()]
-        ahead = len(result)
+        ranks, first = [place.rank for place in dropped.values()], len(result) + 1
         result |= {
-            n: replace(place, rank=ahead + 1 + ranks.index(place.rank)) for n, place in dropped.items()
+            name: replace(place, rank=first + ranks.index(place.rank)) for name, place in dropped.items()
         }
         advanced = field
     return result
+
+
+def _rounds(labels: Labels, candidates: Sequence[Candidate], method: Method) -> list[Round]:
+    encoders = [each.encoder for each in candidates]
+    if method.head == "finetune" or len(by_backbone(encoders)) < _MANY_BACKBONES:
+        return [Round(len(candidates), len(labels))]
+    rounds = schedule(len(candidates), len(labels), fewest_rows(labels))
+    return on_fewer_pixels(rounds) if all(map(_halved, encoders)) else rounds
+
+
+def _run(race: Race, running: Sequence[Candidate], method: Method, current: Round) -> dict[str, Standing]:
+    if not current.small:
+        return race.run(running, method, current.rows)
+    small = [
+        replace(each, encoder=replace(each.encoder, image_size=_halved(each.encoder))) for each in running
+    ]
+    scored = [*race.run(small, method, current.rows)]
+    if failed := [each for each in running if each.name not in scored]:  # Some networks have only one size.
+        scored += race.run(failed, method, current.rows)
+    return race.places(scored, higher_is_better=SCORES[method.by].higher_is_better)
+
+
+def _halved(encoder: Encoder) -> int | None:
+    """Half the encoder's image size; None if that is small or unknown, or its layers were fitted to it."""
+    if encoder.weights or encoder.adapter or (encoder.side or 0) < _LEAST_HALVED_SIDE:
+        return None
+    return (encoder.side or 0) // 2

@@ -9,10 +9,11 @@ import pandas as pd
 
 from ..data.task import Task
 from ..errors import reason
-from ..features.options import Options
+from ..features.options import Options, shows_options
 from ..features.runner import LoadedEncoder
+from ..learners.linear import Linear
 from ..route import open_route
-from .held_out import check_environments, measure
+from .environments import check_environments, measure
 
 _FIGURES = (
     "worst_error", "worst_error_se", "worst_env", "in_distribution_error", "gap", "p_value", "errors",
@@ -20,6 +21,7 @@ _FIGURES = (
 )  # fmt: skip
 
 
+@shows_options
 def invariance(
     encoders: Any,
     data: Any,
@@ -58,6 +60,7 @@ def invariance(
         image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
     task = route.task.with_environments()
+    task.labels.require_classes("invariance")
     check_environments(task.labels)
     outcomes = replace(route, task=task).run(_measure_encoder)
     rows = outcomes.settle() | {name: {"failure": reason(error)} for name, error in outcomes.failures.items()}
@@ -77,5 +80,5 @@ def invariance(
 
 def _measure_encoder(loaded: LoadedEncoder, task: Task) -> dict[str, Any]:
     [features] = loaded.features(task.train)
-    found = measure(features.values, task.labels, task.seed, str(loaded.extractor.device))
+    found = measure(features.values, task.labels, Linear(seed=task.seed, device=str(loaded.extractor.device)))
     return {name: getattr(found, name) for name in _FIGURES} | vars(features.origin) | {"failure": None}

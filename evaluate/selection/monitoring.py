@@ -14,7 +14,7 @@ import torch
 from ..data.task import Task
 from ..errors import InputError, check_whole
 from ..features.featurised import Featurised
-from ..features.options import Options
+from ..features.options import Options, shows_options
 from ..features.runner import LoadedEncoder
 from ..features.specs import resolve_encoder
 from ..numerics.devices import pick_device
@@ -27,6 +27,7 @@ from .scores import Method, rankme_score
 _LIGHTNINGS = ("lightning.pytorch", "pytorch_lightning")
 
 
+@shows_options
 def monitor(
     encoder: Any,
     data: Any,
@@ -50,7 +51,8 @@ def monitor(
 
     Returns:
         `knn_error` and `probe_error` on the test images and the probe's `floor`, which is its error with
-        unlimited labels, all in percent; and `rankme`, the effective rank of the features.
+        unlimited labels, all in percent; and `rankme`, the effective rank of the features. Tags and
+        numbers have no `knn_error`.
 
     Examples:
         >>> sorted(evaluate.monitor(torch.nn.Flatten(), "photos/"))
@@ -135,10 +137,9 @@ def _figures(loaded: LoadedEncoder, task: Task) -> dict[str, float]:
     result = decompose_rows(
         loaded.encoder.name, features, None, Settings(budgets=(), estimator="curve"), device
     )
-    assert result.knn is not None
     rankme = rankme_score(features.train, task.labels, Method()).value
     figures = {"knn_error": result.knn, "probe_error": result.risk, "floor": result.floor, "rankme": rankme}
-    return {name: float(value) for name, value in figures.items()}
+    return {name: float(value) for name, value in figures.items() if value is not None}
 
 
 @contextmanager

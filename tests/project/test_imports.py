@@ -11,8 +11,9 @@ from riskzoo import metadata, zoo
 from support import ROOT
 
 LAYERS = (
-    "choices", "errors", "outputs", "numerics", "data", "features", "probe", "evidence", "speed", "causal",
-    "classifier", "route", "risk", "auditing", "selection", "analysis", "records", "cli",
+    "choices", "errors", "outputs", "numerics", "targets", "data", "features", "judge", "probe", "learners",
+    "causal", "classifier", "route", "risk", "auditing", "selection", "fitted", "fitting", "analysis", "records",
+    "cli",
 )  # fmt: skip
 FOLDERS = ("zoo", "metadata", "evaluate")
 SOURCES = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py*") if file.suffix != ".pyc"]

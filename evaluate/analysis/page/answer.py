@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ....metadata import COMPONENTS
-from ...selection.fitting.result import FittedClassifier, tried_as_text
+from ...fitted import FittedClassifier, tried_as_text
 from ..table.budgets import FULL
 from .leaderboard import data_marks, loading_lines
 

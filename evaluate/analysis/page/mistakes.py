@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from ...auditing.audit import PROBLEMS, TWO_LABELS, WRONG_LABEL, examine
-from ...classifier.confusion import MAX_CLASSES, count_confusions
 from ...classifier.predictions import Predictions
 from ...data.copies import picture_of
 from ...data.images import Source
 from ...errors import InputError
 from ...features.specs import Encoder
+from ...targets.confusion import MAX_CLASSES, count_confusions
 
 # With the rest of the page, this many characters of thumbnails stay under 5 MB.
 THUMBNAIL_CHARACTERS = 3_000_000

@@ -12,9 +12,9 @@ import jinja2
 import pandas as pd
 
 from ...errors import InputError, KeywordError, listing
-from ...risk.diagnosis import COMPONENTS, diagnose
-from ...risk.result import Decomposition
-from ...selection.fitting.result import FittedClassifier
+from ...fitted import FittedClassifier
+from ...risk.advice import diagnose
+from ...risk.result import COMPONENTS, Decomposition
 from ..extrapolation import FACTORS, forecasts
 from ..palette import COLORS, FAINT
 from ..plots.figures import MAX_BARS

@@ -10,7 +10,7 @@ from ....metadata import COMPONENTS, FewShot, Provenance, Result, budget_column,
 from ...data.splits import Budget
 from ...errors import InputError, listing
 
-_FORMAT = 2  # the newest format_version that this module reads
+_FORMAT = 3  # the newest format_version that this module reads
 
 
 def runs_table(runs: Sequence[Mapping[str, Any]]) -> pd.DataFrame:

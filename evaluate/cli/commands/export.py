@@ -22,4 +22,4 @@ def export(
 
     loaded = load_classifier(classifier)
     loaded.export(file := file or classifier.with_suffix(".onnx"))
-    output.say(f"Wrote {file}. Its metadata give the {len(loaded.classes):,} classes and the resizing.")
+    output.say(f"Wrote {file}. Its metadata say what its outputs mean, and how to resize.")

@@ -10,14 +10,15 @@ from .. import mistakes, options, output
 from ..table_options import Commercial
 
 if TYPE_CHECKING:
-    from ...selection.fitting.result import FittedClassifier
+    from ...fitted import FittedClassifier
 
 app = Typer()
 
 _MEANINGS = {
     "evidence": "evidence: how well a linear head explains the training labels. Higher is better.",
+    "held-out loss": "held-out loss: how badly a head foresees the labels of images that it has not seen.",
     "TSE": "TSE: the mean training loss over the first tenth of fine-tuning. Lower is better.",
-    "held-out error": "held-out error: in percent, on training images that neither candidate learnt from.",
+    "held-out error": "held-out error: on training images that neither candidate learnt from.",
 }
 
 
@@ -51,10 +52,10 @@ def fit(
     save_report = mistakes.report_saver(report, pictures)
 
     from ...classifier.file import check_destination
-    from ...selection.fitting import fit as fitting
+    from ...fitting import fit as fit_classifier
 
     check_destination(file)
-    classifier = fitting.fit(
+    classifier = fit_classifier(
         names or None, data, test, time=time, finetune=finetune, commercial=commercial, metric=metric,
         seed=seed, **shared,
     )  # fmt: skip
@@ -70,7 +71,7 @@ def fit(
 
 
 def _show(classifier: "FittedClassifier") -> None:
-    from ...selection.fitting.result import tried_as_text
+    from ...fitted import tried_as_text
 
     if len(tried := tried_as_text(classifier.tried)) > 1:
         words = [place for place, name in enumerate(tried) if name in ("candidate", "stage", "note")]

@@ -54,9 +54,9 @@ def predict(
     from ...classifier.model import load_classifier
 
     classifier = load_classifier(file)
-    assert classifier.encoder is not None
     skip_unreadable = shared.pop("skip_unreadable", False)
-    splits = applying.find_images(classifier.facts, data, skip_unreadable=skip_unreadable, **shared)
+    task = applying.find_images(classifier, data, skip_unreadable=skip_unreadable, **shared)
+    splits = task.splits
     if (scores or confusion or sheet) and all(images.labels is None for images in splits.values()):
         raise InputError("--scores, --confusion and --sheet need labels. Put each class in a folder.")
 
@@ -66,9 +66,7 @@ def predict(
         for write in writers:
             write(part)
         if "truth" in part:
-            labelled.append(
-                part.dropna(subset="truth").filter(["path", "label", "confidence", "truth", "split"])
-            )
+            labelled.append(part.dropna(subset="truth").filter(regex=r"^(?!(label|confidence)_\d+$)"))
 
     with ExitStack() as stack:
         if saved:
@@ -78,9 +76,7 @@ def predict(
             writers.append(stack.enter_context(rows.writing(sys.stdout, form)))
             if sys.stdout.isatty():
                 shared["progress"] = False  # A bar would overwrite the rows.
-        applying.stream(
-            classifier.encoder, classifier.head, classifier.facts, splits, on_part, top=top, **shared
-        )
+        applying.stream(classifier, task, on_part, top=top, **shared)
 
     say = output.note if json or csv else output.say
     if saved:
@@ -95,12 +91,15 @@ def _report(by_split: dict[Any, Predictions], file: Path | None, say: Callable[[
     """Print and save each split's scores. Returns the split whose mistakes were shown: the test, if any."""
     figures = [{"split": split, **_scores(table)} for split, table in by_split.items()]
     say("")
-    for each in figures:
-        images = f"{each['n_images']:,} {each['split'] or 'labelled'} images"
+    for each, table in zip(figures, by_split.values(), strict=True):
+        images, target = f"{each['n_images']:,} {each['split'] or 'labelled'} images", table.target
+        balanced = f" (balanced: {each['balanced_error']:.2f}%)" if "balanced_error" in each else ""
         say(
-            f"Error on {images}: {each['error']:.2f}% (balanced: {each['balanced_error']:.2f}%). "
-            f"Always answering their commonest class gets {each['baseline']:.2f}% wrong."
+            f"Error on {images}: {target.show(each['error'], 2)}{balanced}. The error of guessing is "
+            f"{target.show(each['baseline'], 2)}."
         )
+        if not target.is_exclusive:
+            say(f"{target.definition} {target.sum_up(each)}")
     shown = next(split for split in ("test", "val", "train", None) if split in by_split)
     if len(by_split) > 1:
         say(f"The mistakes are those of the {shown} images.")
@@ -116,9 +115,8 @@ def _scores(table: Predictions) -> dict[str, Any]:
     return {
         "n_images": len(table),
         "error": table.error,
-        "balanced_error": table.score("balanced"),
-        "baseline": 100 - 100 * max(each.n_images for each in classes.values()) / len(table),
-        "macro_f1": table.macro_f1,
+        "baseline": table.tested().guessing_error(),
+        **table.figures,
         "classes": {str(name): vars(each) for name, each in classes.items()},
         "mistakes": table.mistakes(),
     }

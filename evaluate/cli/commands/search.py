@@ -16,6 +16,7 @@ app = Typer()
 
 _SCORES = {
     "tse": (".2f", "summed training loss from shared weights; lower is better"),
+    "loss": (".4f", "held-out loss of a linear probe; lower is better"),
     "share": (".5f", "share of the DARTS-TSE mixture; higher is better"),
     "evidence": (".4f", "evidence of the read-out; higher is better"),
 }
@@ -29,8 +30,8 @@ def search(
     test: options.Test = None,
     shots: options.Shots = None,
     by: Annotated[
-        str, Option(help="evidence, or by training speed: fairnas, multipaths, randnas or darts.")
-    ] = "evidence",
+        str, Option(help="auto, evidence, loss, or by speed: fairnas, multipaths, randnas or darts.")
+    ] = "auto",
     linear: Annotated[
         bool, Option("--linear", help="Leave the nonlinear head out of a search by speed.")
     ] = False,
@@ -48,11 +49,15 @@ def search(
     found = search_readout(name, data, test, shots=shots, by=by, linear=linear, seed=seed, **shared)
     found.save(file)
     if as_json:
-        fields = ("default", "risk", "default_risk", "gain", "gain_se", "n_test")
+        fields = ("default", "risk", "default_risk", "gain", "gain_se")
         output.print_json(
-            asdict(found.facts)
+            asdict(found.classifier.facts)
             | {field: getattr(found, field) for field in fields}
-            | {"file": file, "ranking": found.ranking.reset_index().to_dict("records")}
+            | {
+                "n_test": len(found.predictions),
+                "file": file,
+                "ranking": found.ranking.reset_index().to_dict("records"),
+            }
         )
         return
     _show(found, top)
@@ -74,13 +79,19 @@ def _show(found: "ReadoutSearch", top: int) -> None:
         ),
         left=(1, 2, 3, 4, 7),
     )
-    output.say(f"\n{len(ranking)} candidates and {found.facts.n_train:,} labels, ranked by {meaning}.")
     output.say(
-        f"Error on {found.n_test:,} test images: {found.risk:.2f}% for the winner, {found.default_risk:.2f}% "
-        f"for the default read-out ({found.default})."
+        f"\n{len(ranking)} candidates and {found.classifier.facts.n_train:,} labels, ranked by {meaning}."
+    )
+    target = found.classifier.target
+    output.say(
+        f"Error on {len(found.predictions):,} test images: {target.show(found.risk, 2)} for the winner, "
+        f"{target.show(found.default_risk, 2)} for the default read-out ({found.default})."
     )
     if ranking["default"].iloc[0]:
         output.say("The default read-out is the winner.")
     else:
         doubt = ", within the noise" if abs(found.gain) <= 2 * found.gain_se else ""
-        output.say(f"Gain: {found.gain:+.2f} points, standard error {found.gain_se:.2f}{doubt}.")
+        output.say(
+            f"Gain: {target.show_gap(found.gain, 2)}, standard error "
+            f"{target.figure(found.gain_se, 2)}{doubt}."
+        )

@@ -1,5 +1,6 @@
 """`riskzoo select`: rank encoders on your training images, without a validation set."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -21,8 +22,8 @@ def select(
     data: options.Data,
     shots: options.Shots = None,
     by: Annotated[
-        str, typer.Option(help="The score, such as evidence, probe, knn, speed, rankme or invariance.")
-    ] = "evidence",
+        str, typer.Option(help="The score: auto, evidence, probe, loss, knn, speed, rankme or invariance.")
+    ] = "auto",
     metric: options.Metric = "error",
     head: Annotated[str, typer.Option(help="What --by speed trains: linear, mlp or finetune.")] = "linear",
     estimator: Annotated[str, typer.Option(help="For --by speed: tse, tse_e or tse_ema.")] = "tse",
@@ -52,8 +53,11 @@ def select(
 
 def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     from ...selection.scores import SCORES
+    from ...targets.table import TARGETS
 
     by, ranked = facts["by"], [row for row in rows if row["failure"] is None]
+    # The error of guessing sets the digits of a number.
+    target = TARGETS[facts["label_type"]].for_showing(facts["baseline"])
     ranks = [row["rank"] for row in ranked]
     header = [
         "rank",
@@ -69,7 +73,7 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     ]
     output.print_table(
         [*header, "licence"],
-        (_cells(row, tied=ranks.count(row["rank"]) > 1) for row in ranked),
+        (_cells(row, target.figure, tied=ranks.count(row["rank"]) > 1) for row in ranked),
         left=(0, 1, 10),
     )
     direction = "Higher" if facts["higher_is_better"] else "Lower"
@@ -77,9 +81,9 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     error = "balanced error" if facts["metric"] == "balanced" else "error"
     if expected := [row for row in ranked if row["expected_error"] is not None]:
         where = "in the worst unseen environment" if by == "invariance" else "on new images"
-        output.say(f"expected error: a linear probe's {error} {where}, in percent, with its 95% interval.")
+        output.say(f"expected error: a linear probe's {error} {where}, with its 95% interval.")
         output.say("P(best): the chance that this error is the lowest of all.")
-    output.say(f"The {error} of always guessing the commonest class is {facts['baseline']:.1f}%.")
+    output.say(f"{target.definition} Its {error} is {target.show(facts['baseline'])}.")
     if len({row["n_rows"] for row in ranked}) > 1:
         output.say("Those with fewer images were dropped early. Compare figures on equal images only.")
     if len({row["n_rows"] for row in ranked}) > 1 and len({row["image_size"] for row in ranked}) > 1:
@@ -112,10 +116,11 @@ def _print_doubts(first: dict[str, Any], expected: list[dict[str, Any]], facts: 
         )
 
 
-def _cells(row: dict[str, Any], *, tied: bool) -> list[str]:
+def _cells(row: dict[str, Any], figure: Callable[[float], str], *, tied: bool) -> list[str]:
     expected = chance = output.MISSING
     if row["expected_error"] is not None:
-        expected = f"{row['expected_error']:.1f} ({row['expected_low']:.1f} to {row['expected_high']:.1f})"
+        error, low, high = (figure(row[f"expected_{name}"]) for name in ("error", "low", "high"))
+        expected = f"{error} ({low} to {high})"
         chance = ">99%" if row["p_best"] > 0.99 else "<1%" if row["p_best"] < 0.01 else f"{row['p_best']:.0%}"
     speed, size = row["images_per_second"], row["n_parameters"]
     return [

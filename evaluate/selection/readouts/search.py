@@ -3,30 +3,32 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ...classifier.facts import ClassifierFacts
-from ...classifier.head import Head
 from ...classifier.model import Classifier
 from ...classifier.predictions import Predictions
-from ...data.task import Task
 from ...errors import InputError, check_choice
-from ...features.featurised import Featurised
-from ...features.options import Options
-from ...features.runner import LoadedEncoder
+from ...features.options import Options, shows_options
+from ...features.runner import Outcomes
 from ...features.specs import Encoder
+from ...judge.rates import design_effect
+from ...learners.linear import Linear
+from ...learners.table import LEARNERS
+from ...numerics.devices import pick_device
 from ...outputs import File
-from ...probe.tuning import tune_probe
-from ...route import given_data, only, open_route
-from ..scores import check_pairs
-from .candidates import CRITERIA, Candidates
+from ...route import only, open_route
+from ..bootstrap import Score
+from ..race import Candidate, Race, entry_of
+from ..scores import Method, check_pairs
+from .candidates import SPEEDS, Readouts
 from .layout import Layout
 from .supernet import HEADS
 
+# Candidates are scored on this many rows, or on ten for each class if that is more.
+MOST_ROWS = 10_000
 # The candidate with the same features as a read-out of the zoo: how many of the last blocks, and the pool.
 _EQUIVALENTS = {
     "cls": (1, "cls"),
@@ -39,27 +41,24 @@ _EQUIVALENTS = {
 
 @dataclass(frozen=True, eq=False)
 class ReadoutSearch:
-    """The outcome of `search_readout`. Errors are in percent, on test images that chose nothing.
+    """The outcome of `search_readout`. Errors are on test images that chose nothing.
 
     Attributes:
         ranking: A row for each candidate, best first, indexed by rank: `blocks`, `pool`, `transform`, `head`,
             `dim`, the score, and whether it is the `default`.
-        facts: The winner's `choice`, what it was ranked `by`, and its provenance.
         default: The read-out that the winner is compared with, under a linear probe.
         risk: The winner's error.
         default_risk: The default's error, from the same labels.
         gain_se: The standard error of `gain`, over the test images.
-        classifier: The winner.
+        classifier: The winner. Its `facts` have its `choice`, and what it was ranked `by`.
         predictions: What it says of each test image.
     """
 
     ranking: pd.DataFrame = field(repr=False)
-    facts: ClassifierFacts = field(repr=False)
     default: str
     risk: float
     default_risk: float
     gain_se: float
-    n_test: int
     classifier: Classifier = field(repr=False)
     predictions: Predictions = field(repr=False)
 
@@ -69,18 +68,18 @@ class ReadoutSearch:
         return self.default_risk - self.risk
 
     def save(self, path: File) -> None:
-        """Write the winner to a `.safetensors` file, for `load_classifier` or `load_winner`."""
+        """Write the winner to a `.safetensors` file, for `load_classifier`."""
         self.classifier.save(path)
 
 
+@shows_options
 def search_readout(
     encoder: str,
-    train: Any = None,
+    data: Any,
     test: Any = None,
     *,
-    data: Any = None,
     shots: int | str | None = None,
-    by: str = "evidence",
+    by: str = "auto",
     linear: bool = False,
     image_size: int | None = None,
     seed: int = 0,
@@ -92,12 +91,12 @@ def search_readout(
 
     Args:
         encoder: A name, with `:readout` to compare with another read-out than its own, and `@size`.
-        train: Labelled images, as `decompose` takes them.
-        test: Test images, where `train` has none; else a fifth is held out, as in `decompose`.
-        data: Another name for `train`.
+        data: Labelled images, as `decompose` takes them.
+        test: Test images, where `data` has none; else a fifth is held out, as in `decompose`.
         shots: Use only this many labels of each class, or a share such as `"1%"`, for all of the search.
-        by: `evidence`, which ranks read-outs under a linear head, or a search by training speed, which also
-            tries a nonlinear one: `fairnas`, `multipaths`, `randnas` or `darts`.
+        by: `evidence` or the held-out `loss`, which rank read-outs under a linear head; or a search by
+            training speed, which also tries a nonlinear one: `fairnas`, `multipaths`, `randnas` or `darts`.
+            `auto` is the evidence, unless the images of a group would mislead it.
         linear: Leave out the nonlinear head, so that no feature of the winner is fitted to labels.
         image_size: The side of the input in pixels.
         seed: Seed of the split, of the shots and of training.
@@ -112,54 +111,83 @@ def search_readout(
         >>> search = evaluate.search_readout("sup_rn18_a1@64", "photos/")
         >>> search.save("winner.safetensors")
     """
-    check_choice("criterion", by, CRITERIA)
+    check_choice("criterion", by, ("auto", "evidence", "loss", *SPEEDS))
     if not isinstance(encoder, str) or encoder.lower().endswith(".safetensors"):
         raise InputError("A search takes an encoder's name. For your own module, declare a SearchSpace.")
     route = open_route(
-        encoder, given_data(train, data), test,
+        encoder, data, test,
         image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
     asked, task = only(route.encoders), route.task.with_budget(shots)
     asked.check_readout()
     check_pairs(task.labels)
     # The candidates are cut from the read-out that holds every block, where the network has one.
-    default = replace(asked, readout=None) if asked.readout == "blocks" else asked
-    source = replace(asked, readout="blocks") if "blocks" in asked.readouts() else asked
-    work = partial(_search, source, by, HEADS[:1] if linear or by == "evidence" else HEADS, shots is None)
-    found = replace(route, encoders=[default], task=task).run(work, extracts=False).settle()[default.name]
-    facts = replace(found.facts, fitted_on=route.task.fingerprint)  # Of all the images, not of the shots.
-    return replace(found, facts=facts, classifier=replace(found.classifier, facts=facts))
-
-
-def _search(
-    source: Encoder, by: str, heads: Sequence[str], has_all_labels: bool, loaded: LoadedEncoder, task: Task
-) -> ReadoutSearch:
-    device = loaded.extractor.device
-    output, plain = (Featurised.extract(each, task) for each in (loaded.beside(source), loaded))
-    layout = _layout(loaded, output)
-    candidates = Candidates(output.train, task.labels, layout, heads=heads, seed=task.seed, device=device)
-    ranking, own = candidates.ranking(by), str(plain.origin.readout)
-    ranking["default"] = _is_default(ranking, layout, own)
-    choice = {edge: str(ranking[edge].iloc[0]) for edge in candidates.choices[0]}
-
-    # Probes are tuned as `decompose` tunes them, which with a budget of labels sets none of them aside.
-    n_test = len(task.test) if has_all_labels else 0
-    winner = Classifier.of(output, candidates.fit(choice, n_test), choice=choice, by=by)
-    probe = tune_probe(plain.train, task.labels, n_test=n_test, seed=task.seed, device=str(device)).probe
-    if not probe.converged:
-        warnings.warn("The default's probe did not converge, so its error may be too high.", stacklevel=2)
-    ours, theirs = winner.head.test(output), Head(probe).test(plain)
-    spread = float(np.std(100.0 * theirs.wrong - 100.0 * ours.wrong) / np.sqrt(max(len(ours) - 1, 1)))
-    return ReadoutSearch(
-        ranking, winner.facts, own, ours.error, theirs.error, spread, len(ours), winner, ours
+    default = (
+        replace(asked, name=f"{asked.name} as published", readout=None)
+        if asked.readout == "blocks"
+        else asked
     )
+    has_blocks = "blocks" in asked.readouts()
+    source = asked.variant(readout="blocks") if has_blocks else asked
+    race = Race(replace(route, task=task), keeps_features=True)
+    # One token of one block tells how wide the blocks are.
+    token = asked.variant(readout="cls") if has_blocks else asked
+    output, plain, narrowest = race.featurise(source, default, token)
+    probe, own = Linear(seed=seed, device=options.get("device", "auto")), str(plain.origin.readout)
+    layout = Layout.of_output(own, output.train.shape[1])
+    if has_blocks:
+        width = narrowest.train.shape[1]
+        layout = Layout.of_blocks(output.train.shape[1] // (2 * width), width)
+    by = by if by in SPEEDS else Method(by).settled(task.labels, "loss").by
+    readouts, ranking = _ranked(
+        race, source, layout, by, HEADS if by in SPEEDS and not linear else HEADS[:1], probe
+    )
+    ranking["default"] = _is_default(ranking, layout, own)
+    choice = {edge: str(ranking[edge].iloc[0]) for edge in readouts.choices[0]}
+
+    transform, learner = readouts.transform(choice), LEARNERS[choice["head"]](seed=seed, device=probe.device)
+    trained = learner.fit(transform.features(output.train), task.labels)
+    trained = replace(trained, head=replace(trained.head, transform=transform))
+    # The fingerprint is that of all the images, and not of the shots.
+    winner = Classifier.of(replace(output, fingerprint=route.task.fingerprint), trained, choice=choice, by=by)
+    rival = Classifier.of(plain, probe.fit(plain.train, task.labels))
+    if not rival.head.settings["converged"]:
+        warnings.warn("The default's probe did not converge, so its error may be too high.", stacklevel=2)
+    ours, theirs = winner.test(output), rival.test(plain)
+    gains = theirs.errors - ours.errors
+    spread = float(np.sqrt(gains.var() * design_effect(gains, task.test_labels) / max(len(gains) - 1, 1)))
+    return ReadoutSearch(ranking, own, ours.error, theirs.error, spread, winner, ours)
 
 
-def _layout(loaded: LoadedEncoder, output: Featurised) -> Layout:
-    if (readout := str(output.origin.readout)) != "blocks":
-        return Layout.of_output(readout, output.train.shape[1])
-    depth = len(loaded.extractor.network.module.network.blocks)
-    return Layout.of_blocks(depth, output.train.shape[1] // (2 * depth))
+def _ranked(
+    race: Race, source: Encoder, layout: Layout, by: str, heads: Sequence[str], probe: Linear
+) -> tuple[Readouts, pd.DataFrame]:
+    """The space, and a row for each of its candidates, best first and indexed by rank."""
+    rows = max(MOST_ROWS, 10 * len(race.route.task.labels.target.names))
+    X, labels = race.features([source], rows)[source], race.sample(rows).labels
+    readouts = Readouts(X, labels, layout, heads=heads, seed=probe.seed, device=pick_device(probe.device))
+    candidates = [
+        Candidate(str(at), source, readouts.transform(each)) for at, each in enumerate(readouts.choices)
+    ]
+    if by in SPEEDS:
+        # The supernet trains all candidates at once, and does not say what each row adds to a score.
+        scores = zip(candidates, readouts.scores(by), strict=True)
+        entries = {
+            c.name: entry_of(Score(value, np.zeros(len(X))), labels, probe.seed) for c, value in scores
+        }
+        column, places = (
+            "share" if by == "darts" else "tse",
+            race.enter(entries, higher_is_better=by == "darts"),
+        )
+    else:
+        column, places = by, race.run(candidates, Method(by, learner=probe), rows)
+    Outcomes(dict(places), race.failures).settle()
+    table = pd.DataFrame(
+        readouts.choices[int(name)]
+        | {"dim": readouts.transform(readouts.choices[int(name)]).dim, column: race.entries[name].score.value}
+        for name in places
+    )
+    return readouts, table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
 
 
 def _is_default(ranking: pd.DataFrame, layout: Layout, readout: str) -> pd.Series:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from torch import Tensor, nn
 
-from ...classifier.head import hidden_width
-from ...classifier.transform import Transform
-from ...speed.space import Edge, SearchSpace
+from ...learners.mlp import hidden_width
+from ...learners.transform import Transform
+from ..training_speed.space import Edge, SearchSpace
 from .layout import Layout, Part
 
 HEADS = ("linear", "mlp")

@@ -1,0 +1,24 @@
+"""Where the images' files are, for the manifests that `audit` and `suggest` write."""
+
+import os
+from pathlib import Path
+
+from ..data.images import ImageSet
+
+DEFAULT_ENCODER = "dinov2_vits14"
+
+
+def locations(images: ImageSet, folder: Path | None = None) -> list[str]:
+    """Each image's file, from `folder` or in full. An image that is no file on disk keeps its name."""
+    files, start = images.source.files, folder and folder.resolve()
+
+    def location(row: int) -> str:
+        if not (files and isinstance(file := files[row], str | Path)):
+            return images.source.ids[row]
+        if start is None or start.drive != Path(file).absolute().drive:
+            return str(Path(file).absolute())
+        # Links are resolved on both sides, since `..` out of a linked folder leads elsewhere.
+        path = Path(os.path.relpath(Path(file).parent.resolve(), start), Path(file).name).as_posix()
+        return path if path[0].isalnum() or path[0] == "." else f"./{path}"  # Never a spreadsheet's formula.
+
+    return [location(row) for row in images.rows.tolist()]

@@ -1,0 +1,127 @@
+"""What `fit` returns."""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from .classifier.model import Classifier
+from .classifier.predictions import Predictions
+from .judge.rates import Interval, count
+from .risk.result import Decomposition
+
+FORMAT = 1
+# Each figure in the table of what was tried, with its heading and its format.
+FIGURES = {
+    "evidence": ("evidence", ".3f"),
+    "loss": ("held-out loss", ".3f"),
+    "rate": ("rate", "g"),
+    "tse": ("TSE", ".3f"),
+    "held_out_error": ("held-out error", ".1f"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FittedClassifier(Classifier):
+    """A `Classifier`, with what `fit` learnt while making it. The saved file holds only the classifier.
+
+    Attributes:
+        predictions: What it says of each test image.
+        decomposition: That of the best frozen candidate: this classifier, unless it is fine-tuned.
+        tried: A row for each `candidate` at each `stage`, with its `evidence` (higher is better), held-out
+            `loss`, learning `rate`, `tse` and `held_out_error` (lower is better) where these were measured,
+            and any `note`.
+        seconds: The time that `fit` took, without loading or downloading each encoder the first time.
+
+    >>> classifier = fit(None, "photos/")
+    >>> classifier.error, classifier.diagnosis, classifier.tried
+    """
+
+    predictions: Predictions
+    decomposition: Decomposition
+    tried: pd.DataFrame
+    seconds: float
+
+    @property
+    def error(self) -> float:
+        """The test error, under the metric that `fit` was given."""
+        return self.predictions.score(self.target.metric)
+
+    @property
+    def interval(self) -> Interval:
+        """The 95% interval of the `error`."""
+        return count(self.predictions.errors, self.predictions.tested(self.target.metric)).interval
+
+    @property
+    def diagnosis(self) -> str:
+        """Why it errs and what to do next, in a few sentences."""
+        frozen = self.decomposition
+        if not self.facts.finetuning:
+            return frozen.diagnosis
+        # A network that was trained on the labels makes its own training images look easy.
+        return (
+            f"Held-out training images preferred fine-tuning to the best frozen candidate, {frozen.encoder}, "
+            f"whose test error is {self.target.show(frozen.risk)}. Only a frozen encoder's error can be "
+            "split "
+            f"into components. For that one, {self.target.show(frozen.floor, 0)} would remain with unlimited "
+            "labels."
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, as `riskzoo fit --json` prints them."""
+        return {
+            "encoder": self.encoder and self.encoder.name,
+            "error": self.error,
+            "interval": self.interval,
+            "label_type": self.target.kind,
+            "metric": self.target.metric,
+            "figures": self.predictions.figures,
+            "baseline": self.decomposition.baseline,
+            "n_train": self.facts.n_train,
+            "n_test": len(self.predictions),
+            "seconds": self.seconds,
+            "diagnosis": self.diagnosis,
+            "mistakes": self.predictions.mistakes(),
+            "tried": self.tried.astype(object).where(self.tried.notna(), None).to_dict("records"),
+            "facts": asdict(self.facts),
+            "decomposition": self.decomposition.to_dict(),
+            "format_version": FORMAT,
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(self._sentences())
+
+    def _repr_html_(self) -> str:
+        paragraphs = "".join(f"<p>{html.escape(sentence)}</p>" for sentence in self._sentences())
+        return paragraphs + str(tried_as_text(self.tried).to_html(index=False))
+
+    def _sentences(self) -> list[str]:
+        target, (low, high), guessing = self.target, self.interval, self.decomposition.baseline
+        assert guessing is not None
+        metric = "Balanced test" if target.metric == "balanced" else "Test"
+        error = (
+            f"{metric} error: {target.show(self.error, 2)} on {len(self.predictions):,} images (95% interval "
+            f"{target.figure(low)} to {target.figure(high)}). The error of guessing is "
+            f"{target.show(guessing)}."
+        )
+        explained = (
+            [] if target.is_exclusive else [f"{target.definition} {target.sum_up(self.predictions.figures)}"]
+        )
+        return [super().__str__(), error, *explained, self.diagnosis]
+
+
+def tried_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:
+    """`FittedClassifier.tried`, from rows that each have some of its cells."""
+    table = pd.DataFrame(list(rows), columns=["candidate", "stage", *FIGURES, "note"])
+    return table.astype(dict.fromkeys(FIGURES, float) | {"note": object})
+
+
+def tried_as_text(tried: pd.DataFrame) -> pd.DataFrame:
+    """The table with its figures rounded, and without its empty columns."""
+    columns = {}
+    for name, cells in tried.dropna(axis="columns", how="all").items():
+        heading, spec = FIGURES.get(str(name), (name, ""))
+        columns[heading] = ["" if pd.isna(cell) else format(cell, spec) for cell in cells]
+    return pd.DataFrame(columns)

@@ -1,0 +1,62 @@
+"""The Learner: how a head is trained, what it reads, and what that costs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from torch import nn
+
+from ..data.labels import FOLDS, Labels
+from ..features.specs import Weights
+from ..judge.held_out import HeldOut, out_of_fold
+from ..numerics.arrays import Indices
+from .head import Head
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A head, the pass that judged its learner, and the encoder's `weights` if those were trained too."""
+
+    head: Head
+    held_out: HeldOut | None = None
+    weights: Weights | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Learner(ABC):
+    """One way to train a head. Its `inputs` have a row for each label, and hold what it `reads`."""
+
+    seed: int = 0
+    device: str = "auto"
+
+    kind: ClassVar[str]
+    reads: ClassVar[str] = "features"
+    # A learner that is dear to train is judged on fewer of the folds.
+    most_folds: ClassVar[int] = FOLDS
+
+    @abstractmethod
+    def train(self, inputs: Any, labels: Labels, rows: Indices) -> Trained:
+        """The head from these rows alone."""
+
+    @abstractmethod
+    def seconds(self, rows: int) -> float:
+        """A generous guess at the time that `fit` takes on so many rows."""
+
+    @staticmethod
+    def body(settings: Mapping[str, Any]) -> nn.Module | None:
+        """The untrained layers before the last, which a stored head's weights fill."""
+        return None
+
+    def judge(self, inputs: Any, labels: Labels) -> HeldOut | None:
+        """The out-of-fold pass; None if no row can be held out."""
+        if not (folds := labels.folds(self.seed)[: self.most_folds]):
+            return None
+        return out_of_fold(
+            labels, folds, lambda kept, held: self.train(inputs, labels, kept).head.outputs(inputs[held])
+        )
+
+    def fit(self, inputs: Any, labels: Labels, held_out: HeldOut | None = None) -> Trained:
+        """The head from all rows, with the pass that judges it. That pass may be at hand."""
+        trained = self.train(inputs, labels, labels.rows)
+        return Trained(trained.head, held_out or self.judge(inputs, labels), trained.weights)

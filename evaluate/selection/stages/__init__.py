@@ -1,0 +1,1 @@
+"""The stages of the race that `fit` runs against the clock."""

@@ -1,0 +1,188 @@
+"""The stage of fine-tuning: pilots choose what to train, and a trial must beat the frozen winner."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+
+from ...classifier.model import Classifier
+from ...classifier.predictions import Predictions
+from ...features.named import ZooNetwork
+from ...judge.held_out import HeldOut, rest
+from ...learners.base import Trained
+from ...learners.checkpoints import Checkpoints, checkpoints
+from ...learners.finetune import BATCH, PASSES, DivergedError, Finetune, OutOfTimeError
+from ...learners.pictures import Pictures
+from ...numerics.devices import pick_precision
+from ..training_speed.runs import tse
+from .backbones import Backbone, is_open
+from .timed_race import TimedRace
+
+FEWEST_STEPS = 200
+EPOCHS = 10
+_NETWORKS = 3
+_FEWEST_HELD_OUT = 20
+_PILOT_SHARE = 0.1
+# A trial is planned to take this share of the time, on a machine that does so many operations a second.
+# Plans rest on these round figures and not on the clock, so that the same seed gives the same classifier.
+_TRIAL_SHARE = 0.1
+_CPU_THREAD_SPEED, _MOST_THREADS, _GPU_SPEED = 5e10, 16, 2e12
+# Batch normalisation makes a network bear far larger steps.
+_RATES, _NORMALISED_RATES = (1e-5, 3e-5), (3e-4, 3e-3)
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    """One way to fine-tune, with its images and the seconds that testing its result will take."""
+
+    learner: Finetune
+    pictures: Pictures
+    testing_seconds: float
+
+    @property
+    def name(self) -> str:
+        return self.learner.network.encoder.name
+
+
+def try_finetuning(
+    race: TimedRace, backbones: Sequence[Backbone], frozen_name: str, frozen: HeldOut
+) -> tuple[Classifier, Predictions] | None:
+    """A fine-tuned classifier and its test predictions, if held-out images prefer it to the frozen winner."""
+    task, rival = race.route.task, frozen.first(Finetune.most_folds)
+    backbones = [each for each in backbones if is_open(each.encoders[0])][:_NETWORKS]
+    found, obstacle = None, None
+    if not backbones:
+        obstacle = "only an encoder given by name is fine-tuned"
+    elif len(rival.rows) < _FEWEST_HELD_OUT:
+        obstacle = f"fewer than {_FEWEST_HELD_OUT} images can be held out to judge it"
+    else:
+        race.record(frozen_name, "held out", held_out_error=rival.error)
+        obstacle = "the frozen encoder gets every held-out image right" if rival.error == 0 else None
+    if obstacle is None:
+        with checkpoints(task, wanted=race.route.options.get("cache", True)) as kept:
+            try:
+                found = _contest(
+                    race, _planned(race, backbones, len(task.train) - len(rival.rows), kept), rival
+                )
+            except OutOfTimeError:
+                obstacle = "the time ran out"
+        race.report_failures("pilot")
+    if obstacle:
+        race.record("fine-tuning", "held out", note=obstacle)
+    return found
+
+
+def _planned(race: TimedRace, backbones: Sequence[Backbone], rows: int, kept: Checkpoints) -> list[_Run]:
+    """Two runs of each backbone, at the largest size that a trial on so many rows can afford.
+
+    Where even full size leaves time over, the trial grows from `FEWEST_STEPS` towards `EPOCHS`. A backbone is
+    left out if its pilots would leave no time for the trial.
+    """
+    speed = _GPU_SPEED
+    if race.device.type == "cpu":
+        speed = _CPU_THREAD_SPEED * min(torch.get_num_threads(), _MOST_THREADS) * (1 + _is_half(race))
+    allowed = speed * _TRIAL_SHARE * race.clock.allowed / (FEWEST_STEPS * BATCH * PASSES)
+    room = [allowed / max(each.operations, 1) for each in backbones]
+    steps = max(FEWEST_STEPS, min(int(FEWEST_STEPS * min(room)), EPOCHS * (rows // BATCH)))
+    chosen: list[_Run] = []
+    for backbone, share in zip(backbones, room, strict=True):
+        runs = [*chosen, *_runs(race, backbone, backbone.scaled(math.sqrt(share)), steps, kept)]
+        pilots = sum(replace(run.learner, steps=round(_PILOT_SHARE * steps)).seconds(rows) for run in runs)
+        if pilots + max(run.learner.seconds(rows) + run.testing_seconds for run in runs) <= race.clock.left:
+            chosen = runs
+        else:
+            race.record(runs[-1].name, "pilot", note="no time")
+    return chosen
+
+
+def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kept: Checkpoints) -> list[_Run]:
+    task, network = race.route.task, ZooNetwork(backbone.at(side)[0])
+    pictures, testing = Pictures(network, task.train), backbone.seconds(side) * len(task.test)
+    is_normalised = any(isinstance(each, torch.nn.BatchNorm2d) for each in network.module.modules())
+    learners = (
+        Finetune(
+            network=network, rate=rate, steps=steps, half=_is_half(race), seed=task.seed,
+            device=str(race.device),
+            forward_seconds=backbone.forward * backbone.area(side), decoding_seconds=backbone.decoding,
+            checkpoints=kept, is_late=lambda: race.clock.left < testing,
+            shown=race.route.options.get("progress", True),
+        )
+        for rate in (_NORMALISED_RATES if is_normalised else _RATES)
+    )  # fmt: skip
+    return [_Run(learner, pictures, testing) for learner in learners]
+
+
+def _contest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> tuple[Classifier, Predictions] | None:
+    labels = race.route.task.labels
+    if (run := _fastest(race, runs, rival)) is None:
+        return None
+    name, rate = f"{run.name}, fine-tuned", run.learner.rate
+    try:
+        held_out = run.learner.judge(run.pictures, labels)
+    except DivergedError:
+        race.record(name, "held out", rate=rate, note="diverged")
+        return None
+    assert held_out is not None
+    # On a few hundred images, either figure alone is too often lower by chance.
+    fewer_errors, lower_loss = held_out.error < rival.error, held_out.loss < rival.loss
+    note = "fewer errors, but a higher loss" if fewer_errors and not lower_loss else None
+    race.record(name, "held out", rate=rate, held_out_error=held_out.error, note=note)
+    if not (fewer_errors and lower_loss):
+        return None
+    trained, rows = _on_all_rows(race, run), len(labels)
+    if trained is None:
+        kept = rest(labels, rival.rows)
+        trained, rows = replace(run.learner, is_late=bool).train(run.pictures, labels, kept), len(kept)
+    trained = replace(trained, held_out=held_out)
+    encoder = replace(run.learner.network.encoder, name=name, weights=trained.weights)
+    [features] = race.for_testing(encoder)
+    classifier = Classifier.of(
+        features, trained, finetuning=dict(trained.head.settings), by="speed", n_train=rows
+    )
+    return classifier, classifier.test(features)
+
+
+def _fastest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> _Run | None:
+    """The run whose training loss is lowest over the first tenth of its steps (Ru et al. 2021)."""
+    labels, speeds = race.route.task.labels, dict[_Run, float]()
+    for run in runs:
+        try:
+            steps = round(_PILOT_SHARE * run.learner.steps)
+            speed = tse([run.learner.early_losses(run.pictures, labels, rest(labels, rival.rows), steps)])
+        except OutOfTimeError:
+            raise
+        except Exception as error:  # Such as a lack of memory. The frozen classifier is still to be had.
+            race.fail(f"Fine-tuning {run.name}", error)
+            continue
+        race.record(
+            run.name, "pilot", rate=run.learner.rate, tse=speed, note=None if speed < math.inf else "diverged"
+        )
+        speeds |= {run: speed} if speed < math.inf else {}
+    return min(speeds, key=speeds.__getitem__, default=None)
+
+
+def _on_all_rows(race: TimedRace, run: _Run) -> Trained | None:
+    """The trial again with the held-out images too, and longer if there is time. None if it cannot finish."""
+    labels, trial = race.route.task.labels, run.learner
+    longest = max(2, EPOCHS * len(labels) // BATCH // trial.steps)
+    note = "no time"
+    for learner in (replace(trial, steps=trial.steps * times) for times in range(longest, 0, -1)):
+        if learner.seconds(len(labels)) + run.testing_seconds <= race.clock.left:
+            try:
+                return learner.train(run.pictures, labels, labels.rows)
+            except DivergedError:
+                note = "diverged"
+            except OutOfTimeError:
+                pass
+            break
+    race.record(run.name, "all images", rate=trial.rate, note=f"{note}; the trial's network is kept")
+    return None
+
+
+def _is_half(race: TimedRace) -> bool:
+    """Training takes bfloat16 or float32. Float16 would need its gradients scaled."""
+    precision = pick_precision(race.route.options.get("precision", "auto"), race.device)
+    if race.device.type == "cuda" and precision == "fp16":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return precision == "bf16"
