@@ -15,9 +15,10 @@ from .environments import encode_environments
 from .splits import Budget, draw_balanced, fold_numbers, set_aside, stratified_order
 
 FOLDS = 5
-# Folds are held out until they have the first number of rows together, and none has more than the second.
-_ENOUGH_HELD_OUT, _MOST_HELD_OUT = 4_000, 50_000
-_MOST_HELD_OUT_OUTPUTS = 1 << 26
+# So many held-out rows tell an error well.
+ENOUGH_HELD_OUT = 4_000
+# No fold has more rows than this, or more outputs.
+_MOST_HELD_OUT, _MOST_HELD_OUT_OUTPUTS = 50_000, 1 << 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,11 +156,11 @@ class Labels:
             return InputError(f"No group can be {purpose} without emptying a class. Add groups.")
         return InputError(f"Every class has a single example, so none can be {purpose}. Add examples.")
 
-    def folds(self, seed: int, count: int = FOLDS) -> list[Indices]:
+    def folds(self, seed: int, count: int = FOLDS, enough: int = ENOUGH_HELD_OUT) -> list[Indices]:
         """The rows that each fold holds out, with the strata and environments spread evenly.
 
-        Groups stay whole, and one that has all of a class is never held out. Of many rows, only the first
-        folds are returned, since those already tell the error well. There are none if no row can be spared.
+        Groups stay whole, and one that has all of a class is never held out. The folds end once they
+        hold `enough` rows. There are none if no row can be spared.
         """
         strata = self.strata
         if self.target.is_exclusive:
@@ -174,7 +175,7 @@ class Labels:
                 held &= ~np.isin(self.units, self.units[~np.isin(self.strata, self.strata[~held])])
             if held.sum() > most:
                 held &= np.isin(self.units, _some_units(self.units[held], most, seed))
-            if 0 < held.sum() < len(self) and sum(map(len, folds)) < _ENOUGH_HELD_OUT:
+            if 0 < held.sum() < len(self) and sum(map(len, folds)) < enough:
                 folds.append(np.flatnonzero(held))
         return folds
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.labels import Labels
+from ..data.labels import ENOUGH_HELD_OUT, Labels
 from ..judge.held_out import Descent, HeldOut, fold_weights
 from ..numerics.arrays import Array, Indices
 from .axes import Axes
@@ -44,12 +44,13 @@ class Fitted:
         return labels.errors(np.concatenate([target.answers(part[0]) for part in parts]))
 
 
-def tune(rows: Rows, labels: Sequence[Labels], seed: int) -> Fitted:
+def tune(rows: Rows, labels: Sequence[Labels], seed: int, enough: int = ENOUGH_HELD_OUT) -> Fitted:
     """Each problem's probe, at the penalty with the lowest held-out loss. No label outside a problem is used.
 
-    The final probe has the prior of the folds' probes, which is the same penalty times rows.
+    The final probe has the prior of the folds' probes, which is the same penalty times rows. Folds are
+    held out until they have `enough` rows.
     """
-    axes, folds = Axes.of(rows), [each.folds(seed) for each in labels]
+    axes, folds = Axes.of(rows), [each.folds(seed, enough=enough) for each in labels]
     l2, start = np.full(len(labels), UNTUNED_PENALTY), None
     if not (count := min(map(len, folds))):
         return replace(fit(axes, labels, l2), held_out=[None] * len(labels))

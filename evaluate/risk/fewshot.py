@@ -11,6 +11,8 @@ from ..probe.tuning import tune
 
 # Draws are solved together while the rows and weights of their folds stay within this many values.
 _BATCH_VALUES = 1 << 25
+# A draw's held-out rows only choose its penalty, which takes far fewer than telling an error does.
+_ENOUGH_TO_TUNE = 80
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def few_shot_error(
     together = max(1, _BATCH_VALUES // (FOLDS * (size + train.classes) * train.shape[2]))
     errors, penalties, converged = [], [], True
     for some in np.array_split(index, -(-draws // together) if labels.target.is_exclusive else draws):
-        fitted = tune(train.take(some), [labels.take(rows) for rows in some], seed)
+        fitted = tune(train.take(some), [labels.take(rows) for rows in some], seed, _ENOUGH_TO_TUNE)
         errors += [tested.mean(fitted.errors(test, tested, problem)) for problem in range(len(some))]
         penalties += list(fitted.l2)
         converged &= fitted.converged

@@ -123,7 +123,7 @@ def measure(X: Array, labels: Labels, learner: Learner) -> Invariance:
     apart = environment_errors(X, labels, learner)
     # With as many folds as environments, these probes see about as many rows as those held apart do, and the
     # gap between the two reflects the shift alone.
-    mixed = _each_tuned(X, labels, labels.folds(learner.seed, min(len(apart), _MOST_FOLDS)), learner)
+    mixed = _each_tuned(X, labels, labels.folds(learner.seed, min(len(apart), _MOST_FOLDS), len(labels)), learner)
     errors, rows = np.array([each.error for each in apart]), np.array([len(each.rows) for each in apart])
     by_environment = errors, np.sqrt(errors * (100 - errors) / rows), rows
     named_errors, standard_errors, named_rows = (
