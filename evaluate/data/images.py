@@ -160,8 +160,16 @@ class Files(Encoded):
 class ImageSet:
     """Some rows of a source, with their labels, environments and groups if they have any.
 
-    A group, such as a patient, stays on one side of every split.
-    Subsets of one source share its cached features. `notes` tell the user how the data were read.
+    This is the table that every reader returns. Subsets of one source share its cached features.
+
+    Attributes:
+        labels: Each image's label as the data give it: text or a number. Where the format itself says that
+            an image has any number of tags, the text is a JSON list. The Target decides what labels mean.
+        groups: What the data say belongs together, such as the images of one patient.
+        label_column: The name of the table's column that holds the labels. It is empty if that column has
+            no name, and None if the labels come from no table.
+        columns: The table's other columns by name, as text.
+        notes: Sentences that tell the user how the data were read.
     """
 
     source: Source
@@ -169,6 +177,8 @@ class ImageSet:
     labels: Array | None
     environments: Array | None = None
     groups: Array | None = None
+    label_column: str | None = field(default=None, kw_only=True)
+    columns: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
@@ -184,10 +194,14 @@ class ImageSet:
 
     def take(self, positions: Indices) -> "ImageSet":
         """The subset at these positions."""
-        tags = (
+        labels, environments, groups = (
             None if tag is None else tag[positions] for tag in (self.labels, self.environments, self.groups)
         )
-        return ImageSet(self.source, self.rows[positions], *tags, notes=self.notes)
+        columns = {name: cells[positions] for name, cells in self.columns.items()}
+        rows = self.rows[positions]
+        return replace(
+            self, rows=rows, labels=labels, environments=environments, groups=groups, columns=columns
+        )
 
     def with_labels(self, labels: Sequence[str]) -> "ImageSet":
         """The same images with these labels. If only some are empty, those are left out with a warning."""

@@ -15,7 +15,8 @@ class DataOptions(TypedDict, total=False):
         name of a manifest's column (one called `group` needs no mention), or each training image's group.
     path_column: The column that names or holds the images. A column is given by its name, or by its number
         counted from 1.
-    label_column: The column of the classes. "folder" takes them from the images' folders.
+    label_column: The column of the labels. "folder" takes them from the images' folders.
+    label_type: "classes", "tags" (any number of them for an image) or "number". By default the labels decide.
     split_column: The column that says train, test or val. "folder" takes that from the images' folders.
     image_folder: The folder or archive that holds the images that a label file names.
     drop_labels: Classes whose images are left out, such as "Not sure".
@@ -28,6 +29,7 @@ class DataOptions(TypedDict, total=False):
     groups: Any
     path_column: str | int | None
     label_column: str | int | None
+    label_type: str | None
     split_column: str | int | None
     image_folder: str | PathLike[str] | None
     drop_labels: str | int | Sequence[str | int] | None
