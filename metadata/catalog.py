@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import documents
+from ..zoo.errors import closest
+from ..zoo.reader import dump
 from .choices import UNKNOWN, Design, Name
-from .errors import MetadataError, closest
-from .schema import assemble, build, check_fields
+from .errors import MetadataError
+from .schema import PACKAGE, READER, SCHEMA
 
-ENCODERS = documents.PACKAGE / "encoders"
+ENCODERS = PACKAGE / "encoders"
 
 Block = dict[str, Any]
 
@@ -92,32 +93,35 @@ def design_template(name: str, **known: object) -> str:
     Examples:
         >>> print(metadata.design_template("mine_rn50", objective="dino"))
     """
-    check_fields(Design, known, name)
+    READER.check_fields(Design, known, name)
     inherited = _backbones().get(str(known.get("backbone")), {})
     lines = [
         "# Write `unknown` for what the publisher did not report, and `null` for what does not apply.",
-        documents.dump({"schema": documents.SCHEMA}) + "encoders:",
+        dump({"schema": SCHEMA}) + "encoders:",
         f"  {name}:",
     ]
     for each in dataclasses.fields(Design):
         if each.metadata and (each.name in known or each.name not in inherited):
             blank = UNKNOWN if each.default is dataclasses.MISSING else each.default
-            first, _, rest = documents.dump({each.name: known.get(each.name, blank)}).partition("\n")
+            first, _, rest = dump({each.name: known.get(each.name, blank)}).partition("\n")
             lines.append(textwrap.indent(f"# {each.metadata['about']}\n{first}\n{rest}".rstrip(), "    "))
     return "\n".join(lines) + "\n"
 
 
 def _backbones() -> dict[str, Block]:
-    path = documents.PACKAGE / "backbones.yaml"
-    backbones = build(dict[str, Block], documents.read(path), f"{path}: ")
-    return {name: check_fields(Design, block, f"{path}: {name}") for name, block in backbones.items()}
+    path = PACKAGE / "backbones.yaml"
+    backbones = READER.build(dict[str, Block], READER.read(path), f"{path}: ")
+    return {name: READER.check_fields(Design, block, f"{path}: {name}") for name, block in backbones.items()}
 
 
 def _publisher(path: Path) -> _Publisher:
-    text = build(_Publisher, documents.read(path), f"{path}: ")
+    text = READER.build(_Publisher, READER.read(path), f"{path}: ")
     return _Publisher(
-        {name: check_fields(Design, block, f"{path}: {name}") for name, block in text.encoders.items()},
-        check_fields(Design, text.shared, f"{path}: shared"),
+        {
+            name: READER.check_fields(Design, block, f"{path}: {name}")
+            for name, block in text.encoders.items()
+        },
+        READER.check_fields(Design, text.shared, f"{path}: shared"),
     )
 
 
@@ -133,6 +137,6 @@ def _design(name: str, publisher: _Publisher, backbones: dict[str, Block], path:
         fields = original | fields
     fields = publisher.shared | fields
     fields = backbones.get(str(fields.get("backbone")), {}) | fields
-    record = assemble(Design, fields | {"name": name}, f"{path}: {name}")
+    record = READER.assemble(Design, fields | {"name": name}, f"{path}: {name}")
     object.__setattr__(record, "file", path)  # where it was found is no field that a record may set
     return record

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
+from ..zoo.reader import Count, matching
 from .licenses import License, allows_commercial_use
-from .schema import Amount, Count, Percent, between, matching
+from .schema import Amount, Percent, between
 
 UNKNOWN: Final = "unknown"
 

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from .schema import Rule
+from ..zoo.reader import Rule
 
 _COMMERCIAL = {
     "Apache-2.0": True,

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from . import documents
+from ..zoo.reader import Count, dump, matching
 from .errors import MetadataError
-from .schema import Amount, Count, Percent, build, matching
+from .schema import PACKAGE, READER, Amount, Percent
 
-RESULTS = documents.PACKAGE / "results"
+RESULTS = PACKAGE / "results"
 # Version 2 added the estimator, the metric and what they yield. Version 1 is the study's estimator.
 RESULT_SCHEMA = 2
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
@@ -103,7 +103,7 @@ class Result:
 
         A field with a default may be absent. A MetadataError names `where` and the field that is wrong.
         """
-        return build(cls, data, f"{where}: ")
+        return READER.build(cls, data, f"{where}: ")
 
 
 def budget_column(*, shots: int | None = None, fraction: float | None = None) -> str:
@@ -179,7 +179,7 @@ def dataset_folder(dataset: str, root: str | Path | None = None) -> Path:
             f"{dataset!r} cannot name a data set. Use up to 60 letters, digits and _ . + -, as in cifar-10."
         )
     folder = Path(RESULTS if root is None else root).expanduser() / dataset.lower()
-    if (real := folder.resolve()).is_relative_to(documents.PACKAGE) and real.parent != RESULTS:
+    if (real := folder.resolve()).is_relative_to(PACKAGE) and real.parent != RESULTS:
         raise MetadataError(f"{folder} is among riskzoo's own records. Name another root for results.")
     return folder
 
@@ -201,7 +201,7 @@ def write_result(result: Result, *, root: str | Path | None = None) -> Path:
     """
     path = _path(result.encoder, result.dataset, root)
     checked = _checked(_plain(dataclasses.asdict(result)), path)
-    text = documents.dump({"schema": RESULT_SCHEMA} | dataclasses.asdict(checked))
+    text = dump({"schema": RESULT_SCHEMA} | dataclasses.asdict(checked))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
@@ -273,7 +273,7 @@ def _path(encoder: str, dataset: str, root: str | Path | None) -> Path:
 
 
 def _read(path: Path) -> Result:
-    result = _checked(documents.read(path, RESULT_SCHEMA), path)
+    result = _checked(READER.read(path, RESULT_SCHEMA), path)
     if (expected := _path(result.encoder, result.dataset, path.parent.parent)) != path:
         raise MetadataError(f"{path}: holds {result.encoder} on {result.dataset}. Move it to {expected}.")
     return result

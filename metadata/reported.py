@@ -3,9 +3,8 @@
 import fnmatch
 from dataclasses import dataclass
 
-from . import documents
 from .catalog import designs
-from .schema import build
+from .schema import READER
 from .study import PUBLISHED
 
 
@@ -43,7 +42,7 @@ def reported_errors() -> dict[str, Reported]:
     path, records = PUBLISHED / "reported.yaml", designs()
     return {
         name: Reported(round(100 - float(records[name].top1 or "nan"), 3), report.source, report.protocol)
-        for report in build(_Reports, documents.read(path), f"{path}: ").reports
+        for report in READER.build(_Reports, READER.read(path), f"{path}: ").reports
         for pattern in report.encoders
         for name in fnmatch.filter(records, pattern)
     }

@@ -10,12 +10,11 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from . import documents
 from .catalog import designs
 from .choices import Design
-from .schema import build
+from .schema import PACKAGE, READER
 
-PUBLISHED = documents.PACKAGE / "published"
+PUBLISHED = PACKAGE / "published"
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def errata() -> Errata:
         >>> metadata.errata().corrections[0].reason
     """
     path = PUBLISHED / "errata.yaml"
-    return build(Errata, documents.read(path), f"{path}: ")
+    return READER.build(Errata, READER.read(path), f"{path}: ")
 
 
 def published_approx(name: str) -> float | None:

@@ -12,7 +12,8 @@ from typing import Any
 from . import checkpoint, documents, download, locate, networks, registry, store
 from .checks import check_features
 from .errors import ZooError
-from .schema import TIMM, Preprocess, Record, Source, parse
+from .reader import dump
+from .schema import TIMM, Preprocess, Record, Source
 
 _COMMENTS = {
     "family": "The method or publisher that `riskzoo list --family` finds it under.",
@@ -116,7 +117,7 @@ def _checkpoint(weights: Path | None, url: str | None) -> Path:
         return weights.expanduser()
     if url is None:
         raise ZooError("Give the checkpoint as --weights FILE, as --url ADDRESS, or both.")
-    return download.fetch([parse(Source, {"url": url}, "weights")], validate=checkpoint.read)
+    return download.fetch([documents.READER.build(Source, {"url": url}, "weights")], validate=checkpoint.read)
 
 
 def _only(prefixes: list[str], file: Path, architecture: str) -> str:
@@ -134,6 +135,6 @@ def _record_text(name: str, fields: dict[str, Any]) -> str:
     lines = []
     for field, value in fields.items():
         lines += [f"# {_COMMENTS[field]}\n"] if field in _COMMENTS else []
-        lines.append(documents.dump({field: value}, inline=field in ("preprocess", "prefixes")))
+        lines.append(dump({field: value}, inline=field in ("preprocess", "prefixes")))
     head = f"# docs/encoders.md explains each field.\nversion: {documents.VERSION}\nencoders:\n  {name}:\n"
     return head + textwrap.indent("".join(lines), "    ")

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import documents, evidence
 from .errors import ZooError, closest
-from .schema import TIMM, Record, parse
+from .schema import TIMM, Record
 from .spec import Spec
 
 TABLES = ("results_df", "metadata_df", "metadata_dict")
@@ -27,7 +27,7 @@ def _read_records(path: Path) -> Iterator[Record]:
         if like is not None and str(like) not in resolved:
             raise ZooError(f"{where}.like: {like!r} is not an entry above this one in the file.")
         resolved[spelling] = {**resolved.get(str(like), shared), **own, "spelling": spelling, "file": file}
-        yield parse(Record, resolved[spelling], where)
+        yield documents.READER.build(Record, resolved[spelling], where)
 
 
 @functools.cache

@@ -20,8 +20,10 @@ ALONE = """
 import json, sys
 absent = "riskzoo dill jax compressai clip open_clip transformers scipy sklearn typer matplotlib lazy_loader"
 sys.modules.update(dict.fromkeys(absent.split()))
-import torch
+sys.modules["yaml.cyaml"] = None  # As where PyYAML was built without libyaml.
+import torch, yaml
 
+assert not hasattr(yaml, "CSafeLoader")
 names = torch.hub.list(sys.argv[1], trust_repo=True)
 torch.hub.help(sys.argv[1], "dino_rn50", trust_repo=True)
 imported = sorted({"timm", "torchvision", "pandas", "huggingface_hub"} & sys.modules.keys())
@@ -90,7 +92,7 @@ def test_an_entry_is_the_librarys_model():
     assert (ours.training, repr(preprocess)) == (False, repr(expected))
 
 
-def test_listing_imports_no_library_and_loading_needs_no_extra_one(listed):
+def test_listing_imports_no_library_and_loading_needs_no_extra_one_not_even_libyaml(listed):
     done = subprocess.run([sys.executable, "-P", "-c", ALONE, REPO], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [len(listed), [], [1, 2048], 169]

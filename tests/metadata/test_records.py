@@ -56,7 +56,7 @@ def test_a_file_saved_on_windows(tmp_path, encoding, newline):
         ("epochs: 100", "epochs: true", "Mine_rn50.epochs: expected"),
         ("epochs: 100", "epochs: .inf", "Mine_rn50.epochs: expected"),
         ("epochs: 100", "epochs: 1,000", "found '1,000'"),
-        ("epochs: 100", "epochs: 100\n    epochs: 200", "duplicate key 'epochs'"),
+        ("epochs: 100", "epochs: 100\n    epochs: 200", "epochs: written twice"),
         ("epochs: 100", "epochs: [", "not valid YAML"),
         ("epochs: 100", "epochs: !!python/object/apply:os.getcwd []", "not valid YAML"),
         ("time_hours: unknown", "time_hours: 12:30", "found '12:30'"),

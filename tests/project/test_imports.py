@@ -14,6 +14,8 @@ LAYERS = (
     "choices", "errors", "outputs", "numerics", "data", "features", "probe", "evidence", "speed", "causal",
     "classifier", "route", "risk", "auditing", "selection", "analysis", "records", "cli",
 )  # fmt: skip
+# What `metadata` may take from `zoo`.
+SHARED = (["zoo", "reader"], ["zoo", "errors"])
 FOLDERS = ("zoo", "metadata", "evaluate")
 SOURCES = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py*") if file.suffix != ".pyc"]
 
@@ -42,7 +44,7 @@ def test_imports_are_relative_and_point_down_the_layers():
             if not level:
                 allowed = top not in (*FOLDERS, "riskzoo")
             elif here[0] != "evaluate":
-                allowed = there[0] == here[0]
+                allowed = there[0] == here[0] or (here[0] == "metadata" and there[:2] in SHARED)
             else:
                 allowed = there[0] != "evaluate" or height(there) <= height(here)
             wrong += [] if allowed else [f"{'/'.join(here)} imports {name}"]
