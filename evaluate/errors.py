@@ -17,7 +17,7 @@ class KeywordError(InputError, TypeError):
 
 
 # The errors whose message is meant for the user, with no traceback.
-MISTAKES = (InputError, MetadataError, ZooError, OSError)
+USER_ERRORS = (InputError, MetadataError, ZooError, OSError)
 
 
 class FailureWarning(UserWarning):
@@ -30,7 +30,7 @@ class FailureWarning(UserWarning):
 
 def reason(error: Exception) -> str:
     """An error's message, led by its type unless it is a mistake in the input."""
-    return str(error) if isinstance(error, MISTAKES) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, USER_ERRORS) else f"{type(error).__name__}: {error}"
 
 
 def listing(items: Iterable[object], most: int = 5) -> str:

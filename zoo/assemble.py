@@ -8,7 +8,7 @@ import torch
 
 from . import checkpoint, download, locate, networks
 from .checkpoint import State
-from .encoder import Encoder, Transformer
+from .encoder import EncoderModule, Transformer
 from .errors import ZooError
 from .registry import record
 from .schema import Record
@@ -16,7 +16,7 @@ from .schema import Record
 
 def assemble(
     entry: Record, readout: str, side: int, files: Sequence[Path], *, pretrained: bool, prefix: str | None
-) -> Encoder:
+) -> EncoderModule:
     """The model of `entry`, filled from `files`, else from its download, else at random."""
     # A wrong read-out or size is refused on the outline, before anything is downloaded.
     resized = networks.outline(entry.architecture)
@@ -44,7 +44,7 @@ def assemble(
     return model.eval()
 
 
-def _side_of(model: Encoder, given: dict[Path, State]) -> int | None:
+def _side_of(model: EncoderModule, given: dict[Path, State]) -> int | None:
     """The image size that a transformer's checkpoint was saved at, going by its position embeddings."""
     network = model.network
     if not (isinstance(model, Transformer) and hasattr(network, "set_input_size")):
@@ -59,7 +59,7 @@ def _side_of(model: Encoder, given: dict[Path, State]) -> int | None:
     return grids.pop() * network.patch_embed.patch_size[0] if len(grids) == 1 else None
 
 
-def _gather(entry: Record, model: Encoder, given: dict[Path, State], prefix: str | None) -> State:
+def _gather(entry: Record, model: EncoderModule, given: dict[Path, State], prefix: str | None) -> State:
     prefixes = entry.prefixes + (record(entry.base).prefixes if entry.base else ())
     state: State = {} if given else locate.published_state(checkpoint.read(_fetch(entry)), model, prefixes)
     for file, tensors in given.items():
@@ -83,7 +83,7 @@ def _shape(state: State, key: str) -> tuple[int, ...]:
     return tuple(state[key].shape) if key in state else ()
 
 
-def _fill(model: Encoder, state: State, complaint: str) -> None:
+def _fill(model: EncoderModule, state: State, complaint: str) -> None:
     """Replace every tensor of the model, or name those that cannot be."""
     filled, missing, misshapen = {}, [], []
     for key, blank in model.state_dict().items():
@@ -112,7 +112,7 @@ def _fill(model: Encoder, state: State, complaint: str) -> None:
     model.load_state_dict(filled, assign=True)
 
 
-def _try_size(model: Encoder, entry: Record, side: int) -> None:
+def _try_size(model: EncoderModule, entry: Record, side: int) -> None:
     try:
         with torch.no_grad():
             model(torch.zeros(1, 3, side, side, device=next(model.parameters()).device))

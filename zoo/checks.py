@@ -10,7 +10,7 @@ import torch
 from PIL import Image
 from tqdm import tqdm
 
-from . import checkpoint, evidence, networks, registry, store
+from . import checkpoint, networks, proof, registry, store
 from .download import download as download_source
 from .download import reach
 from .errors import ZooError
@@ -84,7 +84,7 @@ def _check_references(entry: Record) -> Iterator[str]:
     for position, source in enumerate(entry.weights):
         if not (source.url or source.repo):
             yield f"{entry.place}.weights[{position}].url: missing. Upload the file and write its address."
-    if entry.evidence == "real" and not any(source.sha256 for source in entry.weights):
+    if entry.proof == "real" and not any(source.sha256 for source in entry.weights):
         yield f"{entry.place}.evidence: `real` needs the `sha256` of the file that was loaded."
     if entry.base and entry.base.lower() not in registry.index():
         yield f"{entry.place}.base: no encoder named {entry.base!r}."
@@ -125,7 +125,7 @@ def _check_weights(entry: Record, found: Findings) -> None:
         except ZooError as error:
             failures.append(f"{entry.place}.weights[{position}]: {source}: {error}")
             continue
-        evidence.mark_real(entry)
+        proof.mark_real(entry)
         found.loaded[entry.name] = str(source), store.digest(path)
         return
     found.problems.extend(failures)

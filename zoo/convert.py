@@ -12,7 +12,7 @@ from .checkpoint import State
 
 Renames = Sequence[tuple[str, str]]
 
-# Wrappers that `DataParallel`, `torch.compile` and our own `Encoder` put before every key.
+# Wrappers that `DataParallel`, `torch.compile` and our own `EncoderModule` put before every key.
 _WRAPPERS = re.compile(r"^(module\.|_orig_mod\.|network\.)+")
 # Those that wrap single blocks. DINOv2 trains its blocks in numbered chunks.
 _INNER_WRAPPERS: Renames = (

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from .errors import ZooError
 
 
-class Encoder(nn.Module):
+class EncoderModule(nn.Module):
     """Maps normalised images (batch, 3, side, side) to features (batch, dim).
 
     Attributes:
@@ -51,7 +51,7 @@ class Encoder(nn.Module):
                 )
 
 
-class Transformer(Encoder):
+class Transformer(EncoderModule):
     """A vision transformer, read out from each block's class token c and patch mean a.
 
     Both are taken after the network's final norm, and a leaves out register tokens. Beside `readouts`,

@@ -14,7 +14,7 @@ from torch import Tensor
 from torchvision.transforms import Compose
 
 from .download import is_offline
-from .encoder import Encoder
+from .encoder import EncoderModule
 from .errors import ZooError, closest
 from .rgb import RGB
 from .spec import HF, OPEN_CLIP
@@ -26,14 +26,14 @@ Transform = Callable[[Image.Image], Tensor]
 
 def load_foreign(
     name: str, side: int | None, pixel_range: tuple[float, float] | None
-) -> tuple[Encoder, Compose]:
+) -> tuple[EncoderModule, Compose]:
     """The pretrained model in eval mode, and its publisher's preprocessing, at this size or at its own."""
     kind, _, address = name.partition("/")
     model, transform = (_from_transformers if f"{kind.lower()}/" == HF else _from_open_clip)(address, side)
     return model.eval(), Compose([RGB(pixel_range), transform])
 
 
-class TransformersEncoder(Encoder):
+class TransformersEncoder(EncoderModule):
     """A transformers model, read out as its own `pooled` vector, its first token, or its mean token.
 
     Without a trained pooler, `pooled` is the class token if the model has one, and else the mean.
@@ -89,7 +89,7 @@ class _Processing:
         return _Processing(self.processor, sizes)
 
 
-def _from_transformers(repo: str, side: int | None) -> tuple[Encoder, Transform]:
+def _from_transformers(repo: str, side: int | None) -> tuple[EncoderModule, Transform]:
     transformers = _extra("transformers", "hf")
     safely = {"trust_remote_code": False, "local_files_only": is_offline()}
     with _quiet(transformers.utils.logging):
@@ -124,7 +124,7 @@ def _from_transformers(repo: str, side: int | None) -> tuple[Encoder, Transform]
     return model, processing
 
 
-def _from_open_clip(address: str, side: int | None) -> tuple[Encoder, Transform]:
+def _from_open_clip(address: str, side: int | None) -> tuple[EncoderModule, Transform]:
     open_clip = _extra("open_clip", "open-clip")
     asked, _, tag = address.partition("/")
     models = {model.lower(): model for model in open_clip.list_models()}
@@ -145,7 +145,7 @@ def _from_open_clip(address: str, side: int | None) -> tuple[Encoder, Transform]
         raise ZooError(f"Cannot load {OPEN_CLIP}{address}: {' '.join(str(error).split())[:300]}") from None
     # Its one plain function converts to RGB, which is done already, and would print as a memory address.
     steps = [step for step in transform.transforms if not inspect.isfunction(step)]
-    return Encoder(model.visual, READOUTS[OPEN_CLIP]), Compose(steps)
+    return EncoderModule(model.visual, READOUTS[OPEN_CLIP]), Compose(steps)
 
 
 def _extra(module: str, extra: str) -> Any:

@@ -17,7 +17,7 @@ from .spec import Spec
 if TYPE_CHECKING:
     from torchvision.transforms import Compose
 
-    from .encoder import Encoder
+    from .encoder import EncoderModule
 
 MAX_IMAGE_SIZE = 4096
 
@@ -34,7 +34,7 @@ def load(
     image_size: int | None = None,
     pixel_range: tuple[float, float] | None = None,
     prefix: str | None = None,
-) -> tuple[Encoder, Compose]:
+) -> tuple[EncoderModule, Compose]:
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
     Args:

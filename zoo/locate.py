@@ -11,7 +11,7 @@ import torch
 
 from .checkpoint import State
 from .convert import translate
-from .encoder import Encoder
+from .encoder import EncoderModule
 from .errors import ZooError
 
 # The copy that each method evaluates, by a word in its prefix. The first word that is found decides.
@@ -42,7 +42,7 @@ class _Copy:
     is_whole: bool
 
     @classmethod
-    def under(cls, prefix: str, tensors: State, model: Encoder) -> "_Copy":
+    def under(cls, prefix: str, tensors: State, model: EncoderModule) -> "_Copy":
         wanted = {key.removeprefix("network."): key for key in model.state_dict()}
         found = translate(tensors, prefix, model.network)
         parts = {key.partition(".")[0] for key in wanted}.union(_OPTIONAL_PARTS).difference(_HEADS)
@@ -59,7 +59,7 @@ class _Copy:
         return all(torch.equal(self.state[key], other.state[key]) for key in self.state.keys() & other.state)
 
 
-def published_state(tensors: State, model: Encoder, prefixes: Sequence[str]) -> State:
+def published_state(tensors: State, model: EncoderModule, prefixes: Sequence[str]) -> State:
     """The model's tensors in a publisher's file, from the recorded prefix that supplies the most."""
     copy = _best(tensors, model, (*prefixes, ""))
     _check_depth(copy, model)
@@ -67,7 +67,7 @@ def published_state(tensors: State, model: Encoder, prefixes: Sequence[str]) -> 
 
 
 def own_state(
-    tensors: State, model: Encoder, prefixes: Sequence[str], prefix: str | None, file: Path
+    tensors: State, model: EncoderModule, prefixes: Sequence[str], prefix: str | None, file: Path
 ) -> State:
     """The model's tensors in a user's file: under `prefix`, under a recorded one, or wherever they are."""
     if prefix is not None:
@@ -97,22 +97,22 @@ def own_state(
     return chosen.state
 
 
-def find_prefixes(tensors: State, model: Encoder) -> list[str]:
+def find_prefixes(tensors: State, model: EncoderModule) -> list[str]:
     """The shortest prefix of each distinct copy of the network in a checkpoint of unknown layout."""
     return [copy.prefix for copy in _copies(tensors, model)]
 
 
-def _best(tensors: State, model: Encoder, prefixes: Sequence[str]) -> _Copy:
+def _best(tensors: State, model: EncoderModule, prefixes: Sequence[str]) -> _Copy:
     return max((_Copy.under(prefix, tensors, model) for prefix in prefixes), key=lambda copy: len(copy.state))
 
 
-def _candidates(tensors: State, model: Encoder) -> list[str]:
+def _candidates(tensors: State, model: EncoderModule) -> list[str]:
     counts = Counter(key[: dot.end()] for key in tensors for dot in re.finditer(r"^|\.", key))
     fewest = len([*model.parameters()]) / 2
     return sorted((prefix for prefix in counts if counts[prefix] >= fewest), key=len)
 
 
-def _copies(tensors: State, model: Encoder) -> list[_Copy]:
+def _copies(tensors: State, model: EncoderModule) -> list[_Copy]:
     """The distinct whole copies. One with tensors left over counts only if there is no other."""
     copies: list[_Copy] = []
     for copy in (_Copy.under(prefix, tensors, model) for prefix in _candidates(tensors, model)):
@@ -134,7 +134,7 @@ def _evaluated(copies: Sequence[_Copy], file: Path) -> tuple[_Copy, str]:
     )
 
 
-def _check_depth(copy: _Copy, model: Encoder) -> None:
+def _check_depth(copy: _Copy, model: EncoderModule) -> None:
     """A ResNet-101 holds every tensor of a ResNet-50, so only what is left over tells them apart."""
     ours, extra = (
         {match[0] for key in keys if (match := _BLOCK.match(key))}

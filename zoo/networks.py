@@ -1,4 +1,4 @@
-"""From an architecture's name to an untrained `Encoder`, and from one input size to another."""
+"""From an architecture's name to an untrained `EncoderModule`, and from one input size to another."""
 
 import functools
 import re
@@ -12,7 +12,7 @@ from timm.models import Beit, ConvNeXt, Eva, ResNet, VisionTransformer
 from torch import nn
 
 from .documents import table
-from .encoder import Clip, Encoder, Lossyless, Transformer
+from .encoder import Clip, EncoderModule, Lossyless, Transformer
 from .errors import ZooError, closest
 from .resnet import resnet50
 
@@ -35,7 +35,7 @@ def definition(architecture: str) -> dict[str, Any]:
     return {"timm": architecture, "antialias": True}
 
 
-def build(architecture: str, *, device: str = "cpu") -> Encoder:
+def build(architecture: str, *, device: str = "cpu") -> EncoderModule:
     """The architecture with seeded random weights. The caller's random state is left as it was."""
     facts = definition(architecture)
     _check_timm(facts.get("timm", ""))
@@ -61,7 +61,7 @@ def _check_timm(model: str) -> None:
         warnings.warn(f"The zoo is not tested on timm {timm.__version__}. {remedy}", stacklevel=1)
 
 
-def outline(architecture: str) -> Encoder:
+def outline(architecture: str) -> EncoderModule:
     """The architecture with shapes but no values, which takes neither time nor memory to build."""
     try:
         return build(architecture, device="meta")
@@ -79,7 +79,7 @@ def measure(architecture: str, readout: str, side: int) -> tuple[int, int]:
     return features.shape[1], sum(parameter.numel() for parameter in model.parameters())
 
 
-def _wrap(network: Any, facts: dict[str, Any]) -> Encoder:
+def _wrap(network: Any, facts: dict[str, Any]) -> EncoderModule:
     if "projection" in facts:
         return (Lossyless if facts.get("quantized") else Clip)(network, facts["projection"])
     if type(network) in (VisionTransformer, Beit, Eva) and network.global_pool in POOLING:
@@ -88,13 +88,13 @@ def _wrap(network: Any, facts: dict[str, Any]) -> Encoder:
         return model
     if isinstance(getattr(network, "head", None), AttentionPool2d):
         network.head.proj = nn.Identity()
-        return Encoder(network, ["attnpool"])
-    return Encoder(
+        return EncoderModule(network, ["attnpool"])
+    return EncoderModule(
         network, ["avgpool" if "builder" in facts or type(network) in (ResNet, ConvNeXt) else "pooled"]
     )
 
 
-def resize(model: Encoder, architecture: str, side: int) -> None:
+def resize(model: EncoderModule, architecture: str, side: int) -> None:
     """Make the model take images of `side` pixels, in place, or say why it cannot."""
     network = model.network
     if isinstance(model, Transformer):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import documents, evidence
+from . import documents, proof
 from .errors import ZooError, closest
 from .schema import TIMM, Record
 from .spec import Spec
@@ -50,7 +50,7 @@ def record(name: str, *, checked_here: bool = False) -> Record:
 
     Args:
         name: The encoder, in any case. Only a `timm/<model>` name imports a model library.
-        checked_here: Give the `evidence` as "real" if `riskzoo check --download` has passed on this machine.
+        checked_here: Give the `proof` as "real" if `riskzoo check --download` has passed on this machine.
 
     Returns:
         Its record.
@@ -69,9 +69,7 @@ def record(name: str, *, checked_here: bool = False) -> Record:
     if key not in index():
         raise ZooError(f"No encoder named {name!r}.{closest(key, index()) or ' See `riskzoo list`.'}")
     entry = index()[key]
-    return (
-        dataclasses.replace(entry, evidence="real") if checked_here and evidence.is_marked(entry) else entry
-    )
+    return dataclasses.replace(entry, proof="real") if checked_here and proof.is_marked(entry) else entry
 
 
 def names(

@@ -19,7 +19,7 @@ Name = Annotated[
 Commit = Annotated[str, matching(r"[0-9a-f]{40}", "a commit of 40 hex digits")]
 
 TIMM = "timm/"
-_EVIDENCE = {
+_PROOFS = {
     "real": "loaded from its real weights",
     "oracle": "matched to the oracle",
     "built": "built only",
@@ -84,7 +84,9 @@ class Record:
     base: str | None = None
     preprocess: Preprocess = Preprocess()
     augmentation: str = "crop-flip"
-    evidence: Literal["real", "oracle", "built"] = "built"
+    proof: Literal["real", "oracle", "built"] = dataclasses.field(
+        default="built", metadata={"key": "evidence"}
+    )
     note: str | None = None
     warning: str | None = None
     unavailable: str | None = None
@@ -119,7 +121,7 @@ class Record:
             "weights": "\n".join(map(str, self.weights))
             or ("none" if self.unavailable else "random, seeded"),
             "built on": self.base,
-            "evidence": _EVIDENCE[self.evidence],
+            "proof": _PROOFS[self.proof],
             "note": self.note,
             "warning": self.warning,
             "unavailable": self.unavailable and f"{self.unavailable} Pass weights=FILE.",

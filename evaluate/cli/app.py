@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 import typer
 
-from ..errors import MISTAKES, FailureWarning, reason
+from ..errors import USER_ERRORS, FailureWarning, reason
 from . import commands, options, output
 
 
@@ -54,13 +54,13 @@ def main(args: Sequence[str] | None = None) -> None:
         warnings.showwarning = show
         try:
             build()(_with_ray_address(sys.argv[1:] if args is None else args), prog_name="riskzoo")
-        except MISTAKES as error:
+        except USER_ERRORS as error:
             output.note(f"Error: {error}")
             sys.exit(2)
         except SystemExit:
             if not failures:
                 raise
-            sys.exit(2 if all(isinstance(error, MISTAKES) for error in failures) else 1)
+            sys.exit(2 if all(isinstance(error, USER_ERRORS) for error in failures) else 1)
 
 
 class _Optional:

@@ -20,7 +20,7 @@ import torch
 from torch import Tensor
 
 from ..data.images import ImageSet, Source, digest
-from ..errors import MISTAKES, reason
+from ..errors import USER_ERRORS, reason
 from ..numerics.arrays import Array
 from ..numerics.devices import pick_precision
 from . import cache
@@ -75,7 +75,7 @@ class CompiledNetwork(Network):
         self.original.load()
         try:
             _ = self._queue
-        except (ConversionError, *MISTAKES):
+        except (ConversionError, *USER_ERRORS):
             raise
         except Exception as error:  # The tracer and the converter raise errors of many classes.
             raise ConversionError(

@@ -104,7 +104,7 @@ def test_a_gated_repository_is_no_dead_link(edit, cli, monkeypatch):
     assert "some/model: model.safetensors: 404 Not Found" in cli("check", "mine", "--links").out
 
 
-def test_a_download_that_runs_raises_the_evidence(edit, cli, server, resnet):
+def test_a_download_that_runs_raises_the_proof(edit, cli, server, resnet):
     def level():
         return json.loads(cli("info", "mine", "--json").out)["evidence"]
 

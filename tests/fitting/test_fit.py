@@ -215,7 +215,7 @@ def test_an_encoder_that_cannot_be_downloaded_is_skipped_with_a_word(photos, mon
 def test_the_short_list_is_proved_and_suits_the_machine():
     small, large = (backbones.short_list(torch.device(kind), 600) for kind in ("cpu", "cuda"))
     assert {"dinov2_vits14", "sup_rn18_a1"} <= set(small) and "sup_vitb16_hf" in set(large) - set(small)
-    assert {zoo.record(name).evidence for name in large} == {"real"}
+    assert {zoo.record(name).proof for name in large} == {"real"}
     assert backbones.short_list(torch.device("cpu"), 3600) == large
 
 

@@ -82,6 +82,6 @@ def test_matches_the_publishers_network(layout, goldens, published, record_prope
 
 def test_only_entries_with_a_golden_claim_the_oracle():
     assert len(CASES) == 187
-    evidence = {name: zoo.record(name).evidence for name in zoo.names()}
-    assert {name for name in evidence if evidence[name] == "oracle"} <= CASES.keys()
-    assert all(evidence[name] != "built" for name in CASES)
+    proof = {name: zoo.record(name).proof for name in zoo.names()}
+    assert {name for name in proof if proof[name] == "oracle"} <= CASES.keys()
+    assert all(proof[name] != "built" for name in CASES)

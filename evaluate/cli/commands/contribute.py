@@ -68,7 +68,7 @@ def check(
         output.note(f"Warning: {line} Another source works.")
     for name, (source, sha256) in found.loaded.items():
         output.say(f"{name}: loaded from its real weights, {source}")
-        if zoo.record(name).evidence != "real":
+        if zoo.record(name).proof != "real":
             output.say(f"  To share that, record `evidence: real` and the source's `sha256: {sha256}`.")
     _stop_at(check_facts(names) + found.problems)
     output.say(f"No problem in {names[0] if len(names) == 1 else f'{len(names)} encoders'}.")

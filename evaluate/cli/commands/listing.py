@@ -51,15 +51,15 @@ def list_encoders(
         for name in zoo.names(pattern, family=family, max_parameters=most, license=license)
         if not commercial or metadata.allows_commercial_use(zoo.record(name).license or "")
     ]
-    header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "evidence"]
+    header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "proof"]
     if as_json:
         output.print_json([_facts(entry) for entry in entries])
     elif markdown:
         print("# The encoders\n\nMade by `riskzoo list --markdown`. See [Encoders](encoders.md).\n")
-        rows = [_row(entry, entry.describe()["evidence"]) for entry in entries]
+        rows = [_row(entry, entry.describe()["proof"]) for entry in entries]
         print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
     else:
-        _print_columns([header, *(_row(entry, entry.evidence) for entry in entries)], right=(4, 5))
+        _print_columns([header, *(_row(entry, entry.proof) for entry in entries)], right=(4, 5))
 
 
 @app.command()
@@ -98,6 +98,7 @@ def _row(entry: zoo.Record, level: str) -> list[str]:
 
 def _facts(entry: zoo.Record) -> dict[str, Any]:
     facts = {"name": entry.name, **dataclasses.asdict(entry)}
+    facts["evidence"] = facts.pop("proof")  # As in the record's file.
     for source in facts["weights"]:
         source["file"] = source["repo"] and source["file"]  # Only a repository has a file name.
     return facts
