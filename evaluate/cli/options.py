@@ -149,8 +149,8 @@ def _check_early(given: dict[str, Any]) -> None:
         check_choice(name, given.get(name, known[0]), known)
     specs = given.get("names") or given.get("patterns") or filter(None, map(given.get, ("name", "encoder")))
     for spec in specs:
-        # With --target or no --data, `invariance` has a table. Other commands have their own refusal.
-        if given.get("data", True) and not given.get("target") and not is_classifier_file(spec):
+        # Without data, the command has its own refusal.
+        if given.get("data", True) and not is_classifier_file(spec):
             resolve_encoders(spec, image_size=given["image_size"])
     for path in filter(None, map(given.get, ("data", "test", "pool", "labelled"))):
         # A colon marks a named data set, braces a list of shards, and a file on the way an archive.

@@ -72,7 +72,7 @@ def test_rounds_of_filled_in_manifests_use_up_the_pool(pool, cli):
     second = json.loads(cli(*command, "--count", 8, "--data", "pool/round.csv", "--json").out)
     names = [Path(path).name for path in (*first["path"], *(row["path"] for row in second))]
     assert sorted(names) == sorted(file.name for file in pool.rglob("*.png"))
-    refused = cli(*command, "--count", 9, "--labelled", "pool/round.csv")
+    refused = cli(*command, "--count", 9, "--data", "pool/round.csv")
     assert refused.status == 2 and "only 8 different images" in refused.err
     assert "may hold your work" in cli(*command, "--count", 1, "--output", "pool/round.csv").err
 

@@ -183,16 +183,6 @@ def test_every_function_refuses_the_same_mistakes_before_any_work(function, monk
         getattr(evaluate, function)({}, data="sites")
 
 
-def test_causes_is_what_invariance_does_with_a_table(cli, tmp_path):
-    rng, env = np.random.default_rng(0), np.arange(200) % 2
-    x = rng.normal(size=200) + 3 * env
-    np.savetxt(
-        "t.csv", np.c_[x, 2 * x + rng.normal(size=200), env], delimiter=",", header="x,y,env", comments=""
-    )
-    new, old = (cli(name, "t.csv", "--target", "y", "--json") for name in ("causes", "invariance"))
-    assert new.out == old.out and json.loads(new.out)["parents"] == ["x"]
-
-
 @pytest.mark.parametrize(
     "slip", ["dino_rn5 --data sites", "init_rn18 --data nowhere", "init_rn18 --data sites --precision fp8"]
 )

@@ -24,7 +24,7 @@ def run(cli, tmp_path):
     def run(table, *arguments):
         text = table if isinstance(table, str) else table.to_csv(index=False)
         (tmp_path / "table.csv").write_text(text, encoding="utf-8", newline="")
-        return cli("invariance", tmp_path / "table.csv", *ARGUMENTS, *arguments)
+        return cli("causes", tmp_path / "table.csv", *ARGUMENTS, *arguments)
 
     return run
 
@@ -113,7 +113,6 @@ def test_missing_values_are_named_or_dropped_on_request(run, frame, column, text
         (lambda f: f[["yield", "site"]], [], "no column to predict 'yield' from"),
         (lambda f: f, ["--env", "yield"], "both the target and the environment"),
         (lambda f: f, ["--alpha", "5"], "between 0 and 1"),
-        (lambda f: f, ["--data", "."], "Pass either"),
     ],
 )
 def test_a_mistake_names_its_cause(run, frame, spoil, arguments, message):

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ...errors import InputError
 from .. import options, output
-from .causes import Alpha, causes
+from .causes import Alpha
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,29 +20,13 @@ _MOST_ENVIRONMENT_COLUMNS = 8
 @options.on_images
 def invariance(
     patterns: Annotated[list[str], Argument(metavar="PATTERN...", help="Encoders: names or wildcards.")],
-    data: Annotated[
-        Path | None, Option(help="Folders ENVIRONMENT/CLASS/image, or a manifest with a column env.")
-    ] = None,
+    data: Annotated[Path, Option(help="Folders ENVIRONMENT/CLASS/image, or a manifest with a column env.")],
     alpha: Alpha = 0.05,
     seed: options.Seed = 0,
     json: options.Json = False,
-    # With these four and a table in place of encoders, the command is another way to write `causes`.
-    target: Annotated[str | None, Option(hidden=True)] = None,
-    env: Annotated[str | None, Option(hidden=True)] = None,
-    ignore: Annotated[list[str] | None, Option(hidden=True)] = None,
-    drop_missing: Annotated[bool, Option("--drop-missing", hidden=True)] = False,
     **shared: Any,
 ) -> None:
     """Test encoders on each environment, such as a site, with a probe fitted on the others."""
-    if data is None and target is not None and len(patterns) == 1:
-        causes(Path(patterns[0]), target, env or "env", ignore, drop_missing, alpha, json)
-        return
-    if data is None or target or env or ignore or drop_missing:
-        raise InputError(
-            "Pass either encoders and images (PATTERN... --data PATH; a manifest names its environments in "
-            "a column 'env') or, to `riskzoo causes`, one table (TABLE.csv --target COLUMN --env COLUMN)."
-        )
-
     from .... import evaluate
     from ...causal.icp import check_settings
 

@@ -21,7 +21,7 @@ def suggest(
     ] = None,
     count: Annotated[int, typer.Option(min=1, help="How many images to choose.")] = 100,
     labelled: Annotated[
-        Path | None, typer.Option("--data", "--labelled", help="The images that you have labelled so far.")
+        Path | None, typer.Option("--data", help="The images that you have labelled so far.")
     ] = None,
     saved: Annotated[
         Path | None,
