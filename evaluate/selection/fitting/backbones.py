@@ -27,7 +27,7 @@ _STRIDE = 16
 def short_list(device: torch.device, seconds: float) -> list[str]:
     """The encoders that were proved on their real weights. A CPU gets large ones only for a long run."""
     large = device.type != "cpu" or seconds >= _LONG_SECONDS
-    records = (record for record in map(zoo.record, zoo.names()) if record.evidence == "real")
+    records = (record for record in map(zoo.record, zoo.names()) if record.proof == "real")
     return [record.name for record in records if large or record.n_parameters <= _MOST_CPU_PARAMETERS]
 
 
