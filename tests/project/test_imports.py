@@ -11,8 +11,8 @@ from riskzoo import metadata, zoo
 from support import ROOT
 
 LAYERS = (
-    "choices", "errors", "outputs", "numerics", "data", "features", "probe", "evidence", "speed", "causal",
-    "classifier", "route", "risk", "auditing", "selection", "analysis", "records", "cli",
+    "choices", "errors", "outputs", "tables", "numerics", "data", "features", "probe", "evidence", "speed",
+    "causal", "classifier", "route", "risk", "auditing", "selection", "analysis", "records", "cli",
 )  # fmt: skip
 # What `metadata` may take from `zoo`.
 SHARED = (["zoo", "reader"], ["zoo", "errors"])

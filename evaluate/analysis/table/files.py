@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from ... import tables
 from ...data.delimited import column_key, read_table
 from ...data.numerals import MISSING, Numerals
 from ...errors import InputError
-from ...outputs import escape, unescape
+from ...outputs import unescape
 from .budgets import FULL
 from .cells import TYPES
 from .decompositions import runs_table
@@ -22,23 +23,12 @@ _SPELLING = {column_key(name): name for name in ("encoder", "risk", *TYPES)} | {
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """One object per row, with its name under `encoder`, and None for what is missing."""
-    named = table.rename_axis("encoder").reset_index().astype(object)
-    rows: list[dict[str, Any]] = named.where(named.notna(), None).to_dict("records")
-    return rows
+    return tables.records(_named(table))
 
 
 def write(table: pd.DataFrame, path: Path) -> None:
-    """Save a flat table in the format that the suffix names.
-
-    In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe.
-    """
-    named = table.rename_axis("encoder").reset_index()
-    if (suffix := _suffix(path)) == ".csv":
-        named.map(escape).rename(columns=escape).to_csv(path, index=False)
-    elif suffix == ".parquet":
-        named.to_parquet(path, index=False)
-    else:
-        path.write_text(json.dumps(records(table), indent=2) + "\n")
+    """Save a flat table in the format that the suffix names."""
+    tables.save_table(_named(table), path)
 
 
 def read(path: Path) -> pd.DataFrame:
@@ -54,6 +44,10 @@ def read(path: Path) -> pd.DataFrame:
     except (ValueError, TypeError) as error:
         raise InputError(f"{str(path)!r} holds no table of results: {error}. Save it again.") from error
     return runs_table(rows) if "format_version" in table else table
+
+
+def _named(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename_axis("encoder").reset_index()
 
 
 def _suffix(path: Path) -> str:

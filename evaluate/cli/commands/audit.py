@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ... import tables
 from ...outputs import check_new_output, replacing
-from .. import mistakes, options, output, rows
+from .. import mistakes, options, output
 
 if TYPE_CHECKING:
     from ...auditing.audit import Findings
@@ -45,14 +46,12 @@ def audit(
 
     findings = examine(encoder, data, test, seed=seed, **shared)
     if saved:
-        with rows.saving(saved) as write:
-            write(findings.manifest(saved.parent))
+        tables.save_table(findings.manifest(saved.parent), saved)
     if sheet:
         with replacing(sheet) as draft:
             findings.contact_sheet().save(draft)
     if json:
-        with rows.writing(sys.stdout, "json") as write:
-            write(findings.table)
+        tables.write_table(findings.table, sys.stdout, "json")
         return
     _print_findings(findings)
     if written := [str(file) for file in (saved, sheet) if file]:
@@ -71,5 +70,6 @@ def _print_findings(findings: Findings) -> None:
         if len(found := findings.with_problem(problem)):
             part = f", of which the first {_SHOWN}" if len(found) > _SHOWN else ""
             output.say(f"\n{problem.capitalize()}: {len(found):,}{part}")
-            with rows.writing(sys.stdout, "table") as write:
-                write(found[["path", "label", *details.get(problem, ["copy_of"])]][:_SHOWN])
+            tables.write_table(
+                found[["path", "label", *details.get(problem, ["copy_of"])]][:_SHOWN], sys.stdout, "table"
+            )

@@ -7,6 +7,7 @@ import typer
 
 from .... import metadata, zoo
 from ...errors import InputError, closest
+from ...tables import aligned
 from .. import options, output
 
 app = typer.Typer()
@@ -59,7 +60,8 @@ def list_encoders(
         rows = [_row(entry, entry.describe()["proof"]) for entry in entries]
         print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
     else:
-        _print_columns([header, *(_row(entry, entry.proof) for entry in entries)], right=(4, 5))
+        # Rich takes longer to lay out this many rows than all the rest of the command takes.
+        print(aligned([header, *(_row(entry, entry.proof) for entry in entries)], right=(4, 5)), end="")
 
 
 @app.command()
@@ -74,13 +76,6 @@ def info(
     output.say(entry.spelling)
     for label, text in entry.describe().items():
         output.say(f"  {label:<14}" + text.replace("\n", "\n" + " " * 16))
-
-
-def _print_columns(rows: list[list[str]], right: tuple[int, ...]) -> None:
-    # Rich takes longer to lay out this many rows than all the rest of the command takes.
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{'>' if at in right else '<'}{width}}}" for at, width in enumerate(widths))
-    print("\n".join(line.format(*row).rstrip() for row in rows))
 
 
 def _row(entry: zoo.Record, level: str) -> list[str]:

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ... import tables
 from ...errors import InputError
 from ...outputs import check_new_output, check_output, replacing
-from .. import mistakes, options, output, rows
+from .. import mistakes, options, output
 
 if TYPE_CHECKING:
     from ...classifier.predictions import Predictions
@@ -60,7 +61,7 @@ def predict(
     if (scores or confusion or sheet) and all(images.labels is None for images in splits.values()):
         raise InputError("--scores, --confusion and --sheet need labels. Put each class in a folder.")
 
-    writers, labelled = list[rows.Write](), []
+    writers, labelled = list[tables.Write](), []
 
     def on_part(part: Predictions) -> None:
         for write in writers:
@@ -72,10 +73,10 @@ def predict(
 
     with ExitStack() as stack:
         if saved:
-            writers.append(stack.enter_context(rows.saving(saved)))
+            writers.append(stack.enter_context(tables.saving(saved)))
         if json or csv or not saved:
             form = "json" if json else "csv" if csv else "table"
-            writers.append(stack.enter_context(rows.writing(sys.stdout, form)))
+            writers.append(stack.enter_context(tables.writing(sys.stdout, form)))
             if sys.stdout.isatty():
                 shared["progress"] = False  # A bar would overwrite the rows.
         applying.stream(

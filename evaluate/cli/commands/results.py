@@ -64,8 +64,7 @@ def results(
         with replacing(plot) as draft:
             getattr(analysis, f"plot_{plot_kind}")(table).savefig(draft)
     if save:
-        with replacing(save) as draft:
-            files.write(table[chosen or source.columns], draft)
+        files.write(table[chosen or source.columns], save)
         output.note(f"Saved {len(table):,} rows to {save}.")
     if json:
         output.print_json(files.records(table[chosen or source.columns]))

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from ... import tables
 from ...outputs import check_new_output
-from .. import options, output, rows
+from .. import options, output
 
 app = typer.Typer()
 
@@ -38,10 +39,8 @@ def suggest(
 
     chosen = choose(encoder, pool, count, labelled, seed=seed, **shared)
     if saved:
-        with rows.saving(saved) as write:
-            write(manifest(chosen, saved.parent))
+        tables.save_table(manifest(chosen, saved.parent), saved)
     if json or not saved:
-        with rows.writing(sys.stdout, "json" if json else "csv") as write:
-            write(manifest(chosen))
+        tables.write_table(manifest(chosen), sys.stdout, "json" if json else "csv")
     else:
         output.say(f"Wrote {count:,} images to {saved}. Fill in their labels, then pass the file as --data.")
