@@ -12,7 +12,7 @@ from .data.load import load_images, notes_of
 from .data.task import Task, Testing, load_task
 from .errors import InputError, KeywordError, listing
 from .features.extract import ExtractionOptions, Features
-from .features.notes import remembered
+from .features.memo import remembered
 from .features.options import Options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder

@@ -1,5 +1,9 @@
-"""The folders of the feature cache: listing, locking and pruning them. `store` fills them."""
+"""The folders of the feature cache: listing, locking and pruning them, and files that are checked when read.
 
+Features are appended row by row, so `store` gives each row a checksum of its own.
+"""
+
+import hashlib
 import json
 import os
 import shutil
@@ -13,9 +17,11 @@ from typing import Any
 from filelock import FileLock
 
 from ... import zoo
+from ..outputs import replacing
 
-NOTES = ".notes"
+MEMOS = ".memos"
 INDEX, INDEX_BYTES = "images.bin", 20
+_CHECKED_FORMAT, _CHECKSUM_BYTES = 2, 32
 
 
 def root() -> Path:
@@ -48,6 +54,33 @@ def create(folder: Path, facts: Mapping[str, object]) -> None:
     (folder / "manifest.json").write_text(json.dumps(facts, indent=2))
 
 
+def label(folder: Path, owner: str, content: str, rows: int = 0) -> None:
+    """Make a folder of checked files an entry, which `riskzoo cache` lists as `owner, content`."""
+    facts = {"format": _CHECKED_FORMAT, "encoder": owner, "readout": content, "rows": rows, "dim": 0}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "manifest.json").write_text(json.dumps(facts, indent=2))
+
+
+def write_checked(file: Path, *parts: bytes) -> None:
+    """Keep these bytes behind their SHA-256, whole or not at all. An OSError is the caller's to handle."""
+    checksum = hashlib.sha256()
+    for part in parts:
+        checksum.update(part)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file) as draft, draft.open("wb") as stream:
+        stream.writelines([checksum.digest(), *parts])
+
+
+def read_checked(file: Path) -> bytes | None:
+    """The bytes that `write_checked` kept; None if the file is missing or damaged."""
+    with suppress(OSError), file.open("rb") as stream:
+        checksum, content = stream.read(_CHECKSUM_BYTES), stream.read()
+        if checksum == hashlib.sha256(content).digest():
+            mark_used(file.parent)
+            return content
+    return None
+
+
 def mark_used(folder: Path) -> None:
     """Make an entry the last to be pruned."""
     with suppress(OSError):
@@ -73,7 +106,8 @@ def entries() -> list[Entry]:
 def clear() -> None:
     """Delete every entry."""
     _delete(entries())
-    shutil.rmtree(root() / NOTES, ignore_errors=True)
+    for name in (MEMOS, ".notes"):  # Earlier releases kept their memos under the second name.
+        shutil.rmtree(root() / name, ignore_errors=True)
 
 
 def prune(*, older_than: float | None = None, max_size: float | None = None) -> list[Entry]:

@@ -27,7 +27,7 @@ from . import cache
 from .network import Network
 from .specs import Converted, Encoder
 
-FORMAT = 1
+FORMAT = 2
 CALIBRATION_IMAGES, CHECKED_IMAGES = 32, 4
 _HINTS = {"fp32": "f32", "bf16": "bf16", "fp16": "f16"}
 # The least mean cosine between the converted network's features and torch's exact ones.
@@ -35,6 +35,7 @@ _AGREEMENT, _INT8_AGREEMENT = 0.995, 0.9
 # One request holds this many input values: one image at 224 pixels, or several smaller ones.
 _REQUEST_VALUES, _MOST_PER_REQUEST = 3 * 224**2, 16
 _CPU = torch.device("cpu")
+_END_OF_GRAPH = b"\0"  # The graph is XML, which cannot hold this byte.
 
 
 class ConversionError(Exception):
@@ -112,16 +113,21 @@ class CompiledNetwork(Network):
         facts = [FORMAT, self.identity, self._readouts, self._shape, version("openvino")]
         folder = cache.root() / f"openvino-{digest(json.dumps(facts).encode()).hex()}"
         with cache.locked(folder.name):
-            if (found := _read(folder, self._readouts)) is None:
-                _write(folder, found := self._convert(), self.encoder.zoo_name or self.encoder.name)
-        return found
+            if (kept := cache.read_checked(file := folder / "network")) is not None:
+                graph, _, weights = kept.partition(_END_OF_GRAPH)
+                return Converted(graph, weights, self._readouts)
+            made = self._convert()
+            with suppress(OSError):  # The store of the features says when the cache cannot be written.
+                cache.label(folder, self.encoder.zoo_name or self.encoder.name, "converted network")
+                cache.write_checked(file, made.graph, _END_OF_GRAPH, made.weights)
+        return made
 
     @cached_property
     def _quantisation(self) -> str:
         if self._precision != "int8":
             return ""
         if self._stored:
-            return _checksum(self._stored)
+            return digest(digest(self._stored.graph) + digest(self._stored.weights)).hex()
         images = self._sample.source.keys[self._sample.rows].tobytes()
         return f"{digest(images).hex()} {self._readouts} {version('nncf')}"
 
@@ -230,26 +236,3 @@ def _unreported() -> Iterator[None]:
             sender = importlib.import_module(f"{telemetry.__name__}.utils.sender").TelemetrySender
             stack.enter_context(patch.object(sender, "send", lambda *_: None))
         yield
-
-
-def _checksum(converted: Converted) -> str:
-    return digest(digest(converted.graph) + digest(converted.weights)).hex()
-
-
-def _read(folder: Path, readouts: tuple[str, ...]) -> Converted | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        found = Converted(
-            (folder / "network.xml").read_bytes(), (folder / "network.bin").read_bytes(), readouts
-        )
-        if cache.manifest(folder)["checksum"] == _checksum(found):
-            cache.mark_used(folder)
-            return found
-    return None
-
-
-def _write(folder: Path, converted: Converted, encoder: str) -> None:
-    facts = {"format": FORMAT, "encoder": encoder, "readout": "converted network", "rows": 0, "dim": 0}
-    with suppress(OSError):  # The store of the features says when the cache cannot be written.
-        cache.create(folder, facts | {"checksum": _checksum(converted)})
-        (folder / "network.xml").write_bytes(converted.graph)
-        (folder / "network.bin").write_bytes(converted.weights)

@@ -18,7 +18,7 @@ from ... import zoo
 from ..data.files import stamp
 from ..data.images import Source, read_image
 from ..errors import InputError
-from . import notes
+from . import memo
 from .fingerprint import weights_digest
 from .network import Network
 from .specs import Encoder
@@ -47,7 +47,7 @@ class ZooNetwork(Network):
     def __init__(self, encoder: Encoder, *, remember: bool = False) -> None:
         super().__init__(encoder)
         self._remember = remember and not (encoder.weights or encoder.spec.is_foreign)
-        if known := self._remember and notes.recall(self._recipe()):
+        if known := self._remember and memo.recall(self._recipe()):
             self._facts = _Facts(**known)
         else:
             self.load()
@@ -127,7 +127,7 @@ class ZooNetwork(Network):
             sum(parameter.numel() for parameter in module.parameters()),
         )
         if self._remember:
-            notes.keep(self._recipe(), asdict(self._facts))
+            memo.keep(self._recipe(), asdict(self._facts))
         return module, preprocess
 
     def _recipe(self) -> list[object]:

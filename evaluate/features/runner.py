@@ -15,7 +15,7 @@ from ..errors import FailureWarning, InputError, reason
 from ..numerics.arrays import Array
 from .extract import ExtractionOptions, Extractor, Features
 from .jobs import attempt, count_workers, run_jobs
-from .notes import remembered
+from .memo import remembered
 from .specs import Encoder, by_backbone
 from .views import view_features
 

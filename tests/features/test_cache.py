@@ -20,7 +20,7 @@ from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.network import Network
 from riskzoo.evaluate.features.specs import resolve_encoder
-from riskzoo.evaluate.features.store import Store
+from support.disk import full_disk
 from support.images import digits, linear_encoder, training_set, write_folder
 
 N = 18
@@ -145,12 +145,9 @@ def test_processes_on_one_cache_share_the_work(folder, tmp_path):
         np.testing.assert_allclose(result["values"], run(folder, cache=False)[0], atol=1e-6)
 
 
-def test_a_full_disk_loses_nothing(folder, monkeypatch):
-    def full():
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="No space left"):
-        stop_at(patch, Store, "_write_to_disk", 3, full)
+def test_a_full_disk_loses_nothing(folder):
+    # Eight rows fit, and the manifest.
+    with full_disk(8 * 16 * 4), pytest.warns(UserWarning, match="File too large"):
         assert_right(folder, N)
     assert_right(folder, N - 8)
 
@@ -181,6 +178,16 @@ def test_a_damaged_entry_is_made_again(folder, cache, name, damage):
     file.write_bytes(damage(file.read_bytes()))
     np.testing.assert_allclose(run(folder)[0], run(folder, cache=False)[0], atol=1e-6)
     assert_right(folder, 0)
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-1], lambda b: b"", lambda b: b.replace(b"two", b"2wo")])
+def test_a_checked_file_is_read_whole_or_not_at_all(cache, damage):
+    feature_cache.write_checked(file := cache / "new/file", b"one ", b"two")
+    with full_disk(40), pytest.raises(OSError, match="File too large"):
+        feature_cache.write_checked(file, bytes(100))
+    assert (feature_cache.read_checked(file), list(file.parent.iterdir())) == (b"one two", [file])
+    file.write_bytes(damage(file.read_bytes()))
+    assert feature_cache.read_checked(file) is None
 
 
 def test_one_flipped_bit_costs_one_row(folder, cache):

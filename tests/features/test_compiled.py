@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from riskzoo import evaluate, zoo
-from riskzoo.evaluate.features import backends, compiled
+from riskzoo.evaluate.features import backends, compiled, extract
 from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.features.specs import resolve_encoder
 from support.fitting import RESNET, VIT, random_weights
@@ -36,16 +36,30 @@ def test_features_are_torchs_and_the_two_are_cached_apart(name, monkeypatch):
     np.testing.assert_allclose(ours.values, theirs.values, atol=1e-4)
     assert (ours.origin.backend, theirs.origin.backend) == ("openvino", "torch")
     assert sorted(entry.rows for entry in feature_cache.entries()) == [0, len(PAIRS), len(PAIRS)]
-    monkeypatch.setattr(compiled.CompiledNetwork, "_convert", None)
+    monkeypatch.setattr("openvino.convert_model", None)
     assert (
         features(name, digits(2, 2, skip=50), precision="fp32", backend="openvino").origin.backend
         == "openvino"
     )
 
 
+class Negated(torch.nn.Sequential):
+    def forward(self, images):
+        return tuple(-each for each in self[0](images))
+
+
+def test_a_damaged_converted_network_is_made_again(cache):
+    features(precision="fp32", backend="openvino")
+    [file] = cache.glob("features/openvino-*/network")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-1000] + bytes(1000))
+    features(pairs=digits(2, 2, skip=50), precision="fp32", backend="openvino")
+    assert file.read_bytes()[-1000:] == whole[-1000:] != bytes(1000)
+
+
 def test_a_network_that_comes_out_otherwise_runs_on_torch_with_a_word(monkeypatch):
-    run = compiled.CompiledNetwork._run
-    monkeypatch.setattr(compiled.CompiledNetwork, "_run", lambda *args: [-each for each in run(*args)])
+    trace = torch.jit.trace
+    monkeypatch.setattr(torch.jit, "trace", lambda module, *a, **k: trace(Negated(module), *a, **k))
     with pytest.warns(UserWarning, match="runs on torch and not OpenVINO, as its features then differ"):
         found = features(backend="openvino")
     assert found.origin.backend == "torch"
@@ -57,21 +71,25 @@ def test_only_a_job_that_repays_the_conversion_is_compiled(monkeypatch):
     network = backends.load_network(resolve_encoder("init_rn18"))
     assert [backends.compiling_pays(network, n, n) for n in (10, 100_000)] == [False, True]
     assert not backends.compiling_pays(network, 10, 100_000)  # Torch's features are nearly all cached.
-    monkeypatch.setattr(backends, "_CONVERSION_SECONDS", -1)
+    monkeypatch.setattr(extract, "compiling_pays", lambda *_: True)
     assert [features(precision=each).origin.backend for each in ("auto", "fp32")] == ["openvino", "torch"]
 
 
 def test_int8_is_calibrated_on_training_images_and_travels_with_the_classifier(tmp_path, monkeypatch):
-    photos, seen, inputs = write_splits(tmp_path / "photos"), set(), compiled.CompiledNetwork._inputs
-    monkeypatch.setattr(
-        compiled.CompiledNetwork, "_inputs", lambda self, n: seen.update(self._sample.ids) or inputs(self, n)
-    )
+    photos, seen, prepare = write_splits(tmp_path / "photos"), [], compiled.CompiledNetwork.prepare
+
+    def watched(network, source, rows, **options):
+        if "draft" not in options:  # Only the extraction asks for drafts.
+            seen.extend(source.ids[row] for row in rows)
+        return prepare(network, source, rows, **options)
+
+    monkeypatch.setattr(compiled.CompiledNetwork, "prepare", watched)
     result = evaluate.decompose(NAME, photos, precision="int8", device="cpu", budgets=())
     assert (result.provenance.precision, result.provenance.backend) == ("int8", "openvino")
     assert {path.partition("/")[0] for path in seen} == {"train"}
     result.classifier.save(tmp_path / "model.safetensors")
     feature_cache.clear()
-    monkeypatch.setattr(compiled, "_quantise", None)
+    monkeypatch.setattr("nncf.quantize", None)
     again = evaluate.load_classifier(tmp_path / "model.safetensors").predict(photos / "test", device="cpu")
     np.testing.assert_allclose(again["confidence"], result.predictions["confidence"], atol=1e-6)
 

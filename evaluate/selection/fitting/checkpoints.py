@@ -1,30 +1,26 @@
 """What an interrupted `fit` has finished of its fine-tuning. Frozen features resume from their own cache.
 
-Format 1 is a folder in the feature cache, so that `riskzoo cache` lists and clears it. It has a
-`manifest.json` and a safetensors file for each run, named after all that decides the run's course.
+They are a folder in the feature cache, so that `riskzoo cache` lists and clears it. It has a
+`manifest.json` and a checked file of tensors for each run, named after all that decides the run's course.
 """
 
 import json
 import shutil
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load, save
 from torch import Tensor
 
-from .... import zoo
 from ...data.images import digest
 from ...data.task import Task
-from ...features.cache import locked
-from ...features.fingerprint import tensors_digest
-from ...outputs import replacing
+from ...features import cache
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(eq=False)
@@ -36,24 +32,17 @@ class Checkpoints:
 
     def read(self, key: str) -> dict[str, Tensor] | None:
         """What was last written under this key; None if nothing was, or it is damaged."""
-        if self.folder is not None:
-            with suppress(OSError, SafetensorError), safe_open(_file(self.folder, key), "pt") as stored:
-                tensors = {name: stored.get_tensor(name).clone() for name in stored.offset_keys()}
-                if stored.metadata() == {"checksum": tensors_digest(tensors)}:
-                    return tensors
-        return None
+        kept = None if self.folder is None else cache.read_checked(_file(self.folder, key))
+        return None if kept is None else {name: tensor.clone() for name, tensor in load(kept).items()}
 
     def write(self, key: str, tensors: Mapping[str, Tensor]) -> None:
         if self.folder is None:
             return
         plain = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
-        manifest = {"format": FORMAT, "encoder": "interrupted fit", "readout": "checkpoints", "dim": 0}
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / "manifest.json").write_text(json.dumps(manifest | {"rows": self.rows}))
-            with replacing(_file(self.folder, key)) as draft:
-                save_file(plain, draft, {"checksum": tensors_digest(plain)})
-        except (OSError, SafetensorError) as error:
+            cache.label(self.folder, "interrupted fit", "checkpoints", self.rows)
+            cache.write_checked(_file(self.folder, key), save(plain))
+        except OSError as error:
             warnings.warn(
                 f"Cannot write to the cache ({error}), so fine-tuning will not resume if it is interrupted. "
                 "Free some space or set RISKZOO_CACHE to another folder.",
@@ -70,11 +59,11 @@ def checkpoints(task: Task, *, wanted: bool) -> Iterator[Checkpoints]:
         return
     groups = None if task.labels.groups is None else task.labels.groups.tolist()
     facts = [FORMAT, version("riskzoo"), task.train.fingerprint, groups, task.labels.metric, int(task.seed)]
-    folder = zoo.cache_dir() / "features" / f"fit-{digest(json.dumps(facts).encode()).hex()}"
-    with locked(folder.name):
+    folder = cache.root() / f"fit-{digest(json.dumps(facts).encode()).hex()}"
+    with cache.locked(folder.name):
         yield Checkpoints(folder, len(task.train))
         shutil.rmtree(folder, ignore_errors=True)
 
 
 def _file(folder: Path, key: str) -> Path:
-    return folder / f"{digest(key.encode()).hex()}.safetensors"
+    return folder / digest(key.encode()).hex()

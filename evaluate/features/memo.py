@@ -11,26 +11,19 @@ from typing import Any
 
 from ... import zoo
 from ..data.images import digest
-from ..outputs import replacing
-from .cache import NOTES, root
+from .cache import MEMOS, read_checked, root, write_checked
 
 
 def recall(question: object) -> Any:
     """What was kept under the `repr` of this question; None if nothing was, or it is damaged."""
-    with suppress(OSError, ValueError):
-        checksum, _, text = _file(question).read_text().partition("\n")
-        if checksum == digest(text.encode()).hex():
-            return json.loads(text)
-    return None
+    content = read_checked(_file(question))
+    return None if content is None else json.loads(content)
 
 
 def keep(question: object, answer: object) -> None:
     """Keep an answer of plain values, unless the cache cannot be written."""
-    file, text = _file(question), json.dumps(answer)
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(file) as draft:
-            draft.write_text(f"{digest(text.encode()).hex()}\n{text}")
+        write_checked(_file(question), json.dumps(answer).encode())
 
 
 def remembered(question: object, compute: Callable[[], object], *, wanted: bool) -> Any:
@@ -43,7 +36,7 @@ def remembered(question: object, compute: Callable[[], object], *, wanted: bool)
 
 
 def _file(question: object) -> Path:
-    return root() / NOTES / digest(repr([question, _code()]).encode()).hex()
+    return root() / MEMOS / digest(repr([question, _code()]).encode()).hex()
 
 
 @cache
