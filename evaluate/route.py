@@ -11,7 +11,7 @@ from .data.leaks import copy_warnings
 from .data.task import Task, Testing, load_task
 from .errors import InputError, listing
 from .features.extract import ExtractionOptions, Features
-from .features.notes import remembered
+from .features.memo import remembered
 from .features.options import Options, shows_options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder

@@ -11,10 +11,12 @@ from riskzoo import metadata, zoo
 from support import ROOT
 
 LAYERS = (
-    "choices", "errors", "outputs", "numerics", "targets", "data", "features", "judge", "probe", "learners",
-    "causal", "classifier", "route", "risk", "auditing", "selection", "fitted", "fitting", "analysis", "records",
-    "cli",
+    "choices", "errors", "outputs", "tables", "numerics", "targets", "data", "features", "judge", "probe",
+    "learners", "causal", "classifier", "route", "risk", "auditing", "selection", "fitted", "fitting",
+    "analysis", "records", "cli",
 )  # fmt: skip
+# What `metadata` may take from `zoo`.
+SHARED = (["zoo", "reader"], ["zoo", "errors"])
 FOLDERS = ("zoo", "metadata", "evaluate")
 SOURCES = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py*") if file.suffix != ".pyc"]
 
@@ -43,7 +45,7 @@ def test_imports_are_relative_and_point_down_the_layers():
             if not level:
                 allowed = top not in (*FOLDERS, "riskzoo")
             elif here[0] != "evaluate":
-                allowed = there[0] == here[0]
+                allowed = there[0] == here[0] or (here[0] == "metadata" and there[:2] in SHARED)
             else:
                 allowed = there[0] != "evaluate" or height(there) <= height(here)
             wrong += [] if allowed else [f"{'/'.join(here)} imports {name}"]

@@ -7,6 +7,7 @@ import typer
 
 from .... import metadata, zoo
 from ...errors import InputError, closest
+from ...tables import aligned
 from .. import options, output
 
 app = typer.Typer()
@@ -51,15 +52,16 @@ def list_encoders(
         for name in zoo.names(pattern, family=family, max_parameters=most, license=license)
         if not commercial or metadata.allows_commercial_use(zoo.record(name).license or "")
     ]
-    header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "evidence"]
+    header = ["encoder", "family", "architecture", "read-out", "dim", "parameters", "licence", "proof"]
     if as_json:
         output.print_json([_facts(entry) for entry in entries])
     elif markdown:
         print("# The encoders\n\nMade by `riskzoo list --markdown`. See [Encoders](encoders.md).\n")
-        rows = [_row(entry, entry.describe()["evidence"]) for entry in entries]
+        rows = [_row(entry, entry.describe()["proof"]) for entry in entries]
         print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
     else:
-        _print_columns([header, *(_row(entry, entry.evidence) for entry in entries)], right=(4, 5))
+        # Rich takes longer to lay out this many rows than all the rest of the command takes.
+        print(aligned([header, *(_row(entry, entry.proof) for entry in entries)], right=(4, 5)), end="")
 
 
 @app.command()
@@ -74,13 +76,6 @@ def info(
     output.say(entry.spelling)
     for label, text in entry.describe().items():
         output.say(f"  {label:<14}" + text.replace("\n", "\n" + " " * 16))
-
-
-def _print_columns(rows: list[list[str]], right: tuple[int, ...]) -> None:
-    # Rich takes longer to lay out this many rows than all the rest of the command takes.
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{'>' if at in right else '<'}{width}}}" for at, width in enumerate(widths))
-    print("\n".join(line.format(*row).rstrip() for row in rows))
 
 
 def _row(entry: zoo.Record, level: str) -> list[str]:
@@ -98,6 +93,7 @@ def _row(entry: zoo.Record, level: str) -> list[str]:
 
 def _facts(entry: zoo.Record) -> dict[str, Any]:
     facts = {"name": entry.name, **dataclasses.asdict(entry)}
+    facts["evidence"] = facts.pop("proof")  # As in the record's file.
     for source in facts["weights"]:
         source["file"] = source["repo"] and source["file"]  # Only a repository has a file name.
     return facts
