@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Exit, Option
 
 from ..choices import BACKENDS, METRICS, ORDERS, PRECISIONS
+from ..data.options import LABEL_TYPES, DataOptions
 from ..errors import check_choice, no_such_path
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
@@ -65,7 +66,13 @@ def _shared(
         str | None, Option("--path-column", metavar="COLUMN", help="The column that names the images.")
     ] = None,
     label_column: Annotated[
-        str | None, Option("--label-column", metavar="COLUMN", help="The column of classes, or 'folder'.")
+        str | None, Option("--label-column", metavar="COLUMN", help="The column of labels, or 'folder'.")
+    ] = None,
+    label_type: Annotated[
+        str | None,
+        Option(
+            "--label-type", metavar="classes|tags|number", help="What a label is.", show_default="by the data"
+        ),
     ] = None,
     split_column: Annotated[
         str | None, Option("--split-column", metavar="COLUMN", help="The column of splits, or 'folder'.")
@@ -75,7 +82,7 @@ def _shared(
     ] = None,
     drop_labels: Annotated[
         list[str] | None,
-        Option(_FLAGS["drop_labels"], metavar="LABEL", help="Leave this class out. May be repeated."),
+        Option(_FLAGS["drop_labels"], metavar="LABEL", help="Leave this class or tag out. May be repeated."),
     ] = None,
     pixel_range: Annotated[
         str | None,
@@ -147,6 +154,8 @@ def _check_early(given: dict[str, Any]) -> None:
         "order": ORDERS,
     }.items():
         check_choice(name, given.get(name, known[0]), known)
+    if given["label_type"] is not None:
+        check_choice("label type", given["label_type"], LABEL_TYPES)
     specs = given.get("names") or given.get("patterns") or filter(None, map(given.get, ("name", "encoder")))
     for spec in specs:
         # With --target or no --data, `invariance` has a table. Other commands have their own refusal.
@@ -174,8 +183,6 @@ def number_or_name(text: str | None) -> float | str | None:
 
 def reading_flags(shared: dict[str, Any]) -> list[str]:
     """The shared options that were given and that a later command needs, to read the same images."""
-    from ..data.options import DataOptions
-
     flags = []
     for name in (name for name in ("skip_unreadable", *DataOptions.__annotations__) if name in shared):
         flag = _FLAGS.get(name, "--" + name.replace("_", "-"))

@@ -5,10 +5,12 @@ import hashlib
 import os
 import pickle
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from PIL import Image, ImageFile
 from torch.utils.data import ConcatDataset, DataLoader, IterableDataset, Subset
 from torchvision.datasets import DatasetFolder, ImageFolder
@@ -30,6 +32,8 @@ from .delimited import column_key
 from .files import read_bytes
 from .huggingface import cell_bytes, is_hf_dataset, read_hf_dataset
 from .images import TURN, Files, ImageSet, Source
+from .labelling.cells import Tags, column_cells, text_array
+from .labelling.classes import clean_labels, labelled
 from .labelling.columns import NAMES
 from .options import DataOptions
 from .samples import AS_IS, Extent, Samples
@@ -51,21 +55,20 @@ class _Part:
         self.dataset, self.options = dataset, options
         self.names = _class_names(dataset)
         is_plain = is_hf_dataset(dataset) and dataset.format["type"] != "custom"
-        self._cells = (
+        self.table = (
             read_hf_dataset(dataset, {**options, "split_column": None})["train"] if is_plain else None
         )
         self.has_keys = is_plain
-        self._labels = (
-            {}
-            if self._cells is None or self._cells.labels is None
-            else dict(zip(self._cells.rows.tolist(), self._cells.labels.tolist(), strict=True))
-        )
+        # Where each item is in the table, which lacks the items without a label.
+        self.positions = {} if self.table is None else {row: at for at, row in enumerate(self.table.rows)}
 
     def pair(self, index: int) -> tuple[Any, Any]:
         """An item's image and label. The label is None where there is none."""
         dataset = self.dataset
-        if self._cells is not None:
-            return _Stored(self._cells.source.content(index)), self._labels.get(index)
+        if self.table is not None:
+            labels, at = self.table.labels, self.positions.get(index)
+            label = None if labels is None or at is None else labels[at]
+            return _Stored(self.table.source.content(index)), label
         if _loads_files_as_usual(dataset):
             path, label = dataset.samples[index]
             label = dataset.target_transform(label) if dataset.target_transform else label
@@ -75,7 +78,7 @@ class _Part:
         if isinstance(item, Mapping):
             self.has_keys = True
             image = _value(item, self.options.get("path_column"), _IMAGE_KEYS)
-            label = _value(item, self.options.get("label_column"), (*NAMES["label"], "y"))
+            label = _value(item, self.options.get("label_column"), (*NAMES["label"], "tags", "y"))
             if image is None:
                 raise InputError(
                     f"The Dataset yields the keys {list(item)}. Name the image's with path_column=."
@@ -100,6 +103,7 @@ class Items(Source):
                 parts[id(leaf)] = _Part(leaf, options)
             self._places.append((parts[id(leaf)], index))
         self.ids: list[str] = []
+        self._label_type = options.get("label_type")
         self._labels, self._hashes, self._scientific = [], [], set[int]()
         self._is_normalised = False
         for row, (part, index) in enumerate(self._places):
@@ -109,15 +113,28 @@ class Items(Source):
             except OSError as error:
                 raise InputError(f"The Dataset cannot give item #{row}: {error}") from error
             self.ids.append(str(image) if isinstance(image, str | os.PathLike) else f"#{row}")
-            self._labels.append(label.tolist() if hasattr(label, "tolist") else label)
+            self._labels.append(_plain(label))
         self.has_columns = any(part.has_keys for part in parts.values())
 
     def labelled(self) -> ImageSet:
         """The items with their labels, which are names where each Dataset lists its classes."""
-        if all(label is None for label in self._labels):
-            return ImageSet.whole(self, None)
-        parts = [part for part, _ in self._places]
-        pairs = list(zip(parts, self._labels, strict=True))
+        whole, parts, given = self._with_columns(), [part for part, _ in self._places], self._labels
+        if all(label is None for label in given):
+            return whole
+        if self._label_type != "tags" and all(_is_one_number(label) for label in given):
+            given = [label[0] for label in given]
+        if any(isinstance(label, list | Tags) for label in given):
+            cells = [""] * len(given)
+            for part in set(parts):
+                rows = [row for row, own in enumerate(parts) if own is part]
+                own = [given[row] for row in rows]
+                texts = [label or "" for label in own] if part.table else column_cells(own, part.names)
+                for row, text in zip(rows, texts, strict=True):
+                    cells[row] = text
+            return labelled(whole, clean_labels(cells, "the Dataset", self._label_type))
+        if any(isinstance(label, float) for label in given) and not any(isinstance(y, str) for y in given):
+            return whole.with_labels(np.array(given, dtype=float))
+        pairs = [(part, None if pd.isna(y) else y) for part, y in zip(parts, given, strict=True)]
         unnamed = {part for part, label in pairs if type(label) is int and label not in part.names}
         labels = [
             label if part in unnamed or type(label) is not int else part.names[label] for part, label in pairs
@@ -128,8 +145,27 @@ class Items(Source):
                 "cannot be matched safely. Give each a list `classes`, or let it yield the names."
             )
         if all(isinstance(label, str | None) for label in labels):
-            return ImageSet.whole(self, None).with_labels([canonical(label or "") for label in labels])
-        return ImageSet.whole(self, check_labels(labels, "The Dataset's labels"))
+            return whole.with_labels([canonical(label or "") for label in labels])
+        known = whole.with_labels(["" if label is None else "known" for label in labels])
+        present = [label for label in labels if label is not None]
+        return replace(known, labels=check_labels(present, "The Dataset's labels"))
+
+    def _with_columns(self) -> ImageSet:
+        """Every item, with the other columns of the Hugging Face data sets behind them."""
+        tables = list({part.table: None for part, _ in self._places if part.table is not None})
+
+        def cell(name: str, part: _Part, index: int) -> str:
+            if part.table is None or name not in part.table.columns or index not in part.positions:
+                return ""
+            return str(part.table.columns[name][part.positions[index]])
+
+        names = dict.fromkeys(name for table in tables for name in table.columns)
+        return replace(
+            ImageSet.whole(self, None),
+            label_column=tables[0].label_column if tables else None,
+            label_candidates=tables[0].label_candidates if tables else (),
+            columns={name: text_array([cell(name, *place) for place in self._places]) for name in names},
+        )
 
     def read(self, row: int) -> Any:
         """Files and pictures come rendered and upright. Arrays, tensors and paths come as they were given."""
@@ -222,6 +258,17 @@ def read_dataset(dataset: Any, options: DataOptions) -> ImageSet:
         if set(labels) <= (names := _class_names(dataset)).keys():
             return ImageSet.whole(Files(paths, ids), [names[label] for label in labels])
     return Items(dataset, options).labelled()
+
+
+def _plain(label: Any) -> Any:
+    """A label in Python's own types, without tensors and arrays."""
+    if isinstance(label, list | tuple | set | frozenset):
+        return list(map(_plain, label))
+    return label.tolist() if hasattr(label, "tolist") else label
+
+
+def _is_one_number(label: Any) -> bool:
+    return isinstance(label, list) and len(label) == 1 and isinstance(label[0], int | float)
 
 
 def _locate(dataset: Any, index: int) -> tuple[Any, int]:

@@ -20,8 +20,8 @@ from .delimited import Table
 from .files import File, Found, open_file, stamp
 from .images import TURN, Encoded, ImageSet, split_in, split_of_folders
 from .labelling import columns
-from .labelling.classes import class_names
-from .labelling.tables import cell_text
+from .labelling.cells import Nested, column_cells, text_array
+from .labelling.classes import clean_labels, labelled
 from .options import DataOptions, asked_columns
 
 Features = Mapping[str, Any]  # Each column's type, as `datasets` writes it down.
@@ -69,11 +69,11 @@ def read_hf_dataset(dataset: Any, options: DataOptions) -> dict[str, ImageSet]:
     if not isinstance(dataset, datasets.Dataset):
         raise InputError("A streamed data set cannot be indexed. Load it without streaming=True.")
     plain, features = dataset.with_format(None), dataset.features.to_dict()
-    chosen = _columns(features, "the data set", options)
-    cells = plain.select_columns(image := chosen["path"]).cast_column(image, datasets.Image(decode=False))
+    image = _image_column(features, "the data set", options)
+    cells = plain.select_columns(image).cast_column(image, datasets.Image(decode=False))
     source = Cells(partial(_cell, cells, image), [f"#{row}" for row in range(len(dataset))])
-    tags = {kind: _texts(plain[name][:], features[name]) for kind, name in chosen.items() if kind != "path"}
-    return _by_split(source, tags, chosen, "the data set")
+    values = {name: _by_name(plain[name][:], features[name]) for name in _readable(plain.data.schema)}
+    return _by_split(source, image, values, features, "the data set", options)
 
 
 def read_saved(folder: Path, options: DataOptions) -> dict[str, ImageSet]:
@@ -128,23 +128,25 @@ def _configuration(found: Found) -> str:
 
 def _read_shards(shards: list[Found], split: str, options: DataOptions) -> dict[str, ImageSet]:
     groups: list[tuple[File, int, str]] = []
-    starts, ids, chosen = [0], list[str](), dict[str, str]()
-    tags: dict[str, list[str]] = {"label": [], "split": [], "group": []}
+    starts, ids, image, features = [0], list[str](), "", dict[str, Any]()
+    values: dict[str, list[Any]] = {}
     for found in shards:
         with _parquet(found) as file:
             if not (count := file.metadata.num_rows):
                 continue
-            features = _features(file.schema_arrow)
-            chosen |= (own := _columns(features, repr(found.path), options))
+            features |= (own := _features(file.schema_arrow))
+            image = _image_column(own, repr(found.path), options)
             for group in range(file.num_row_groups):
-                groups.append((found.file, group, own["path"]))
+                groups.append((found.file, group, image))
                 starts.append(starts[-1] + file.metadata.row_group(group).num_rows)
+            read = file.read(_readable(file.schema_arrow)).to_pydict()
+            for name in values | read:
+                values.setdefault(name, [None] * len(ids)).extend(
+                    _by_name(read[name], own[name]) if name in read else [None] * count
+                )
             ids += [f"{found.path}#{row}" for row in range(count)]
-            for kind, cells in tags.items():
-                name = own.get(kind)
-                cells += _texts(file.read([name])[0].to_pylist(), features[name]) if name else [""] * count
     source = Cells(partial(_fetch, groups, np.array(starts)), ids, [found.file for found in shards])
-    return _by_split(source, tags, chosen, "the Parquet files", split) if ids else {}
+    return _by_split(source, image, values, features, "the Parquet files", options, split) if ids else {}
 
 
 @contextmanager
@@ -193,61 +195,83 @@ def _typed(features: Features, kind: str) -> list[str]:
     ]
 
 
-def _columns(features: Features, owner: str, options: DataOptions) -> dict[str, str]:
-    """The names of the columns of images ("path") and, where there are any, of labels, splits and groups."""
-    table = Table(owner, list(features), [], [])
+def _readable(schema: Any) -> list[str]:
+    """The columns of single values and of lists of them. Pictures, masks and records stay on the disk."""
+    return [field.name for field in schema if not re.search("struct<|binary|list<.*list<", str(field.type))]
 
-    def pick(kind: str, usual: str, found: list[str]) -> str | None:
-        if kind in (asked := asked_columns(options)):
-            return table.header[columns.given(table, kind, asked[kind])]
-        if len(found := [name for name in found if name == usual] or found) > 1:
-            raise InputError(
-                f"In {owner}, each of {listing(found)} could be the {usual}. Name one with --{kind}-column."
-            )
-        return found[0] if found else None
 
-    named = [table.header[at] for name in columns.NAMES["label"] for at in table.named(name)]
-    typed = [name for name in _typed(features, "ClassLabel") if name != "split"]
-    chosen = {
-        "path": pick("path", "image", _typed(features, "Image")),
-        "label": pick("label", "label", typed or named),
-        "split": pick("split", "split", []),
-        "group": pick("group", "group", []),
-    }
-    if chosen["path"] is None:
+def _class_names(feature: Any) -> list[str]:
+    """The names of a `ClassLabel`, or of a list of them; none for any other column."""
+    inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+    return list(inner.get("names") or ()) if isinstance(inner, Mapping) else []
+
+
+def _by_name(values: list[Any], feature: Any) -> list[Any]:
+    """A column with its classes by name. The label -1, which marks a hidden one, becomes None."""
+    if not (names := dict(enumerate(_class_names(feature)))):
+        return [None] * len(values) if all(value in (None, -1) for value in values) else values
+    return [list(map(names.get, value)) if isinstance(value, list) else names.get(value) for value in values]
+
+
+def _pick(header: Table, kind: str, usual: str, found: list[str], options: DataOptions) -> str | None:
+    """The column that the options name for this kind, or else the one among those `found`."""
+    if kind in (asked := asked_columns(options)):
+        return header.header[columns.given(header, kind, asked[kind])]
+    if len(found := [name for name in found if name == usual] or found) > 1:
+        raise InputError(
+            f"In {header.name}, each of {listing(found)} could be the {usual}. Name one with --{kind}-column."
+        )
+    return found[0] if found else None
+
+
+def _image_column(features: Features, owner: str, options: DataOptions) -> str:
+    header = Table(owner, list(features), [], [])
+    if (name := _pick(header, "path", "image", _typed(features, "Image"), options)) is None:
         raise InputError(
             f"There is no image column in {owner}, among {listing(features)}. Cast one to datasets.Image."
         )
+    return name
+
+
+def _by_split(
+    source: Cells,
+    image: str,
+    values: Mapping[str, list[Any]],
+    features: Features,
+    owner: str,
+    options: DataOptions,
+    split: str = "train",
+) -> dict[str, ImageSet]:
+    """The images with what the `values` of their other columns say."""
+    count, label_type = len(source.ids), options.get("label_type")
+    cells = [column_cells(values[name]) if name in values else [Nested()] * count for name in features]
+    table = Table(owner, list(features), list(map(list, zip(*cells, strict=True))), range(1, count + 1))
+    named = [table.header[at] for name in columns.NAMES["label"] for at in table.named(name)]
+    typed = [name for name in values if _class_names(features[name]) and name != "split"]
+    chosen = {
+        "image": image,
+        "label": _pick(table, "label", "label", typed or named, options),
+        "split": _pick(table, "split", "split", [], options),
+        "group": _pick(table, "group", "group", [], options),
+    }
     if "split_column" not in options and "split" in features:
         warnings.warn(
             f"The column 'split' of {owner} is not used. To use it, pass --split-column.", stacklevel=2
         )
-    return {kind: name for kind, name in chosen.items() if name}
-
-
-def _texts(values: list[Any], feature: Any) -> list[str]:
-    """A column as text, with classes by name. The label -1, which marks a hidden one, becomes empty."""
-    inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
-    if names := inner.get("names"):
-        name_of = dict(enumerate(names)).get
-        values = [
-            list(map(name_of, value)) if isinstance(value, list) else name_of(value) for value in values
-        ]
-    return (
-        [""] * len(values) if all(value in (None, -1) for value in values) else list(map(cell_text, values))
+    at = {kind: table.header.index(name) for kind, name in chosen.items() if name}
+    used = [f"{kind} from column {name!r}" for kind, name in chosen.items() if name]
+    found = columns.labels_of(table, at.get("label"), list(at.values()), label_type)
+    if "label" not in at and found.columns:
+        used.append(f"label from {found.origin}")
+    taken = [at["image"], at.get("split"), *found.columns]
+    whole = replace(
+        ImageSet.whole(source, None, None, cells[at["group"]] if "group" in at else None),
+        label_column=None if found.name in typed else found.name,
+        label_candidates=found.candidates,
+        columns={name: text_array(cells[at]) for name, at in columns.plain_columns(table, taken).items()},
+        notes=(f"Read {owner}, with the {', '.join(used)}.{found.remark}",),
     )
-
-
-def _by_split(
-    source: Cells, tags: Mapping[str, list[str]], chosen: Mapping[str, str], owner: str, split: str = "train"
-) -> dict[str, ImageSet]:
-    used = ", ".join(f"{kind.replace('path', 'image')} from column {name!r}" for kind, name in chosen.items())
-    whole = ImageSet.whole(source, None, None, tags["group"] if "group" in chosen else None)
-    whole = replace(whole, notes=(f"Read {owner}, with the {used}.",))
-    labels = np.array(class_names(tags.get("label") or [""] * len(whole), owner))
-    splits = np.full(len(whole), split)
-    if "split" in chosen:
-        table = Table(owner, [chosen["split"]], [[cell] for cell in tags["split"]], range(1, len(whole) + 1))
-        splits = np.array(columns.split_names(table, 0))
+    labels = clean_labels(found.cells, owner, "classes" if found.name in typed else label_type)
+    splits = np.array(columns.split_names(table, at["split"]) if "split" in at else [split] * count)
     rows = {str(name): np.flatnonzero(splits == name) for name in dict.fromkeys(splits)}
-    return {name: whole.take(own).with_labels(labels[own].tolist()) for name, own in rows.items()}
+    return {name: labelled(whole.take(own), [labels[row] for row in own]) for name, own in rows.items()}

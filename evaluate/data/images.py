@@ -167,8 +167,9 @@ class ImageSet:
             an image has any number of tags, the text is a JSON list. The Target decides what labels mean.
         groups: What the data say belongs together, such as the images of one patient.
         label_column: The name of the table's column that holds the labels. It is empty if that column has
-            no name, and None if the labels come from no table.
+            no name, and None if the labels come from no table or the format says that they are classes.
         columns: The table's other columns by name, as text.
+        label_candidates: The columns that could each be the label, where that left the images without one.
         notes: Sentences that tell the user how the data were read.
     """
 
@@ -179,6 +180,7 @@ class ImageSet:
     groups: Array | None = None
     label_column: str | None = field(default=None, kw_only=True)
     columns: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
+    label_candidates: tuple[str, ...] = field(default=(), kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
@@ -203,16 +205,28 @@ class ImageSet:
             self, rows=rows, labels=labels, environments=environments, groups=groups, columns=columns
         )
 
-    def with_labels(self, labels: Sequence[str]) -> "ImageSet":
-        """The same images with these labels. If only some are empty, those are left out with a warning."""
-        if not any(labels):
+    def with_labels(self, labels: Sequence[str] | Array) -> "ImageSet":
+        """The same images with these labels. If only some are empty or NaN, those are left out, and named."""
+        values = np.asarray(labels)
+        is_blank = np.isnan(values) if values.dtype.kind == "f" else values == ""
+        if is_blank.all():
             return replace(self, labels=None)
-        named = replace(self, labels=np.array(labels))
-        if blank := named.take(np.flatnonzero(named.labels == "")).ids:
+        if blank := self.take(np.flatnonzero(is_blank)).ids:
             warnings.warn(
                 f"Left out {len(blank):,} images that have no label: {listing(blank)}.", stacklevel=2
             )
-        return named.take(np.flatnonzero(named.labels != ""))
+        return replace(self, labels=values).take(np.flatnonzero(~is_blank))
+
+    def no_labels_error(self) -> InputError:
+        """The error for whoever needs the labels that these images lack."""
+        remedy = (
+            f"Any of the columns {listing(self.label_candidates, 20)} could be the label. Name one with "
+            "--label-column (label_column=). To take columns of 0 and 1 together, pass --label-type tags."
+            if self.label_candidates
+            else "Put each class in a folder of its own, or pass a label file, and name its column of labels "
+            "with --label-column (label_column=)."
+        )
+        return InputError(f"The images ({listing(self.ids, 2)}) have no labels. {remedy}")
 
     @property
     def ids(self) -> list[str]:

@@ -50,7 +50,7 @@ def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> tuple[Labelled, Labelled
 
     def pair(split: str) -> Labelled | None:
         if split + "features" in names and split + "labels" in names:
-            return file[names[split + "features"]], file[names[split + "labels"]]
+            return _without_missing(file[names[split + "features"]], file[names[split + "labels"]])
         return None
 
     train, test = pair("train") or pair(""), pair("test") or pair("val")
@@ -66,6 +66,15 @@ def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> tuple[Labelled, Labelled
     if unlabelled:
         warnings.warn("The test images have no labels: testing on a fifth of the training set.", stacklevel=3)
     return train, test
+
+
+def _without_missing(features: Array, labels: Array) -> Labelled:
+    """Among numbers, NaN stands for a missing label."""
+    if labels.dtype.kind != "f" or labels.shape != features.shape[:1] or not np.isnan(labels).any():
+        return features, labels
+    known = ~np.isnan(labels)
+    warnings.warn(f"Left out {len(known) - known.sum():,} rows that have no label.", stacklevel=5)
+    return features[known], labels[known]
 
 
 def write_npz(path: Path, arrays: Mapping[str, Any]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, TypedDict
 
+LABEL_TYPES = ("classes", "tags", "number")
 FOLDER = "folder"  # As a column's name, this stands for the folders that the images lie in.
 
 
@@ -19,7 +20,7 @@ class DataOptions(TypedDict, total=False):
     label_type: "classes", "tags" (any number of them for an image) or "number". By default the labels decide.
     split_column: The column that says train, test or val. "folder" takes that from the images' folders.
     image_folder: The folder or archive that holds the images that a label file names.
-    drop_labels: Classes whose images are left out, such as "Not sure".
+    drop_labels: Classes whose images are left out, such as "Not sure"; or tags to remove.
     pixel_range: The values that become black and white in images of more than 8 bits, such as (0, 4095).
         By default one range is chosen for the whole data set.
     channels: The three bands, counted from 1, that become red, green and blue; or one band, as grey.

@@ -67,7 +67,7 @@ def read_pool(path: Path) -> ImageSet | None:
 def read_frame(frame: Any, options: DataOptions) -> Splits:
     """A DataFrame in the place of a label file. Its paths count from the current folder."""
     locator = _locator(Path.cwd(), list, options, on_disk=True)
-    return image_sets([read_manifest(tables.frame_table(frame, "the DataFrame"), locator, options)])
+    return image_sets([read_manifest(tables.frame_table(frame, "the DataFrame"), locator, options)], options)
 
 
 def _read_file(
@@ -96,7 +96,7 @@ def _read_file(
             f"The images of {path.name!r} lie in folders that look like splits, but the file has no split "
             "column, so these are not used. To use them, pass --split-column folder (split_column='folder')."
         )
-    return image_sets([manifest])
+    return image_sets([manifest], options)
 
 
 def _locator(
@@ -149,7 +149,7 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
     by_folder = options.get("label_column") == FOLDER and not named_columns(options)
     manifests = [] if by_folder else label_files(files, images, options)
     if manifests:
-        splits = image_sets(manifests)
+        splits = image_sets(manifests, options)
         listed = set[str]().union(*(manifest.paths for manifest in manifests))
         splits |= read_unlisted([image for image in images if image.path not in listed], splits)
         if options.get("env_folders"):

@@ -231,19 +231,20 @@ def test_a_column_of_groups_is_used_or_mentioned(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "right", "warning"),
     [
-        ("1|1.0|2|2.00|007|7", "1|1|2|2|007|7", "one number is written in several ways"),
         ("a|#N/A|b||#REF!|a", "a|b|a", "Left out 3 images that have no label"),
+        ("0|NA|1|?|0|1", "0|1|0|1", "Left out 2 images that have no label"),
         ("a|NaN|b|a|b|a", "a|NaN|b|a|b|a", "--drop-label"),
-        ("a;b|b; a|a|b|a|b", "a;b|a;b|a|b|a|b", "several tags"),
-        ("a b|b a|a|b|a|b", "a b|a b|a|b|a|b", "several tags"),
-        ("a,b|b, a|a|c|a|c", "a,b|a,b|a|c|a|c", "several tags"),
-        ("['a', 'b']|['b','a']|['a']|a|c|c", "['b','a']|['b','a']|a|a|c|c", "several tags"),
     ],
 )
-def test_each_class_has_one_spelling(tmp_path, cells, right, warning):
+def test_missing_labels_are_named(tmp_path, cells, right, warning):
     write(tmp_path, IMAGES | {"a.csv": table("id,label", 'p{i},"{y}"', cells.split("|"))})
     with pytest.warns(UserWarning, match=warning):
         assert list(seen(tmp_path / "a.csv")["train"].values()) == right.split("|")
+
+
+def test_a_class_number_has_one_spelling(tmp_path):
+    write(tmp_path, IMAGES | {"a.csv": table("id,label", "p{i},{y}", ["1", "1.0", "2", "2.00", "007", "7"])})
+    assert list(seen(tmp_path / "a.csv")["train"].values()) == ["1", "1", "2", "2", "007", "7"]
 
 
 def test_a_label_that_riskzoo_escaped_comes_back_as_it_was(tmp_path):

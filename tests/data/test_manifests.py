@@ -86,8 +86,8 @@ def test_another_encoding_is_named(save, encoding):
 
 
 def test_labels_that_differ_in_case_are_flagged(save):
-    with pytest.warns(UserWarning, match="only in case.*'NA', 'na'"):
-        load_images(save(CLEAN.replace("None", "na")))
+    with pytest.warns(UserWarning, match="only in case.*'None', 'none'"):
+        load_images(save(CLEAN.replace("NA", "none")))
 
 
 def test_a_column_gives_the_environments(save):

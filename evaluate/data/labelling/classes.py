@@ -1,4 +1,4 @@
-"""From the cells of a label column to classes: one spelling for each, and none for a missing value."""
+"""From the cells of a label column to labels: as they were typed, and none for a missing value."""
 
 import re
 import unicodedata
@@ -12,39 +12,81 @@ import numpy as np
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
 from ..images import ImageSet
+from ..numerals import MISSING
+from .cells import NO_TAGS, Flags, Nested, Tags, tags_in
 
+# With no more all-zero rows than this, columns of 0 and 1 that never have two 1s in a row are classes.
+MOST_UNMARKED = 0.1
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NA|NV|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|ERROR!)", re.I)
-# Each of these may be a real class, such as North America or sodium.
+# Among words, each of these may be a real class, such as North America or sodium.
 _LIKE_MISSING = frozenset({"na", "n/a", "<na>", "nan", "null", "?", "-"})
+_NUMERAL = re.compile(r"\W*\d[\d\s.,'\N{RIGHT SINGLE QUOTATION MARK}]*(e[+-]?\d+)?\W*", re.I)
+TAG_SEPARATOR = re.compile(r"[;|]|^\[")
 
 
-def class_names(cells: Sequence[str], owner: str) -> list[str]:
-    """Each cell's class; empty where it has none. `owner` names the file, for the warnings."""
-    names = {cell: "" if _SPREADSHEET_ERROR.fullmatch(cell) else canonical(cell) for cell in set(cells)}
-    numbers = _one_spelling(names.values(), _number)
-    if merged := sorted(name for name, kept in numbers.items() if name != kept):
-        warnings.warn(
-            f"In {owner!r}, one number is written in several ways, such as {merged[0]!r} and "
-            f"{numbers[merged[0]]!r}. These count as one class.",
-            stacklevel=2,
+def is_numeric(cells: Iterable[str]) -> bool:
+    """Whether the cells hold numbers, and apart from those only missing values."""
+    filled = {cell for cell in cells if not _is_missing_number(cell)}
+    return bool(filled) and all(map(_NUMERAL.fullmatch, filled))
+
+
+def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> list[str]:
+    """Each cell's label; empty where it has none. `owner` names the file, for the messages."""
+    if any(type(cell) is Nested for cell in cells):
+        raise InputError(
+            f"In {owner!r}, a label is a record or a list of measurements. Give each image a class, a "
+            "number or a list of tags."
         )
-    tags = _tags(set(numbers.values()))
-    combinations = _one_spelling(tags, tags.__getitem__)
-    if several := sorted(name for name in tags if len(tags[name]) > 1):
-        warnings.warn(
-            f"In {owner!r}, some images have several tags ({listing(several, 3)}). An image can have only "
-            "one class, so each combination of tags, in any order, counts as a class. To leave some out, "
-            "pass --drop-label.",
-            stacklevel=2,
-        )
-    if doubtful := sorted(name for name in numbers if name.casefold() in _LIKE_MISSING):
-        warnings.warn(
-            f"In {owner!r}, {listing(doubtful)} is taken as a class. If it stands for a missing label, leave "
-            "it out with --drop-label (drop_labels=).",
-            stacklevel=2,
-        )
-    warn_of_case(combinations.values(), "labels")
-    return [combinations[numbers[names[cell]]] for cell in cells]
+    blank = NO_TAGS if label_type == "tags" else ""
+    typed = {cell for cell in cells if cell and not isinstance(cell, Tags)}
+    labels = {cell: canonical(cell) for cell in typed if not _SPREADSHEET_ERROR.fullmatch(cell)}
+    if label_type == "number" or (label_type is None and is_numeric(labels)):
+        labels = {cell: label for cell, label in labels.items() if not _is_missing_number(cell, label_type)}
+        if label_type is None and all(re.fullmatch(r"-?\d+([.,]00?)?", label) for label in labels.values()):
+            labels = _one_spelling(labels.values(), _number)  # These may be class numbers.
+    elif label_type != "tags" and not any(map(TAG_SEPARATOR.search, labels)):
+        spellings = _one_spelling(labels.values(), _number)
+        labels = {cell: spellings[label] for cell, label in labels.items()}
+        if doubtful := sorted({label for label in labels.values() if label.casefold() in _LIKE_MISSING}):
+            warnings.warn(
+                f"In {owner!r}, {listing(doubtful)} is taken as a class. If it stands for a missing label, "
+                "leave it out with --drop-label (drop_labels=).",
+                stacklevel=2,
+            )
+        warn_of_case(labels.values(), "labels")
+    lists = {cell for cell in cells if isinstance(cell, Tags)}
+    warn_of_case((tag for cell in lists for tag in tags_in(cell) or () if not is_numeric([tag])), "labels")
+    return [cell if isinstance(cell, Tags) else labels.get(cell, "") if cell else blank for cell in cells]
+
+
+def labelled(images: ImageSet, labels: Sequence[str]) -> ImageSet:
+    """The images with their clean labels. `Tags` stay marked as such until `settle_tags` has seen them."""
+    if all(label in ("", NO_TAGS) for label in labels):  # Test images are published like this.
+        return replace(images, labels=None, label_column=None)
+    has_tags = any(isinstance(label, Tags) for label in labels)
+    return images.with_labels(np.array(labels, dtype=object if has_tags else str))
+
+
+def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageSet]:
+    """The sets of one data set with their `Tags` as text, or as plain classes if each image has just one."""
+    marked = {each: each.labels for each in sets if each.labels is not None and each.labels.dtype == object}
+    lists = [label for labels in marked.values() for label in labels if isinstance(label, Tags)]
+    names = {label: tags_in(label) or [] for label in set(lists)}
+    empty = [label for label in lists if not names[label]]
+    are_classes = (
+        label_type != "tags"
+        and all(len(each) <= 1 for each in names.values())
+        and all(isinstance(label, Flags) for label in empty)
+        and (label_type == "classes" or len(empty) <= MOST_UNMARKED * len(lists))
+    )
+
+    def settled(images: ImageSet) -> ImageSet:
+        if not are_classes:
+            return replace(images, labels=marked[images].astype(str))
+        labels = ["".join(names[label]) if isinstance(label, Tags) else label for label in marked[images]]
+        return replace(images, label_column=None).with_labels(labels)
+
+    return [settled(images) if images in marked else images for images in sets]
 
 
 def warn_of_case(names: Iterable[str], kind: str) -> None:
@@ -58,26 +100,44 @@ def warn_of_case(names: Iterable[str], kind: str) -> None:
 
 
 def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[ImageSet]:
-    """The sets without the images of these classes, whose names count in any case."""
-    names = [
-        np.char.lower(images.labels.astype(str)) if images.labels is not None else None for images in sets
-    ]
-    keys = [canonical(label).strip().lower() for label in unwanted]
-    known = set().union(*(each.tolist() for each in names if each is not None))
-    if absent := [label for label, key in zip(unwanted, keys, strict=True) if key not in known]:
+    """The sets without the images of these classes, and without these tags. Names count in any case."""
+    keys = {canonical(label).strip().lower(): label for label in unwanted}
+    found = {str(label) for each in sets if each.labels is not None for label in np.unique(each.labels)}
+    lists = {label: names for label in found if (names := tags_in(label)) is not None}
+    classes = {label.lower() for label in found - lists.keys()}
+    tags = {tag.lower() for each in lists.values() for tag in each}
+    if absent := [label for key, label in keys.items() if key not in classes | tags]:
         warnings.warn(
             f"No image has the label {listing(absent)} that is to be dropped. The labels are "
-            f"{listing(sorted(known), 20)}.",
+            f"{listing(sorted(classes | tags), 20)}.",
             stacklevel=2,
         )
-    kept = [
-        images if each is None else images.take(np.flatnonzero(~np.isin(each, keys)))
-        for images, each in zip(sets, names, strict=True)
-    ]
-    if not any(map(len, kept)):
-        raise InputError(f"Every image has one of the labels {listing(unwanted)}. Drop fewer labels.")
-    note = f"Left out {sum(map(len, sets)) - sum(map(len, kept)):,} images labelled {listing(unwanted)}."
-    return [replace(images, notes=(*images.notes, note)) for images in kept]
+    fewer = {label: Tags.of(tag for tag in each if tag.lower() not in keys) for label, each in lists.items()}
+
+    def without(images: ImageSet) -> ImageSet:
+        if images.labels is None:
+            return images
+        labels = images.labels.astype(str)
+        if lists:
+            images = replace(images, labels=np.array([fewer.get(label, label) for label in labels], str))
+        return images.take(np.flatnonzero(~np.isin(np.char.lower(labels), list(keys))))
+
+    kept = list(map(without, sets))
+    if not any(map(len, kept)) or (tags and tags | classes <= keys.keys()):
+        raise InputError(f"Every image has only the labels {listing(unwanted)}. Drop fewer labels.")
+    notes = []
+    if count := sum(map(len, sets)) - sum(map(len, kept)):
+        notes.append(f"Left out {count:,} images labelled {listing(unwanted)}.")
+    if removed := [label for key, label in keys.items() if key in tags]:
+        notes.append(f"Removed the tag {listing(removed)} from every image that had it.")
+    return [replace(images, notes=(*images.notes, *notes)) for images in kept]
+
+
+def _is_missing_number(cell: str, label_type: str | None = None) -> bool:
+    """Beside grades such as 1 and 2, "none" may be another grade, unless they are said to be numbers."""
+    word = cell.casefold()
+    is_blank = word in MISSING | _LIKE_MISSING and (word != "none" or label_type == "number")
+    return is_blank or bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def _one_spelling(names: Iterable[str], meaning: Callable[[str], Hashable]) -> dict[str, str]:
@@ -95,28 +155,4 @@ def _letters(name: str) -> str:
 
 def _number(name: str) -> str:
     """`1.0` as `1`. Other zeros stay, since `007` and `7`, or `1.1` and `1.10`, are often different codes."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", name)
-
-
-def _tags(names: set[str]) -> dict[str, frozenset[str]]:
-    """The tags in each name. Commas and spaces separate tags only where the names as a whole show it."""
-    bare = {name: re.sub(r"[\[\]'\"]", "", name) if re.fullmatch(r"\[.*\]", name) else name for name in names}
-
-    def split(pattern: str) -> dict[str, frozenset[str]]:
-        parts = {
-            name: frozenset(filter(None, map(str.strip, re.split(pattern, bare[name])))) for name in names
-        }
-        return {name: tags or frozenset([name]) for name, tags in parts.items()}
-
-    for pattern in ("[;|,]", r"[;|,\s]") if not any(re.search("[;|]", name) for name in names) else ():
-        tags = split(pattern)
-        alone = {tag for each in tags.values() if len(each) == 1 for tag in each}
-        several = [each for name, each in tags.items() if len(each) > 1]
-        is_reordered = len(set(several)) < len(several)
-        if (
-            is_reordered
-            or any(each <= alone for each in several)
-            or len(several) > len(set().union(*several))
-        ):
-            return tags
-    return split("[;|,]" if bare != {name: name for name in names} else "[;|]")
+    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", name)

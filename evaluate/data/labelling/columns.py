@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from ...errors import InputError, listing
+from ...outputs import unescape
 from ..delimited import NoTableError, Table, column_key
 from ..images import split_named
+from .cells import Flags, Nested, Tags
+from .classes import MOST_UNMARKED, is_numeric
 from .locate import has_image_ending
 
 # The usual names of each kind of column, as `column_key`s. The first takes precedence over the rest.
@@ -36,7 +40,9 @@ _RARER_LABELS = (
     "y",
     "predictionstring",
 )
-_SPLIT_NAME = re.compile(r"k?fold|split|usage|^is(train|val|test)")
+_SPLIT_NAME = re.compile(r"(k|cv|strat\w*)?fold(s|id|no|\d+)?|\w*split\d*|usage|is(train|val|test)\w*")
+_ROW_NAME = re.compile(r"(image|img|row|file)?(id|idx|index)|unnamed\d+")
+_BOXES = ({"xmin", "ymin", "xmax", "ymax"}, {"x1", "y1", "x2", "y2"})
 _REMARKS = re.compile(r"(note|comment|remark|caption|description|text|licen[sc]e|width|height|date|url)s?")
 _GROUP_NAME = re.compile(
     r"(patient|lesion|subject|person|individual|case|study|slide|specimen|video|sequence|session|group|user|sender)"
@@ -44,6 +50,55 @@ _GROUP_NAME = re.compile(
 )
 _TRUTHS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(("0", "0.0", "false", "no"), False)
 _SAMPLE = 200
+
+
+class Labels(NamedTuple):
+    """A table's labels.
+
+    Attributes:
+        cells: Each row's label; empty where it has none.
+        columns: The positions of the columns that they were read from, which `origin` describes.
+        name: The `label_column` of an `ImageSet`.
+        candidates: The columns that could be the label, if there are several.
+        remark: What to add to the note on the columns, led by a space.
+    """
+
+    cells: list[str]
+    columns: Sequence[int] = ()
+    origin: str = ""
+    name: str | None = None
+    candidates: tuple[str, ...] = ()
+    remark: str = ""
+
+
+def title(table: Table, column: int) -> str:
+    """A column, for a message."""
+    return f"column {table.header[column]!r}" if table.has_header else f"column {column + 1}"
+
+
+def labels_of(
+    table: Table, column: int | None, taken: Sequence[int | None], label_type: str | None
+) -> Labels:
+    """The labels in a column or, without one, in whichever of the columns not `taken` alone can hold them."""
+    if column is not None:
+        name = table.header[column] if table.has_header else ""
+        return Labels(_label_cells(table, column), [column], title(table, column), name)
+    if flags := _flag_columns(table, taken, label_type):
+        origin = f"the 0 and 1 of {listing(table.header[at] for at in flags)}"
+        return Labels(_flag_labels(table, flags), flags, origin, "")
+    likely = _likely_labels(table, taken)
+    if label_type == "number":
+        likely = [at for at in likely if is_numeric(table.column(at))] or likely
+    names = tuple(table.header[at] for at in likely) if len(likely) > 1 else ()
+    if not likely or (names and table.has_header):
+        remark = (
+            f" Any of {listing(names, 20)} could be the label; --label-column names one." if names else ""
+        )
+        return Labels([""] * len(table.rows), candidates=names, remark=remark)
+    # By custom the label follows the path.
+    first = min(likely, key=lambda at: at < min(other for other in taken if other is not None))
+    remark = " --label-column names another label." if table.has_header and len(table.header) > 2 else ""
+    return labels_of(table, first, taken, label_type)._replace(candidates=names, remark=remark)
 
 
 def given(table: Table, kind: str, name: str | int) -> int:
@@ -97,42 +152,26 @@ def usual_column(table: Table, kind: str, taken: Sequence[int | None]) -> int | 
     return min(found, key=lambda at: table.rows[0][at].isdigit(), default=None)
 
 
-def one_hot_columns(table: Table, taken: Sequence[int | None], *, strictly: bool = False) -> list[int]:
-    """The columns of 0 and 1 that each stand for a class; none unless they look like that as a whole.
-
-    `strictly` asks for three or more, and for exactly one 1 in every row.
-    """
-    free = [at for at in range(len(table.header)) if at not in taken and table.header[at]]
-    flags = [
-        at
-        for at in free
-        if all(row[at].lower() in _TRUTHS for row in table.rows) and not _is_split(table, at)
-    ]
-    ones = [sum(_TRUTHS[row[at].lower()] for at in flags) for row in table.rows]
-    if strictly:
-        is_one_hot = len(flags) > 2 and set(ones) == {1}
-    else:
-        is_one_hot = len(flags) > 1 and (flags == free or ones.count(1) >= 0.9 * len(ones))
-    return flags if is_one_hot and table.has_header else []
+def one_hot_columns(table: Table, taken: Sequence[int | None]) -> list[int]:
+    """Three or more columns of 0 and 1 with one 1 in every row, which are classes whatever their names."""
+    flags = _flags(table, taken)
+    return flags if len(flags) > 2 and set(_ones(table, flags)) == {1} else []
 
 
-def one_hot_labels(table: Table, columns: Sequence[int]) -> list[str]:
-    """Each row's class, with `;` between the classes of a row that has several."""
-    return [";".join(table.header[at] for at in columns if _TRUTHS[row[at].lower()]) for row in table.rows]
+def box_columns(table: Table) -> list[int]:
+    """The columns of a box's corners, in a table that has a row for each box."""
+    keys = list(map(column_key, table.header))
+    corners = next((names for names in _BOXES if len(names.intersection(keys)) > 1), set())
+    return [at for at, key in enumerate(keys) if key in corners]
 
 
-def likely_labels(table: Table, taken: Sequence[int | None]) -> list[int]:
-    """The columns whose values repeat as classes do."""
-    return [
-        at
-        for at, name in enumerate(table.header)
-        if at not in taken
-        and name
-        and not _is_split(table, at)
-        and (not table.has_header or 2 * len(set(table.column(at))) <= len(table.rows) + 2)
-        and any(table.column(at))
-        and not _REMARKS.fullmatch(column_key(name))
-    ]
+def plain_columns(table: Table, taken: Sequence[int | None]) -> dict[str, int]:
+    """The position of each other column that has a name, and a single value in every cell."""
+    found: dict[str, int] = {}
+    for at, name in enumerate(table.header):
+        if at not in taken and name and not any(isinstance(row[at], Nested) for row in table.rows):
+            found[f"{name} ({at + 1})" if name in found else name] = at
+    return found
 
 
 def unused_splits(table: Table, taken: Sequence[int | None]) -> Iterator[str]:
@@ -168,13 +207,102 @@ def divided_groups(table: Table, taken: Sequence[int | None], splits: Sequence[s
             yield name
 
 
+def _label_cells(table: Table, column: int) -> list[str]:
+    cells = table.column(column)
+    if column_key(table.header[column]) == "predictionstring":  # Kaggle's: a class and a box, repeated.
+        return [Tags.of(cell.split()[::5]) for cell in cells]
+    # riskzoo's own CSV files escape a label such as -1.
+    return [unescape(cell) if cell.startswith("'") else cell for cell in cells]
+
+
+def _flag_columns(table: Table, taken: Sequence[int | None], label_type: str | None) -> list[int]:
+    """The columns of 0 and 1 that each stand for a class or a tag; none if another could be the label."""
+    if len(flags := _flags(table, taken)) < 2 or label_type == "number":
+        return []
+    rivals = [at for at in _likely_labels(table, [*taken, *flags]) if not _lists_flags(table, at, flags)]
+    for at in rivals:
+        odd = [row for row, cell in enumerate(table.column(at)) if cell and cell.lower() not in _TRUTHS]
+        if label_type == "tags" and 0 < 2 * len(odd) < sum(map(bool, table.column(at))):
+            raise InputError(
+                f"{table.place(odd[0])} has {table.rows[odd[0]][at]!r} for the tag {table.header[at]!r}. "
+                "Write 0 or 1."
+            )
+    is_one_hot = _ones(table, flags).count(1) >= (1 - MOST_UNMARKED) * len(table.rows)
+    return flags if label_type == "tags" or is_one_hot or not rivals else []
+
+
+def _flag_labels(table: Table, columns: Sequence[int]) -> list[str]:
+    """The names of the columns that are 1 in each row. Where others write a 0, a blank row has no label."""
+    has_zeros = any(_TRUTHS.get(row[at].lower()) is False for row in table.rows for at in columns)
+    return [
+        Flags.of(table.header[at] for at in columns if _TRUTHS.get(row[at].lower()))
+        if not has_zeros or any(row[at] for at in columns)
+        else ""
+        for row in table.rows
+    ]
+
+
+def _likely_labels(table: Table, taken: Sequence[int | None]) -> list[int]:
+    """The columns whose values repeat as classes do, or are lists or numbers; or else the only other one."""
+    free = {
+        at: cells
+        for at, name in enumerate(table.header)
+        if at not in (*taken, *box_columns(table))
+        and name
+        and not _ROW_NAME.fullmatch(column_key(name))
+        and not _is_split(table, at)
+        and any(cells := table.column(at))
+        and not any(type(cell) is Nested for cell in cells)
+    }
+    if not table.has_header or (len(free) == 1 and sum(map(bool, table.header)) == 2):
+        return list(free)
+    return [
+        at
+        for at, cells in free.items()
+        if not _REMARKS.fullmatch(column_key(table.header[at]))
+        and (
+            2 * len(set(cells)) <= len(cells) + 2
+            or is_numeric(cells)
+            or any(isinstance(cell, Nested) for cell in cells)
+        )
+    ]
+
+
+def _flags(table: Table, taken: Sequence[int | None]) -> list[int]:
+    return [
+        at
+        for at, name in enumerate(table.header)
+        if table.has_header
+        and name
+        and at not in taken
+        and all(not row[at] or row[at].lower() in _TRUTHS for row in table.rows)
+        and any(table.column(at))
+        and not _is_split(table, at)
+    ]
+
+
+def _ones(table: Table, flags: Sequence[int]) -> list[int]:
+    return [sum(_TRUTHS.get(row[at].lower(), False) for at in flags) for row in table.rows]
+
+
+def _lists_flags(table: Table, column: int, flags: Sequence[int]) -> bool:
+    """Whether a column spells out, in most rows, the names of the `flags` that are 1."""
+    keys = {at: column_key(table.header[at]) for at in flags}
+    agrees = [
+        all(key in column_key(row[column]) for key in names)
+        for row in table.rows[:_SAMPLE]
+        if (names := [keys[at] for at in flags if _TRUTHS.get(row[at].lower())])
+    ]
+    return 2 * sum(agrees) > len(agrees)
+
+
 def _flag(kind: str) -> str:
     return "--group" if kind == "group" else f"--{kind}-column"
 
 
 def _is_split(table: Table, column: int) -> bool:
     cells = [row[column] for row in table.rows[:_SAMPLE]]
-    is_named = _SPLIT_NAME.search(key := column_key(table.header[column])) and "folder" not in key
+    is_named = _SPLIT_NAME.fullmatch(column_key(table.header[column]))
     return bool(is_named) or 2 * sum(split_named(cell) is not None for cell in cells) > len(cells)
 
 

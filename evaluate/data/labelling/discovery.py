@@ -15,6 +15,7 @@ from ..folders import NO_CLASS
 from ..images import split_in, split_of_folders
 from ..options import DataOptions, named_columns
 from . import columns
+from .cells import Tags, tags_in
 from .locate import Locator
 from .manifests import Manifest, read_manifest
 from .tables import FORMATS, read_label_table, records_table
@@ -58,11 +59,15 @@ def label_files(files: list[Found], images: list[Found], options: DataOptions) -
     else:
         for manifest in rivals:
             _mention(manifest)
-    if not (labelled := [each for each in chosen if each.has_labels]) and not is_asked:
-        for manifest in chosen:
-            manifest.warn()
-        return []
-    chosen = list(filter(_is_usual, labelled)) or labelled or chosen
+    # A table of test images may lack the label and keep a column that, alone, would pass for it.
+    others = {name for each in chosen if each.has_labels for name in each.entries[0].others}
+    labelled = [
+        each for each in chosen if each.has_labels and not (each.is_guess and each.label_column in others)
+    ]
+    if not labelled and not is_asked:
+        return [each for each in chosen if each.label_candidates][:1]
+    sure = [each for each in labelled if not each.is_guess]
+    chosen = list(filter(_is_usual, labelled)) or sure or labelled or chosen
     _check_apart(chosen)
     return chosen
 
@@ -152,7 +157,13 @@ def _class_folder(image: Found) -> str:
 
 def _contradict_folders(manifests: Sequence[Manifest]) -> bool:
     """Whether the labels say more than the class folders do under other names, such as numbers."""
-    pairs = {(_class_folder(e.image), e.label) for manifest in manifests for e in manifest.entries if e.label}
+    pairs = {
+        (_class_folder(entry.image), label)
+        for manifest in manifests
+        for entry in manifest.entries
+        for label in (tags_in(entry.label) or () if isinstance(entry.label, Tags) else [entry.label])
+        if label
+    }
     folders, labels = {folder for folder, _ in pairs}, {label for _, label in pairs}
     is_one_to_one = len(pairs) == len(folders) == len(labels)
     return not is_one_to_one or any(folder != label and label in folders for folder, label in pairs)
@@ -160,15 +171,15 @@ def _contradict_folders(manifests: Sequence[Manifest]) -> bool:
 
 def _mention(manifest: Manifest) -> None:
     """Warn of whatever an unused file says that the folders do not."""
-    if _contradict_folders([manifest]):
+    labels = [entry.label for entry in manifest.entries]
+    is_remark = manifest.is_guess and len(set(labels)) == len(labels)  # Such as a caption for each image.
+    if _contradict_folders([manifest]) and not is_remark:
         what = "other labels than the folders"
     elif any(
         entry.split not in (None, split_of_folders(entry.image.names[:-1])) for entry in manifest.entries
     ):
         what = "splits that the folders do not"
     else:
-        if _is_usual(manifest) and not manifest.has_labels:
-            manifest.warn()
         return
     warnings.warn(
         f"{manifest.name!r} gives {what}, and is not used. To use it, pass that file as the data.",

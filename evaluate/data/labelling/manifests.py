@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +12,13 @@ from typing import NamedTuple
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
 from ...outputs import unescape
-from ..delimited import Table, column_key
+from ..delimited import Table
 from ..files import Found
 from ..images import Files, ImageSet, split_in, split_of_folders
 from ..options import FOLDER, DataOptions, asked_columns
 from . import columns
-from .classes import class_names, warn_of_case
+from .cells import NO_TAGS, Tags, tags_in, text_array
+from .classes import TAG_SEPARATOR, clean_labels, labelled, warn_of_case
 from .locate import Locator, Names
 
 
@@ -29,6 +30,7 @@ class Entry(NamedTuple):
     split: str | None
     env: str
     group: str
+    others: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class Manifest:
     """A label file's rows, with a note on the columns that were used.
 
     Attributes:
-        is_guess: Whether the label column has an unusual name, and was taken only because its values repeat.
+        is_guess: Whether the label column has an unusual name, and was taken only for want of another.
+        label_column: As in `ImageSet`, and likewise `label_candidates`.
         cautions: What to warn of if this manifest is used.
     """
 
@@ -45,6 +48,8 @@ class Manifest:
     note: str
     is_guess: bool
     cautions: list[str]
+    label_column: str | None
+    label_candidates: tuple[str, ...]
 
     @cached_property
     def paths(self) -> set[str]:
@@ -59,7 +64,7 @@ class Manifest:
     @property
     def has_labels(self) -> bool:
         """Whether any row has a label."""
-        return any(entry.label for entry in self.entries)
+        return any(entry.label not in ("", NO_TAGS) for entry in self.entries)
 
 
 def read_manifest(table: Table, locator: Locator, options: DataOptions, place: Names = ()) -> Manifest:
@@ -73,20 +78,26 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     if (at_path := at.get("path")) is None:
         at["path"] = at_path = columns.path_column(table, locator.is_image)
     # Among one-hot columns, a class may happen to be called "target" or "set".
-    one_hot = columns.one_hot_columns(table, list(at.values()), strictly=True)
+    one_hot = columns.one_hot_columns(table, list(at.values()))
     for kind in ("label", "split", "env", "group"):
         if kind not in at:
             at[kind] = columns.usual_column(table, kind, [*at.values(), *one_hot])
-    used = {kind: _title(table, column) for kind, column in at.items() if column is not None}
+    used = {kind: columns.title(table, column) for kind, column in at.items() if column is not None}
     used |= dict.fromkeys(by_folder, "the folders")
 
     cautions: list[str] = []
-    labels, is_guess = [""] * len(table.rows), False
-    if at["label"] is not None:
-        labels = _label_cells(table, at["label"])
-    elif "label" not in by_folder and (guess := _guess_labels(table, at, cautions)):
-        labels, used["label"] = guess
-        is_guess = table.has_header and not columns.one_hot_columns(table, list(at.values()))
+    label_type = options.get("label_type")
+    chosen = columns.Labels([""] * len(table.rows))
+    if "label" not in by_folder:
+        chosen = columns.labels_of(table, at["label"], list(at.values()), label_type)
+    if chosen.columns:
+        used["label"] = chosen.origin
+    if chosen.candidates and not table.has_header:
+        cautions.append(
+            f"{table.name!r} has no header, so {chosen.origin} ({listing(sorted(set(chosen.cells)), 3)}) is "
+            "taken as the label. To take another, give its number to --label-column (label_column=)."
+        )
+    labels, is_guess = chosen.cells, at["label"] is None and bool(chosen.name)
     splits: Sequence[str | None] = [None] * len(labels)
     if at["split"] is not None:
         splits = columns.split_names(table, at["split"])
@@ -114,78 +125,44 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
             "If they show the same thing, the error looks too low. To keep them together, pass --group "
             "(groups=)."
         )
-    entries = _once_each(table, list(map(Entry, images, labels, splits, envs, groups)))
+    plain = columns.plain_columns(table, [at_path, at["split"], *chosen.columns, *columns.box_columns(table)])
+    others = [{name: unescape(row[column]) for name, column in plain.items()} for row in table.rows]
+    entries = _once_each(table, list(map(Entry, images, labels, splits, envs, groups, others)), label_type)
     parts = [f"{kind} from {used[kind]}" for kind in columns.NAMES if kind in used]
-    note = f"Read {table.name!r}, with the {', '.join(parts)}."
-    return Manifest(table.name, entries, note, is_guess, cautions)
+    note = f"Read {table.name!r}, with the {', '.join(parts)}.{chosen.remark}"
+    candidates = () if chosen.columns else chosen.candidates
+    return Manifest(table.name, entries, note, is_guess, cautions, chosen.name, candidates)
 
 
-def image_sets(manifests: Sequence[Manifest]) -> dict[str, ImageSet]:
+def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str, ImageSet]:
     """The images of these manifests by split. Rows without a split are training images."""
     for manifest in manifests:
         manifest.warn()
     owner = ", ".join(manifest.name for manifest in manifests)
     entries = [entry for manifest in manifests for entry in manifest.entries]
     warn_of_case((entry.env for entry in entries), "environments")
+    cleaned = clean_labels([entry.label for entry in entries], owner, options.get("label_type"))
     by_split: dict[str, list[Entry]] = defaultdict(list)
-    for entry, label in zip(entries, class_names([entry.label for entry in entries], owner), strict=True):
+    for entry, label in zip(entries, cleaned, strict=True):
         by_split[entry.split or "train"].append(entry._replace(label=label))
     sets = {}
     for split, rows in by_split.items():
-        images, labels, _, *tags = zip(*rows, strict=True)
-        for kind, cells in zip(("environment", "group"), tags, strict=True):
+        images, labels, _, envs, groups, others = zip(*rows, strict=True)
+        for kind, cells in (("environment", envs), ("group", groups)):
             if any(cells) and not all(cells):
                 raise InputError(f"In {owner!r}, {images[cells.index('')].path!r} has no {kind}. Fill it in.")
         source = Files([image.file for image in images], [image.path for image in images])
         source.has_columns = True
-        whole = ImageSet.whole(source, None, *(cells if any(cells) else None for cells in tags)).with_labels(
-            labels
+        names = dict.fromkeys(name for row in others for name in row)
+        whole = replace(
+            ImageSet.whole(source, None, envs if any(envs) else None, groups if any(groups) else None),
+            label_column=next((each.label_column for each in manifests if each.has_labels), None),
+            label_candidates=next((each.label_candidates for each in manifests if each.label_candidates), ()),
+            columns={name: text_array([row.get(name, "") for row in others]) for name in names},
+            notes=tuple(manifest.note for manifest in manifests),
         )
-        sets[split] = replace(whole, notes=tuple(manifest.note for manifest in manifests))
+        sets[split] = labelled(whole, labels)
     return sets
-
-
-def _title(table: Table, column: int) -> str:
-    return f"column {table.header[column]!r}" if table.has_header else f"column {column + 1}"
-
-
-def _label_cells(table: Table, column: int) -> list[str]:
-    if (
-        column_key(table.header[column]) == "predictionstring"
-    ):  # Kaggle's ImageNet: a class and a box, repeated.
-        return [";".join(sorted(set(cell.split()[::5]))) for cell in table.column(column)]
-    return list(map(unescape, table.column(column)))  # riskzoo's own CSV files escape a label such as -1.
-
-
-def _guess_labels(
-    table: Table, at: dict[str, int | None], cautions: list[str]
-) -> tuple[list[str], str] | None:
-    """The labels of a table in which no column has a usual name for them, and where they came from."""
-    taken = list(at.values())
-    if one_hot := columns.one_hot_columns(table, taken):
-        titles = listing(table.header[column] for column in one_hot)
-        return columns.one_hot_labels(table, one_hot), f"the one-hot columns {titles}"
-    likely = columns.likely_labels(table, taken)
-    if not table.has_header:  # By custom the label follows the path.
-        likely.sort(key=lambda column: column < (at["path"] or 0))
-    if len(likely) > 1 and table.has_header:
-        cautions.append(
-            f"In {table.name!r}, any of {listing((table.header[column] for column in likely), 20)} could be "
-            "the label, so none is used. Name one with --label-column (label_column=)."
-        )
-        return None
-    if len(likely) > 1:
-        cautions.append(
-            f"{table.name!r} has no header, so column {likely[0] + 1} "
-            f"({listing(sorted(set(table.column(likely[0]))), 3)}) is taken as the label. To take another, "
-            "give its number to --label-column (label_column=)."
-        )
-    elif likely and table.has_header and len(table.header) > 2:
-        cautions.append(
-            f"No column of {table.name!r} has a usual name for labels, so {table.header[likely[0]]!r} is "
-            "taken. To take another, pass --label-column (label_column=)."
-        )
-    return (table.column(likely[0]), _title(table, likely[0])) if likely else None
 
 
 def _find(
@@ -226,18 +203,45 @@ def _likeliest(images: list[Found], folder: Names, split: str | None, label: str
     return [each for each in images if label in each.names[:-1]] or images
 
 
-def _once_each(table: Table, entries: list[Entry]) -> list[Entry]:
-    """Refuse an image with two labels. A table of boxes names an image once for each, so there they merge."""
+def _once_each(table: Table, entries: list[Entry], label_type: str | None) -> list[Entry]:
+    """Refuse an image with two labels, unless the table has a row for each box or for each tag."""
+    if columns.box_columns(table):
+        return _merged(entries)
     first: dict[object, int] = {}
-    if {"xmin", "ymin"} <= set(map(column_key, table.header)):
-        tags = defaultdict(set)
-        for entry in entries:
-            tags[entry._replace(label="")].add(entry.label)
-        return [entry._replace(label=";".join(sorted(labels))) for entry, labels in tags.items()]
     for row, entry in enumerate(entries):
-        if entries[other := first.setdefault(entry.image.file, row)].label != entry.label:
-            raise InputError(
-                f"Lines {table.lines[other]} and {table.lines[row]} of {table.name!r} give one image the "
-                f"labels {entries[other].label!r} and {entry.label!r}. Keep one."
-            )
+        if entries[other := first.setdefault(entry.image.file, row)].label == entry.label:
+            continue
+        typed = (each.label for each in entries if not isinstance(each.label, Tags))
+        if label_type == "tags" and not any(map(TAG_SEPARATOR.search, typed)):
+            return _merged(entries)
+        raise InputError(
+            f"Lines {table.lines[other]} and {table.lines[row]} of {table.name!r} give one image the "
+            f"labels {entries[other].label!r} and {entry.label!r}. Keep one"
+            + ("." if label_type == "tags" else ", or pass --label-type tags if both apply.")
+        )
     return entries
+
+
+def _merged(entries: list[Entry]) -> list[Entry]:
+    """One entry for each image, with all its labels, and the other cells on which its rows agree."""
+    by_image = defaultdict(list)
+    for entry in entries:
+        by_image[entry.image.file, entry.split].append(entry)
+    varying = {
+        name
+        for first, *rest in by_image.values()
+        for entry in rest
+        for name, cell in entry.others.items()
+        if cell != first.others[name]
+    }
+
+    def names(label: str) -> list[str]:
+        return tags_in(label) or [] if isinstance(label, Tags) else [label]
+
+    return [
+        rows[0]._replace(
+            label=Tags.of(name for entry in rows for name in names(entry.label)),
+            others={name: cell for name, cell in rows[0].others.items() if name not in varying},
+        )
+        for rows in by_image.values()
+    ]

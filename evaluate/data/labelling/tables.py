@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...errors import InputError
 from ..delimited import SEPARATORS, NoTableError, Row, Table, column_key, decode_text, read_table
 from ..files import File, open_file, read_bytes, suffix_of
+from .cells import column_cells
 from .locate import Locator, has_image_ending
 
 TEXT = frozenset({".csv", ".tsv", ".txt", ".lst"})
@@ -67,17 +67,9 @@ def records_table(records: Sequence[Any], name: str) -> Table:
     if not records or not all(isinstance(record, Mapping) for record in records):
         raise NoTableError(f"{name!r} holds no list of records, each with an image's path and its label.")
     header = list({key: None for record in records for key in record})
-    rows = [[cell_text(record.get(key)) for key in header] for record in records]
+    cells = [column_cells([record.get(key) for record in records]) for key in header]
+    rows = [[column[row] for column in cells] for row in range(len(records))]
     return Table(name, list(map(str, header)), rows, range(1, len(rows) + 1))
-
-
-def cell_text(value: Any) -> str:
-    """A value as the text of a cell: empty if it is missing, and with `;` between the items of a list."""
-    if isinstance(value, list | tuple | np.ndarray):
-        return ";".join(map(cell_text, value))
-    if pd.isna(value):
-        return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
 def _json_table(text: str, name: str, is_lines: bool) -> Table:
