@@ -11,6 +11,7 @@ import pandas as pd
 from ..data.images import ImageSet
 from ..data.load import load_images, notes_of, readable
 from ..data.options import DataOptions
+from ..data.several import is_several, join_splits
 from ..errors import InputError, check_whole, listing
 from ..features.backends import can_compile
 from ..features.options import Options, split_options
@@ -137,6 +138,8 @@ def _as_fitted(facts: ClassifierFacts, count: int, options: Options) -> Any:
 
 def _load(data: Any, classes: list[Any], reading: DataOptions, *, lenient: bool) -> dict[str, ImageSet]:
     """A folder that is not arranged by the classes is read as one heap, so that no image is left out."""
+    if is_several(data):
+        return join_splits([_load(part, classes, reading, lenient=lenient) for part in data], data)
     if not (isinstance(data, str | os.PathLike) and os.path.isdir(os.path.expanduser(data))):  # noqa: PTH111, PTH112
         return load_images(data, **reading)
     splits, reason = {}, ""

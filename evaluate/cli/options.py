@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Exit, Option
 
@@ -13,7 +13,9 @@ from ..data.options import LABEL_TYPES, DataOptions
 from ..errors import check_choice, no_such_path
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
-DATA = Option("--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME.")
+DATA = Option(
+    "--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME. May be repeated."
+)
 Data = Annotated[Path, DATA]
 Test = Annotated[Path | None, Option(help="The test images, where --data has no test split.")]
 Seed = Annotated[int, Option(min=0, help="Seed of every split and draw.")]
@@ -32,6 +34,8 @@ Draws = Annotated[int, Option(min=1, help="Draws of the labels at each budget.")
 BUDGETS = "30,1%,5,3"
 # The shared options whose flags are not spelt as their keywords are.
 _FLAGS = {"groups": "--group", "drop_labels": "--drop-label", "pixel_range": "--range"}
+# The parameters that take images, and whose flags may therefore be repeated.
+_IMAGES = ("data", "test", "pool", "labelled")
 
 
 def _print_version(wanted: bool) -> None:
@@ -52,14 +56,19 @@ def _shared(
         int | None, Option(min=1, help="Side of the input in pixels.", show_default="the encoder's own")
     ] = None,
     env_folders: Annotated[
-        bool, Option("--env-folders", help="Folders are ENVIRONMENT/CLASS/image.")
-    ] = False,
+        bool | None,
+        Option(
+            "--env-folders/--no-env-folders",
+            help="Folders are ENVIRONMENT/CLASS/image, or the top ones are the classes.",
+            show_default="by the data",
+        ),
+    ] = None,
     groups: Annotated[
         str | None,
         Option(
             _FLAGS["groups"],
             metavar="COLUMN",
-            help="A manifest's column, such as patient, that no split divides.",
+            help="A column, such as patient, that no split divides; or 'folder' or 'none'.",
         ),
     ] = None,
     path_column: Annotated[
@@ -75,7 +84,8 @@ def _shared(
         ),
     ] = None,
     split_column: Annotated[
-        str | None, Option("--split-column", metavar="COLUMN", help="The column of splits, or 'folder'.")
+        str | None,
+        Option("--split-column", metavar="COLUMN", help="The column of splits, 'folder' or 'none'."),
     ] = None,
     image_folder: Annotated[
         Path | None, Option("--image-folder", help="Where the images that a label file names are.")
@@ -128,19 +138,29 @@ def _shared(
 
 
 def on_images(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the shared options. Its `**shared` gets those that the user changed."""
+    """Give a command the shared options. Its `**shared` gets those that the user changed.
+
+    A flag that takes images may be repeated. The command then gets a list of paths in place of the one.
+    """
     added = inspect.signature(_shared).parameters
 
     @functools.wraps(command)
     def call(**given: Any) -> None:
         _check_early(given)
+        given |= {name: given[name][0] for name in _IMAGES if len(given.get(name) or ()) == 1}
         unchanged = [name for name in added if given[name] in (None, added[name].default)]
         command(**{name: value for name, value in given.items() if name not in unchanged})
 
     *own, _ = inspect.signature(command, eval_str=True).parameters.values()
+    own = [_repeatable(each) if each.name in _IMAGES else each for each in own]
     call.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in (*own, *added.values())}
     return call
+
+
+def _repeatable(parameter: inspect.Parameter) -> inspect.Parameter:
+    _, option = get_args(parameter.annotation)
+    return parameter.replace(annotation=Annotated[list[Path] | None, option])
 
 
 def _check_early(given: dict[str, Any]) -> None:
@@ -161,7 +181,7 @@ def _check_early(given: dict[str, Any]) -> None:
         # With --target or no --data, `invariance` has a table. Other commands have their own refusal.
         if given.get("data", True) and not given.get("target") and not is_classifier_file(spec):
             resolve_encoders(spec, image_size=given["image_size"])
-    for path in filter(None, map(given.get, ("data", "test", "pool", "labelled"))):
+    for path in (path for name in _IMAGES for path in given.get(name) or ()):
         # A colon marks a named data set, braces a list of shards, and a file on the way an archive.
         path = Path(path).expanduser()
         if not (set(str(path)) & set(":{*?[") or path.exists() or any(map(Path.is_file, path.parents))):
@@ -187,5 +207,12 @@ def reading_flags(shared: dict[str, Any]) -> list[str]:
     for name in (name for name in ("skip_unreadable", *DataOptions.__annotations__) if name in shared):
         flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
         values = shared[name] if isinstance(shared[name], list) else [shared[name]]
-        flags += [flag if value is True else f"{flag}={value}" for value in values]
+        switches = {True: flag, False: flag.replace("--", "--no-")}
+        flags += [switches[value] if isinstance(value, bool) else f"{flag}={value}" for value in values]
     return flags
+
+
+def path_flags(flag: str, paths: Path | list[Path] | None) -> list[str]:
+    """A flag such as --data as it was given: not at all, once or several times."""
+    listed = [paths] if isinstance(paths, Path) else paths or []
+    return [word for path in listed for word in (flag, str(path))]

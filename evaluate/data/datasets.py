@@ -35,7 +35,7 @@ from .images import TURN, Files, ImageSet, Source
 from .labelling.cells import Tags, column_cells, text_array
 from .labelling.classes import clean_labels, labelled
 from .labelling.columns import NAMES
-from .options import DataOptions
+from .options import NONE, DataOptions
 from .samples import AS_IS, Extent, Samples
 
 _IMAGE_KEYS = ("image", "img", "pixelvalues", "jpg", "png", "x", *NAMES["path"])
@@ -56,7 +56,7 @@ class _Part:
         self.names = _class_names(dataset)
         is_plain = is_hf_dataset(dataset) and dataset.format["type"] != "custom"
         self.table = (
-            read_hf_dataset(dataset, {**options, "split_column": None})["train"] if is_plain else None
+            read_hf_dataset(dataset, {**options, "split_column": NONE})["train"] if is_plain else None
         )
         self.has_keys = is_plain
         # Where each item is in the table, which lacks the items without a label.

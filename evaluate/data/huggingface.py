@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,11 +17,11 @@ from ..numerics.arrays import Array
 from .archives import members
 from .delimited import Table
 from .files import File, Found, open_file, stamp
-from .images import TURN, Encoded, ImageSet, split_in, split_of_folders
+from .images import TURN, Encoded, ImageSet, split_in, split_named, split_of_folders
 from .labelling import columns
 from .labelling.cells import Nested, column_cells, text_array
 from .labelling.classes import clean_labels, labelled
-from .options import DataOptions, asked_columns
+from .options import NONE, DataOptions, asked_columns
 
 Features = Mapping[str, Any]  # Each column's type, as `datasets` writes it down.
 
@@ -87,7 +86,10 @@ def read_saved(folder: Path, options: DataOptions) -> dict[str, ImageSet]:
     if not isinstance(saved := datasets.load_from_disk(str(folder)), Mapping):
         return read_hf_dataset(saved, options)
     named = {split: part for name, part in saved.items() if (split := split_of_folders([name]))}
-    return {split: read_hf_dataset(part, options)["train"] for split, part in named.items()}
+    if list(named) == ["train"]:
+        return read_hf_dataset(named["train"], options)
+    whole: DataOptions = {**options, "split_column": NONE}
+    return {split: read_hf_dataset(part, whole)["train"] for split, part in named.items()}
 
 
 def has_image_column(found: Found) -> bool:
@@ -113,8 +115,9 @@ def read_parquet(files: Sequence[Found], options: DataOptions) -> dict[str, Imag
         )
     splits: dict[str, ImageSet] = {}
     for split, shards in groups.items():
+        is_whole = len(groups) == 1  # Only then may a column split it.
         splits |= _read_shards(
-            shards, split or "train", options if len(groups) == 1 else {**options, "split_column": None}
+            shards, split or "train", options if is_whole else {**options, "split_column": NONE}
         )
     return splits
 
@@ -215,8 +218,9 @@ def _by_name(values: list[Any], feature: Any) -> list[Any]:
 
 def _pick(header: Table, kind: str, usual: str, found: list[str], options: DataOptions) -> str | None:
     """The column that the options name for this kind, or else the one among those `found`."""
-    if kind in (asked := asked_columns(options)):
-        return header.header[columns.given(header, kind, asked[kind])]
+    if (name := asked_columns(options).get(kind)) is not None:
+        is_none = name == NONE and kind in ("split", "group") and not header.named(NONE)
+        return None if is_none else header.header[columns.given(header, kind, name)]
     if len(found := [name for name in found if name == usual] or found) > 1:
         raise InputError(
             f"In {header.name}, each of {listing(found)} could be the {usual}. Name one with --{kind}-column."
@@ -247,29 +251,35 @@ def _by_split(
     cells = [column_cells(values[name]) if name in values else [Nested()] * count for name in features]
     table = Table(owner, list(features), list(map(list, zip(*cells, strict=True))), range(1, count + 1))
     named = [table.header[at] for name in columns.NAMES["label"] for at in table.named(name)]
-    typed = [name for name in values if _class_names(features[name]) and name != "split"]
+    typed = [
+        name
+        for name in values
+        if _class_names(features[name]) and not columns.is_split(table, table.header.index(name))
+    ]
     chosen = {
         "image": image,
         "label": _pick(table, "label", "label", typed or named, options),
         "split": _pick(table, "split", "split", [], options),
-        "group": _pick(table, "group", "group", [], options),
+        "group": _pick(table, "group", "group", [name for name in values if name == "group"], options),
     }
-    if "split_column" not in options and "split" in features:
-        warnings.warn(
-            f"The column 'split' of {owner} is not used. To use it, pass --split-column.", stacklevel=2
-        )
+    undo = ""
+    if options.get("split_column") is None:
+        taken = [table.header.index(name) for name in chosen.values() if name]
+        column = columns.usual_column(table, "split", taken)
+        if column is not None and len(set(map(split_named, cells[column])) - {None}) > 1:
+            chosen["split"], undo = table.header[column], columns.UNDO_SPLIT
     at = {kind: table.header.index(name) for kind, name in chosen.items() if name}
     used = [f"{kind} from column {name!r}" for kind, name in chosen.items() if name]
     found = columns.labels_of(table, at.get("label"), list(at.values()), label_type)
     if "label" not in at and found.columns:
         used.append(f"label from {found.origin}")
-    taken = [at["image"], at.get("split"), *found.columns]
+    spent = [at["image"], at.get("split"), *found.columns]
     whole = replace(
         ImageSet.whole(source, None, None, cells[at["group"]] if "group" in at else None),
         label_column=None if found.name in typed else found.name,
         label_candidates=found.candidates,
-        columns={name: text_array(cells[at]) for name, at in columns.plain_columns(table, taken).items()},
-        notes=(f"Read {owner}, with the {', '.join(used)}.{found.remark}",),
+        columns={name: text_array(cells[at]) for name, at in columns.plain_columns(table, spent).items()},
+        notes=(f"Read {owner}, with the {', '.join(used)}.{found.remark}{undo}",),
     )
     labels = clean_labels(found.cells, owner, "classes" if found.name in typed else label_type)
     splits = np.array(columns.split_names(table, at["split"]) if "split" in at else [split] * count)

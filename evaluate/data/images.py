@@ -1,7 +1,9 @@
 """Sets of images: where each comes from, what it is called, and a fingerprint of their content."""
 
+import bisect
 import copy
 import hashlib
+import itertools
 import json
 import os
 import re
@@ -68,6 +70,11 @@ class Source(ABC):
             for name in ("digests", "keys", "fingerprint"):
                 vars(source).pop(name, None)
         return source
+
+    @property
+    def kind(self) -> str:
+        """Tells apart sources whose `read` gives different things for the same content."""
+        return type(self).__name__
 
     @property
     def reading(self) -> dict[str, Any]:
@@ -156,6 +163,90 @@ class Files(Encoded):
         return os.fsencode(str(self.files[row])) + bytes(self._stamps[row].data) + recipe
 
 
+class Joined(Source):
+    """The images of several sources, one after another. Each keeps the key of its cached features.
+
+    Where ids would collide, they begin with their part's name or, without `names`, with a number.
+    """
+
+    def __init__(self, parts: Sequence[Source], names: Sequence[str] = ()) -> None:
+        self.parts = list(parts)
+        self.starts = [0, *itertools.accumulate(len(part.ids) for part in parts)]
+        self.ids = _distinct_ids([part.ids for part in parts], names)
+        if all(len(part.files) == len(part.ids) for part in parts):
+            self.files = [file for part in parts for file in part.files]
+        self.numbers_classes = any(part.numbers_classes for part in parts)
+        self.has_columns = any(part.has_columns for part in parts)
+        self.rendering = parts[0].rendering
+        self.is_settled = all(part.is_settled and part.rendering == self.rendering for part in parts)
+
+    def read(self, row: int) -> Any:
+        part, own = self._locate(row)
+        return part.read(own)
+
+    def content(self, row: int) -> bytes:
+        part, own = self._locate(row)
+        return part.content(own)
+
+    def picture(self, row: int, least: int | None = None) -> Image.Image:
+        part, own = self._locate(row)
+        return part.picture(own, least)
+
+    def extent(self, row: int) -> Extent | None:
+        part, own = self._locate(row)
+        return part.extent(own)
+
+    def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
+        source = copy.copy(self)
+        source.rendering, source.is_settled = rendering, True
+        source.parts = [
+            part.rendered(
+                rendering, {row - start: ends for row, ends in ranges.items() if start <= row < stop}
+            )
+            for part, (start, stop) in zip(self.parts, itertools.pairwise(self.starts), strict=True)
+        ]
+        for name in ("digests", "keys", "fingerprint"):
+            vars(source).pop(name, None)
+        return source
+
+    @property
+    def kind(self) -> str:
+        return "+".join(sorted({part.kind for part in self.parts}))
+
+    @property
+    def is_large(self) -> bool:
+        return any(part.is_large for part in self.parts)
+
+    @cached_property
+    def digests(self) -> Array | None:
+        return None if self.is_large else self.keys
+
+    @cached_property
+    def keys(self) -> Array:
+        return np.concatenate([part.keys for part in self.parts])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(" ".join(part.fingerprint for part in self.parts).encode()).hex()
+
+    def _locate(self, row: int) -> tuple[Source, int]:
+        number = bisect.bisect_right(self.starts, row) - 1
+        return self.parts[number], row - self.starts[number]
+
+
+def _distinct_ids(parts: Sequence[Sequence[str]], names: Sequence[str]) -> list[str]:
+    if names and len(set().union(*parts)) < sum(len(set(ids)) for ids in parts):
+        parts = [[f"{name}/{each}" for each in ids] for name, ids in zip(names, parts, strict=True)]
+    joined: list[str] = []
+    for ids in parts:
+        taken, renamed, numbers = set(joined), ids, itertools.count(2)
+        while not taken.isdisjoint(renamed):
+            number = next(numbers)
+            renamed = [f"{number}:{each}" for each in ids]
+        joined += renamed
+    return joined
+
+
 @dataclass(frozen=True, eq=False)
 class ImageSet:
     """Some rows of a source, with their labels, environments and groups if they have any.
@@ -190,6 +281,50 @@ class ImageSet:
         """Every image of a source."""
         tags = (None if tag is None else np.asarray(tag) for tag in (labels, environments, groups))
         return cls(source, np.arange(len(source.ids)), *tags)
+
+    @classmethod
+    def joined(cls, *sets: "ImageSet", names: Sequence[str] = ()) -> "ImageSet":
+        """The images of all these sets, in this order. `names` tell their ids apart, should they collide.
+
+        Labels, environments and columns that only some sets have are empty text in the others. Groups of one
+        name are one group, and an image from a set without groups is a group by itself.
+        """
+        sources = list(dict.fromkeys(images.source for images in sets))
+        source, starts = sources[0], {sources[0]: 0}
+        if len(sources) > 1:
+            name_of = {images.source: name for images, name in zip(sets, names, strict=False)}
+            source = Joined(sources, list(name_of.values()))
+            starts = dict(zip(sources, source.starts, strict=False))
+        rows = np.concatenate([starts[images.source] + images.rows for images in sets])
+
+        def filled(parts: Sequence[Array | None]) -> Array:
+            cells = [
+                np.full(len(images), "") if part is None else part
+                for images, part in zip(sets, parts, strict=True)
+            ]
+            cells = [part for part in cells if len(part)] or cells
+            if any(part.dtype.kind in "UO" for part in cells):
+                cells = [part if part.dtype == object else part.astype(str) for part in cells]
+            return np.concatenate(cells)
+
+        labels, environments, groups = (
+            None if all(part is None for part in parts) else filled(parts)
+            for parts in zip(*((each.labels, each.environments, each.groups) for each in sets), strict=True)
+        )
+        if groups is not None and any(each.groups is None and len(each) for each in sets):
+            groups = np.where(groups == "", [source.ids[row] for row in rows.tolist()], groups)
+        headers = dict.fromkeys(name for images in sets for name in images.columns)
+        return cls(
+            source,
+            rows,
+            labels,
+            environments,
+            groups,
+            label_column=next((each.label_column for each in sets if each.labels is not None), None),
+            columns={name: filled([each.columns.get(name) for each in sets]) for name in headers},
+            label_candidates=next((each.label_candidates for each in sets if each.label_candidates), ()),
+            notes=tuple(dict.fromkeys(note for images in sets for note in images.notes)),
+        )
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -264,8 +399,8 @@ def digest(content: bytes) -> bytes:
 
 _SPLITS = {
     "train": ("train", "training"),
-    "test": ("test", "testing", "t10k"),
-    "val": ("val", "valid", "validation", "dev"),
+    "test": ("test", "testing", "t10k", "holdout"),
+    "val": ("val", "valid", "validation", "dev", "eval", "evaluation"),
 }
 _FILLERS = frozenset({"data", "dataset", "image", "images", "img", "imgs", "jpg", "photos", "seg", "set"})
 

@@ -1,10 +1,12 @@
 """From whatever the user has to sets of images, by split."""
 
 import os
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -18,9 +20,10 @@ from .huggingface import is_hf_dataset, read_hf_dataset
 from .images import ImageSet, UnreadableImageError, read_image, split_named
 from .labelling.classes import settle_tags, without_labels
 from .named import NAMED, fetch_named
-from .options import LABEL_TYPES, DataOptions, named_columns
+from .options import FOLDER, LABEL_TYPES, NONE, DataOptions, named_columns
 from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
+from .several import is_several, join_splits
 from .survey import settle_rendering
 
 
@@ -31,13 +34,17 @@ def load_images(
 
     Args:
         data: A path, the name of a standard data set, a torch Dataset, a list, a Hugging Face data set, a
-            DataFrame, one picture, or a mapping from split to any of these. docs/your-data.md describes each.
+            DataFrame, one picture, a list of paths to join, or a mapping from split to any of these.
+            docs/your-data.md describes each.
         skip_unreadable: Decode every image once now, and leave out those that fail.
         every_image: Take all the images of a folder or an archive as one set without labels, whatever its
             subfolders and label files say.
     """
-    if every_image and isinstance(data, str | os.PathLike):
-        data = read_pool(Path(data).expanduser().absolute()) or data
+    if every_image and is_several(data):
+        pools = [{"train": ImageSet.joined(*_read(_pool(part), options).values())} for part in data]
+        data = join_splits(pools, data)["train"]
+    elif every_image and isinstance(data, str | os.PathLike):
+        data = _pool(data)
     [splits] = load_together([data], options)
     return {split: readable(images) for split, images in splits.items()} if skip_unreadable else splits
 
@@ -57,7 +64,10 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
             f"The data have no label file with the column {listing(columns)}. Check the spelling, or pass "
             "the label file itself as the data."
         )
-    if isinstance(groups := options.get("groups"), str) and sets[0].groups is None:
+    groups = options.get("groups") if isinstance(options.get("groups"), str) else None
+    if groups == FOLDER:
+        sets = [_grouped_by_folder(images) if images.groups is None else images for images in sets]
+    if groups not in (None, NONE) and sets[0].groups is None:
         raise InputError(
             f"The data give no groups by {groups!r}. Pass a label file with that column filled in."
         )
@@ -74,6 +84,17 @@ def notes_of(*sets: ImageSet) -> list[str]:
     return list(dict.fromkeys(note for images in sets for note in images.notes))
 
 
+def _pool(path: str | os.PathLike[str]) -> Any:
+    return read_pool(Path(path).expanduser().absolute()) or path
+
+
+def _grouped_by_folder(images: ImageSet) -> ImageSet:
+    if any(re.search(r"#\d+$", name) for name in images.ids):  # These are rows, and lie in no folder.
+        return images
+    folders = [name.replace("\\", "/").rpartition("/")[0] or "." for name in images.ids]
+    return replace(images, groups=np.array(folders))
+
+
 def _read(data: Any, options: DataOptions) -> Splits:
     if isinstance(data, ImageSet):
         return {"train": data}
@@ -82,6 +103,8 @@ def _read(data: Any, options: DataOptions) -> Splits:
             return _read(fetch_named(named["library"], named["name"]), options)
         # Absolute, so that a worker that starts in another folder finds the files.
         return read_path(Path(data).expanduser().absolute(), options)
+    if is_several(data):
+        return _read_several(data, options)
     if isinstance(data, Mapping):
         return _read_mapping(data, options)
     if isinstance(data, pd.DataFrame):
@@ -93,8 +116,17 @@ def _read(data: Any, options: DataOptions) -> Splits:
     return {"train": read_dataset([data] if isinstance(data, Image.Image) else data, options)}
 
 
+def _read_several(paths: Sequence[Any], options: DataOptions) -> Splits:
+    """Only some of the parts need have the column of groups, or labels."""
+    splits = join_splits([_read_apart(path, options) for path in paths], paths)
+    return {
+        split: images if images.labels is None else images.with_labels(images.labels)
+        for split, images in splits.items()
+    }
+
+
 def _read_apart(data: Any, options: DataOptions) -> Splits:
-    """Test images that are given apart from the training images. They need not have the column of groups."""
+    """Images that are given apart from the others, such as the test images. They need not have groups."""
     if isinstance(options.get("groups"), str):
         with suppress(NoTableError):
             return _read(data, options)
@@ -111,10 +143,13 @@ def _read_mapping(data: Mapping[Any, Any], options: DataOptions) -> Splits:
         warnings.warn(
             f"Left out {listing(unused)}: the splits are train, test and val, once each.", stacklevel=2
         )
-    return {
-        split: _one_split((_read if split == "train" else _read_apart)(part, options), split)
-        for split, part in named.items()
-    }
+    if list(named) == ["train"]:  # A column may yet split it, as in many of Hugging Face's data sets.
+        return _read(named["train"], options)
+    splits = {}
+    for split, part in named.items():
+        own: DataOptions = {"split_column": NONE, **options} if is_hf_dataset(part) else options
+        splits[split] = _one_split((_read if split == "train" else _read_apart)(part, own), split)
+    return splits
 
 
 def _one_split(splits: dict[str, ImageSet], wanted: str) -> ImageSet:

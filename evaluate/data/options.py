@@ -6,19 +6,23 @@ from typing import Any, TypedDict
 
 LABEL_TYPES = ("classes", "tags", "number")
 FOLDER = "folder"  # As a column's name, this stands for the folders that the images lie in.
+NONE = "none"  # As the column of splits or of groups, this says that there is none.
 
 
 class DataOptions(TypedDict, total=False):
     """Keywords of every function that reads images.
 
-    env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital.
+    env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital. False
+        says that the top folders are the classes, even if they all hold the same subfolders.
     groups: Keeps the images of a group, such as a patient, on one side of every split and fold. It is the
         name of a manifest's column (one called `group` needs no mention), or each training image's group.
+        "folder" makes a group of each folder of images, and "none" reads no column as groups.
     path_column: The column that names or holds the images. A column is given by its name, or by its number
         counted from 1.
     label_column: The column of the labels. "folder" takes them from the images' folders.
     label_type: "classes", "tags" (any number of them for an image) or "number". By default the labels decide.
-    split_column: The column that says train, test or val. "folder" takes that from the images' folders.
+    split_column: The column that says train, test or val. "folder" takes that from the images' folders,
+        and "none" lets neither a column nor folders split the images.
     image_folder: The folder or archive that holds the images that a label file names.
     drop_labels: Classes whose images are left out, such as "Not sure"; or tags to remove.
     pixel_range: The values that become black and white in images of more than 8 bits, such as (0, 4095).
@@ -26,7 +30,7 @@ class DataOptions(TypedDict, total=False):
     channels: The three bands, counted from 1, that become red, green and blue; or one band, as grey.
     """
 
-    env_folders: bool
+    env_folders: bool | None
     groups: Any
     path_column: str | int | None
     label_column: str | int | None
@@ -52,4 +56,8 @@ def asked_columns(options: DataOptions) -> dict[str, str | int]:
 
 def named_columns(options: DataOptions) -> list[str | int]:
     """The columns that a label file must have for these options."""
-    return [name for name in asked_columns(options).values() if name != FOLDER]
+    return [
+        name
+        for kind, name in asked_columns(options).items()
+        if name != FOLDER and not (name == NONE and kind in ("split", "group"))
+    ]

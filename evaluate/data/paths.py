@@ -21,7 +21,7 @@ from .images import Files, ImageSet, split_in, split_of_folders
 from .labelling import columns, tables
 from .labelling.discovery import label_files
 from .labelling.locate import Locator
-from .labelling.manifests import image_sets, read_manifest
+from .labelling.manifests import Manifest, image_sets, read_manifest, with_facts
 from .options import FOLDER, DataOptions, named_columns
 
 Splits = dict[str, ImageSet]
@@ -89,14 +89,7 @@ def _read_file(
     locator = _locator(path.parent, neighbours, options, on_disk=isinstance(found.file, Path))
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
     table = tables.read_label_table(found.file, str(path), names, locator)
-    manifest = read_manifest(table, locator, options)
-    folders = {split_of_folders(entry.image.names[:-1]) for entry in manifest.entries if entry.split is None}
-    if len(folders - {None}) > 1 and not any(entry.label in folders for entry in manifest.entries):
-        manifest.cautions.append(
-            f"The images of {path.name!r} lie in folders that look like splits, but the file has no split "
-            "column, so these are not used. To use them, pass --split-column folder (split_column='folder')."
-        )
-    return image_sets([manifest], options)
+    return image_sets([read_manifest(table, locator, options)], options)
 
 
 def _locator(
@@ -147,7 +140,7 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
             "file itself as the data."
         )
     by_folder = options.get("label_column") == FOLDER and not named_columns(options)
-    manifests = [] if by_folder else label_files(files, images, options)
+    manifests, agreeing = ([], []) if by_folder else label_files(files, images, options)
     if manifests:
         splits = image_sets(manifests, options)
         listed = set[str]().union(*(manifest.paths for manifest in manifests))
@@ -155,13 +148,36 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
         if options.get("env_folders"):
             splits = {split: _with_environments(each) for split, each in splits.items()}
     else:
-        splits = read_folders(root, below(images, folder), options.get("env_folders", False))
-    ignored = [found.path for found in others if found.path not in {manifest.name for manifest in manifests}]
+        splits = read_folders(root, below(images, folder), options)
+        for manifest in agreeing:
+            splits = with_facts(splits, manifest)
+        if list(splits) == ["train"] and options.get("split_column") is None:
+            splits = _split_by(agreeing, splits["train"])
+    used = {manifest.name for manifest in manifests or agreeing}
+    ignored = [found.path for found in others if found.path not in used]
     what = (
         "1 file that is not an image" if len(ignored) == 1 else f"{len(ignored):,} files that are not images"
     )
     note = (f"Ignored {what}: {listing(ignored, 3)}.",) if ignored else ()
     return {split: replace(each, notes=each.notes + note) for split, each in splits.items()}
+
+
+def _split_by(manifests: list[Manifest], images: ImageSet) -> Splits:
+    """Class folders in the splits that label files give. Images that none lists are training images."""
+    splitting = [each for each in manifests if any(entry.split for entry in each.entries)]
+    split_of: dict[str, str] = {}
+    for entry in (entry for each in splitting for entry in each.entries):
+        if entry.split and split_of.setdefault(entry.image.path, entry.split) != entry.split:
+            raise InputError(
+                f"{listing(each.name for each in splitting)} put {entry.image.path!r} in different splits. "
+                "Pass the one to use as the data, or pass --split-column none (split_column='none')."
+            )
+    splits = np.array([split_of.get(path, "train") for path in images.ids])
+    if "train" not in splits or len(set(splits)) == 1:
+        return {"train": images}
+    note = f"Took the split from {listing(each.name for each in splitting)}.{columns.UNDO_SPLIT}"
+    images = replace(images, notes=(*images.notes, note))
+    return {str(split): images.take(np.flatnonzero(splits == split)) for split in dict.fromkeys(splits)}
 
 
 def _inner_folder(root: Path, folder: str | PathLike[str]) -> tuple[str, ...]:

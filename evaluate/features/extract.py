@@ -246,7 +246,7 @@ class Extractor:
         if not self._is_cached:
             return Store(None, images.rows, facts)
         # The user's preprocess gets a Dataset's items as they are, which need not be what a file gives.
-        given = type(source).__name__ if isinstance(self.network, OwnNetwork) else None
+        given = source.kind if isinstance(self.network, OwnNetwork) else None
         key = _key(network.identity, self.precision, self._draft, shape, given, origin.readout)
         store = Store(key, source.keys[images.rows], facts)
         if network is self.network and len(store.missing):

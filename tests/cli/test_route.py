@@ -79,7 +79,7 @@ def test_every_command_meets_a_fault_alike(command, fault, cli, sites, monkeypat
         assert done.status == 0 and "2 classes: 'one', 'zero'" in done.err and "Warning" not in done.err
         if command.name != "invariance":  # For which the flag is implied.
             done = command(cli, GOOD)
-            assert "3 classes: 'east', 'north', 'south'" in done.err and "pass --env-folders" in done.err
+            assert done.status == 2 and "pass --env-folders" in done.err and "--no-env-folders" in done.err
     else:
         monkeypatch.setattr(Network, "__init__", None)
         (sites.parent / "file").touch()

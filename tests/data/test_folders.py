@@ -8,6 +8,7 @@ from riskzoo.evaluate.data import images as images_module
 from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.data.task import load_task
 from support.images import contents, digits, expected, training_set, write_folder, write_splits
+from support.published import png, write
 
 TRAIN, TEST = expected(digits(3, 12)), expected(digits(3, 4, skip=12))
 
@@ -41,6 +42,12 @@ def shout(root):
         file.rename(file.with_name(f"IMG {file.stem}.PNG"))
 
 
+def splits_inside_classes(root):
+    for folder in list(root.glob("*/*")):
+        (root / folder.name).mkdir(exist_ok=True)
+        folder.rename(root / folder.name / folder.parent.name)
+
+
 def rename(train, test):
     return lambda root: ((root / "train").rename(root / train), (root / "test").rename(root / test))
 
@@ -55,6 +62,10 @@ def rename(train, test):
         rename("Train", "valid"),
         rename("training", "Validation"),
         rename("TRAIN", "val"),
+        rename("train", "eval"),
+        rename("training_set", "test_set"),
+        rename("digits-train", "digits-test"),
+        splits_inside_classes,
         lambda root: (root / "train/empty").mkdir(),
     ],
 )
@@ -176,13 +187,49 @@ def test_images_without_classes_cannot_be_decomposed(root):
         load_task(root / "train/one")
 
 
-@pytest.mark.parametrize(
-    "names", [("train", "eval"), ("training_set", "test_set"), ("val", "test"), ("seg-train", "seg-test")]
-)
-def test_splits_under_other_names_do_not_pass_for_classes(root, names):
-    rename(*names)(root)
+def test_splits_without_one_for_training_do_not_pass_for_classes(root):
+    rename("val", "test")(root)
     with pytest.raises(InputError, match="look like splits"):
         load_task(root)
+
+
+def test_split_folders_can_be_ignored(root):
+    [images] = load_images(root, split_column="none").values()
+    assert contents(images) == sorted(TRAIN + TEST)
+
+
+def tree(root, tops, subfolders):
+    return write(root, {f"{top}/{inner}/0.png": png(0) for top in tops for inner in subfolders})
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    ("tops", "subfolders", "undo"),
+    [
+        (["cat", "dog"], ["Imgs"], None),
+        (["cat", "dog"], ["clip1", "clip2"], "--env-folders"),
+        (["Site A", "Site B"], ["cat", "dog"], "--no-env-folders"),
+    ],
+)
+def test_names_settle_which_folders_are_the_classes(tmp_path, tops, subfolders, undo):
+    images = load_images(tree(tmp_path, tops, subfolders))["train"]
+    assert set(images.labels) == {"cat", "dog"}
+    assert undo in images.notes[0] if undo else not images.notes
+
+
+@pytest.mark.parametrize("subfolders", [["cat", "dog"], ["0", "1"]])
+def test_where_names_do_not_settle_it_each_reading_has_an_option(tmp_path, subfolders):
+    with pytest.raises(InputError, match=r"--env-folders.*--no-env-folders"):
+        load_images(tree(tmp_path, ["photo", "sketch"], subfolders))
+    assert set(load_images(tmp_path, env_folders=True)["train"].labels) == set(subfolders)
+    assert set(load_images(tmp_path, env_folders=False)["train"].labels) == {"photo", "sketch"}
+
+
+def test_each_folder_can_be_a_group(tmp_path):
+    tree(tmp_path, "ab", ["clip1", "clip2"])
+    groups = load_images(tmp_path, groups="folder")["train"].groups
+    assert groups.tolist() == ["a/clip1", "a/clip2", "b/clip1", "b/clip2"]
+    assert load_images(tmp_path, groups="none")["train"].groups is None
 
 
 def test_a_mapping_takes_the_split_that_it_names(root):

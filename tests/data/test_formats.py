@@ -67,6 +67,13 @@ def test_hugging_face_splits_match_by_class_name():
     assert (contents(splits.train), contents(splits.test)) == (expected(PAIRS), expected(OTHERS))
 
 
+def test_a_column_splits_a_hugging_face_set_that_has_no_other_splits():
+    data = hugging_face(PAIRS).add_column("phase", ["train", "train", "test"] * 4)
+    assert contents(load_images(datasets.DatasetDict(train=data))["test"]) == expected(PAIRS[2::3])
+    assert len(load_images(data, split_column="none", groups="none")["train"]) == 12
+    assert len(load_images(datasets.DatasetDict(train=data, test=data))["train"]) == 12
+
+
 def test_parquet_shards(tmp_path):
     for name, pairs in (("train-0-of-2", PAIRS[:5]), ("train-1-of-2", PAIRS[5:]), ("test-0-of-1", OTHERS)):
         hugging_face(pairs).to_parquet(tmp_path / f"{name}.parquet", batch_size=2)

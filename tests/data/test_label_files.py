@@ -160,8 +160,8 @@ def classes(data, **options):
 
 def test_a_folder_is_no_class_when_the_metadata_say_otherwise(folders):
     write(folders, {"metadata.csv": listed("file_name,label", "{y}")})
-    with pytest.warns(UserWarning, match="classes come from 'metadata.csv'"):
-        assert classes(folders) == set(LABELS)
+    assert classes(folders) == set(LABELS)
+    assert "--label-column folder" in load_images(folders)["train"].notes[0]
     assert classes(folders, label_column="folder") == {"part0", "part1"}
 
 
@@ -213,19 +213,42 @@ def test_options_name_the_columns_and_the_run_says_which_it_used(tmp_path):
     )
     write(tmp_path, IMAGES | {"meta/a.csv": "where,animal,other,is_valid\n" + rows})
     options = {"image_folder": tmp_path / "images", "path_column": "where", "label_column": "Animal"}
-    with pytest.warns(UserWarning, match="'is_valid' looks like a split"):
-        load_images(tmp_path / "meta/a.csv", **options)
-    task = load_task(tmp_path / "meta/a.csv", split_column="is_valid", drop_labels="not sure", **options)
+    assert list(load_images(tmp_path / "meta/a.csv", split_column="none", **options)) == ["train"]
+    task = load_task(tmp_path / "meta/a.csv", drop_labels="not sure", **options)
     assert (task.train.ids, list(task.test.labels)) == (["p0.png", "p1.png", "p2.png"], ["dog", "emu"])
     assert "path from column 'where', label from column 'animal', split from column 'is_valid'" in str(task)
     assert "Left out 1 images labelled 'not sure'" in str(task)
 
 
-def test_a_column_of_groups_is_used_or_mentioned(tmp_path):
-    write(tmp_path, IMAGES | {"a.csv": table("id,label,patient_id", "p{i},{y},{n}")})
-    with pytest.warns(UserWarning, match="'patient_id'.*--group"):
-        assert load_images(tmp_path / "a.csv")["train"].groups is None
+def test_a_column_of_groups_is_used_as_asked(tmp_path):
+    write(tmp_path, IMAGES | {"a.csv": table("id,label,patient_id,group", "p{i},{y},{n},{i}")})
+    assert list(load_images(tmp_path)["train"].groups) == list("012345")
     assert list(load_images(tmp_path, groups="patient_id")["train"].groups) == list("012012")
+    assert load_images(tmp_path, groups="none")["train"].groups is None
+
+
+def test_a_column_of_any_name_that_holds_splits_is_the_split_and_folds_are_none(tmp_path):
+    rows = table("id,label,kfold,phase", "p{i},{n},{i},{y}", ["Train"] * 4 + ["test"] * 2)
+    write(tmp_path, IMAGES | {"a.csv": rows, "b.txt": table("id,label,split", "p{i},{y},{i}")})
+    splits = load_images(tmp_path / "a.csv")
+    assert (len(splits["train"]), splits["test"].ids) == (4, ["images/p4.png", "images/p5.png"])
+    assert "--split-column none" in splits["train"].notes[0]
+    assert seen(tmp_path / "b.txt") == {"train": RIGHT}
+
+
+def test_split_folders_split_a_file_unless_its_name_is_a_split(tmp_path):
+    text = "path,label\ntrain/a.png,x\ntest/b.png,y\n"
+    write(tmp_path, {"train/a.png": png(0), "test/b.png": png(1), "all.csv": text, "train.csv": text})
+    assert seen(tmp_path / "all.csv") == {"train": {"train/a.png": "x"}, "test": {"test/b.png": "y"}}
+    assert list(seen(tmp_path / "all.csv", split_column="none")) == list(seen(tmp_path / "train.csv"))
+    assert list(seen(tmp_path / "train.csv")) == ["train"]
+
+
+def test_a_file_beside_class_folders_gives_its_columns_and_its_split(folders):
+    rows = [f"part{i % 2}/p{i}.png,w{i // 2},{'test' if i > 3 else 'train'}" for i in range(6)]
+    write(folders, {"who.csv": "\n".join(["path,patient,split", *rows])})
+    test = load_images(folders)["test"]
+    assert (test.labels.tolist(), test.columns["patient"].tolist()) == (["part0", "part1"], ["w2", "w2"])
 
 
 @pytest.mark.parametrize(
@@ -302,3 +325,5 @@ def test_the_flags_for_a_later_command_give_the_same_options():
     app.command()(options.on_images(lambda **shared: received.update(shared)))
     app(options.reading_flags(given | {"batch_size": 3}), standalone_mode=False)
     assert received == given
+    app(options.reading_flags({"env_folders": False}), standalone_mode=False)
+    assert received["env_folders"] is False

@@ -70,7 +70,7 @@ def test_manifests_as_people_save_them_give_the_clean_result(save, text):
         (CLEAN.replace("path,label,split", "path,class,category"), "each of 'class', 'category'"),
         (CLEAN.replace("a.png", "x.png"), "Line 2 .* 'img/x.png', which does not exist"),
         (CLEAN.replace("None", "dog, small"), "Line 3 .* more cells"),
-        (CLEAN.replace("test", "holdout"), "Line 6 .* 'holdout'"),
+        (CLEAN.replace("test", "later"), "Line 6 .* 'later'"),
         (CLEAN + "img/a.png,7,train\n", "Lines 2 and 7"),
     ],
 )

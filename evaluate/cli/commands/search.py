@@ -56,7 +56,7 @@ def search(
         )
         return
     _show(found, top)
-    same = ["--data", str(data), *(["--test", str(test)] if test else [])]
+    same = options.path_flags("--data", data) + options.path_flags("--test", test)
     same += ["--seed", str(seed)] * bool(seed) + options.reading_flags(shared)
     output.say(f"Saved the winner. Next: riskzoo decompose {shlex.join([str(file), *same])}")
 

@@ -1,13 +1,14 @@
 """Which columns of a label file hold the images, the classes, the splits and the environments."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...errors import InputError, listing
 from ...outputs import unescape
 from ..delimited import NoTableError, Table, column_key
 from ..images import split_named
+from ..options import FOLDER, NONE, DataOptions, asked_columns
 from .cells import Flags, Nested, Tags
 from .classes import MOST_UNMARKED, is_numeric
 from .locate import has_image_ending
@@ -40,16 +41,14 @@ _RARER_LABELS = (
     "y",
     "predictionstring",
 )
-_SPLIT_NAME = re.compile(r"(k|cv|strat\w*)?fold(s|id|no|\d+)?|\w*split\d*|usage|is(train|val|test)\w*")
+_SPLIT_NAME = re.compile(r"(k|cv|strat\w*)?fold(s|id|no|\d+)?|\w*split\d*|usage")
+_SPLIT_FLAG = re.compile(r"is(train(ing)?|val(id|idation)?|test(ing)?)(set|image|img)?")
 _ROW_NAME = re.compile(r"(image|img|row|file)?(id|idx|index)|unnamed\d+")
 _BOXES = ({"xmin", "ymin", "xmax", "ymax"}, {"x1", "y1", "x2", "y2"})
 _REMARKS = re.compile(r"(note|comment|remark|caption|description|text|licen[sc]e|width|height|date|url)s?")
-_GROUP_NAME = re.compile(
-    r"(patient|lesion|subject|person|individual|case|study|slide|specimen|video|sequence|session|group|user|sender)"
-    r"(id|no|number|name)?"
-)
 _TRUTHS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(("0", "0.0", "false", "no"), False)
 _SAMPLE = 200
+UNDO_SPLIT = " --split-column none ignores that split."
 
 
 class Labels(NamedTuple):
@@ -114,6 +113,15 @@ def given(table: Table, kind: str, name: str | int) -> int:
     return found[0]
 
 
+def asked(table: Table, options: DataOptions) -> dict[str, int | None]:
+    """The column that the options name for each kind; None where they say "folder" or "none" instead."""
+    found: dict[str, int | None] = {}
+    for kind, name in asked_columns(options).items():
+        is_word = (name == FOLDER and kind != "path") or (name == NONE and kind in ("split", "group"))
+        found[kind] = None if is_word and not table.named(str(name)) else given(table, kind, name)
+    return found
+
+
 def path_column(table: Table, is_image: Callable[[str], bool]) -> int:
     """The column that names the most different images. Among equals, one of a usual name."""
     keys = list(map(column_key, table.header))
@@ -141,8 +149,8 @@ def usual_column(table: Table, kind: str, taken: Sequence[int | None]) -> int | 
     keys = {at: column_key(name) for at, name in enumerate(table.header) if at not in taken}
     tiers = [(kind,), NAMES[kind], _RARER_LABELS if kind == "label" else ()]
     found = next(filter(None, ([at for at in keys if keys[at] in names] for names in tiers)), [])
-    if kind == "split":  # "dataset" is as often the source that an image comes from.
-        found = [at for at in found if keys[at] != "dataset" or all(map(split_named, table.column(at)))]
+    if kind == "split":
+        found = _split_columns(table, keys, found)
     if len(found) > 1 and not _say_the_same([table.column(at) for at in found]):
         raise InputError(
             f"In {table.name!r}, each of {listing(table.header[at] for at in found)} could be the {kind}. "
@@ -174,9 +182,14 @@ def plain_columns(table: Table, taken: Sequence[int | None]) -> dict[str, int]:
     return found
 
 
-def unused_splits(table: Table, taken: Sequence[int | None]) -> Iterator[str]:
-    """The names of the columns that look like a split and are not in use."""
-    return (name for at, name in enumerate(table.header) if at not in taken and _is_split(table, at))
+def is_split(table: Table, column: int) -> bool:
+    """Whether a column holds splits or the numbers of folds, and so is no label."""
+    cells = [row[column] for row in table.rows[:_SAMPLE]]
+    key = column_key(table.header[column])
+    is_named = _SPLIT_NAME.fullmatch(key) or _SPLIT_FLAG.fullmatch(key)
+    splits = list(filter(None, map(split_named, cells)))
+    is_mixed = len(set(splits)) == 1 and len(splits) < len(cells)  # A class may be called train.
+    return bool(is_named) or (2 * len(splits) > len(cells) and not is_mixed)
 
 
 def split_names(table: Table, column: int) -> list[str]:
@@ -188,23 +201,32 @@ def split_names(table: Table, column: int) -> list[str]:
     splits = []
     for row, cell in enumerate(cells):
         if (split := split_named(cell)) is None:
-            raise InputError(f"{table.place(row)} has the split {cell!r}. Use train, test or val.")
+            raise InputError(
+                f"{table.place(row)} has the split {cell!r}. Use train, test or val, or pass "
+                "--split-column none (split_column='none') to ignore the column."
+            )
         splits.append(split)
     return splits
 
 
-def divided_groups(table: Table, taken: Sequence[int | None], splits: Sequence[str | None]) -> Iterator[str]:
-    """The unused columns that look like the id of a person or a thing whose images a split would divide."""
-    for at, name in enumerate(table.header):
-        count = len(set(cells := table.column(at)))
-        is_id = _GROUP_NAME.fullmatch(column_key(name)) or (
-            re.search(r"([\W_]id|[a-z]I[dD])$", name)
-            and not re.search("class|label|categ", name, re.I)
-            and count >= 20
-        )
-        is_divided = not any(splits) or len(set(zip(cells, splits, strict=True))) > count
-        if at not in taken and is_id and 1 < count < len(cells) and is_divided:
-            yield name
+def _split_columns(table: Table, keys: dict[int, str], named: list[int]) -> list[int]:
+    """The columns among `keys` whose cells are splits, or else those `named` as if they were."""
+    found = []
+    for at, key in keys.items():
+        cells = table.column(at)
+        if _SPLIT_FLAG.fullmatch(key) and all(cell.lower() in _TRUTHS for cell in cells):
+            splits = split_names(table, at)
+        else:
+            splits = list(filter(None, map(split_named, cells)))
+        if 2 * len(splits) > len(cells) and (at in named or ("train" in splits and len(set(splits)) > 1)):
+            found.append(at)
+    # "dataset" is as often the source of an image. Three numbers may be splits, but more are folds.
+    doubtful = [
+        at
+        for at in named
+        if keys[at] != "dataset" and not (len(values := set(table.column(at))) > 3 and is_numeric(values))
+    ]
+    return [at for at in found if at in named] or found or doubtful
 
 
 def _label_cells(table: Table, column: int) -> list[str]:
@@ -250,7 +272,7 @@ def _likely_labels(table: Table, taken: Sequence[int | None]) -> list[int]:
         if at not in (*taken, *box_columns(table))
         and name
         and not _ROW_NAME.fullmatch(column_key(name))
-        and not _is_split(table, at)
+        and not is_split(table, at)
         and any(cells := table.column(at))
         and not any(type(cell) is Nested for cell in cells)
     }
@@ -277,7 +299,7 @@ def _flags(table: Table, taken: Sequence[int | None]) -> list[int]:
         and at not in taken
         and all(not row[at] or row[at].lower() in _TRUTHS for row in table.rows)
         and any(table.column(at))
-        and not _is_split(table, at)
+        and not is_split(table, at)
     ]
 
 
@@ -298,12 +320,6 @@ def _lists_flags(table: Table, column: int, flags: Sequence[int]) -> bool:
 
 def _flag(kind: str) -> str:
     return "--group" if kind == "group" else f"--{kind}-column"
-
-
-def _is_split(table: Table, column: int) -> bool:
-    cells = [row[column] for row in table.rows[:_SAMPLE]]
-    is_named = _SPLIT_NAME.fullmatch(column_key(table.header[column]))
-    return bool(is_named) or 2 * sum(split_named(cell) is not None for cell in cells) > len(cells)
 
 
 def _say_the_same(columns: list[list[str]]) -> bool:

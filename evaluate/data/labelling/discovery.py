@@ -13,7 +13,7 @@ from ..delimited import NoTableError, Table
 from ..files import Found, read_bytes, stamp
 from ..folders import NO_CLASS
 from ..images import split_in, split_of_folders
-from ..options import DataOptions, named_columns
+from ..options import NONE, DataOptions, named_columns
 from . import columns
 from .cells import Tags, tags_in
 from .locate import Locator
@@ -30,19 +30,21 @@ _USUAL = re.compile(
 _MISLEADING = re.compile(r"submission|predict|readme|licen[sc]e|_boxes\.|checksum|md5|sha\d+", re.I)
 
 
-def label_files(files: list[Found], images: list[Found], options: DataOptions) -> list[Manifest]:
-    """The manifests among `files` that give the classes; none if the folders do.
+def label_files(
+    files: list[Found], images: list[Found], options: DataOptions
+) -> tuple[list[Manifest], list[Manifest]]:
+    """The manifests among `files` that give the labels, and those that only add to what the folders say.
 
-    A file is used if it has the columns that the options name, if its images lie in no class folders, or if
-    it has a usual name and contradicts the folders. Any other that disagrees with them is mentioned.
+    A file gives the labels if it has the columns that the options name, if its images lie in no class
+    folders, or if it has a usual name and contradicts the folders. Any other that disagrees is mentioned.
     """
     if not any(found.suffix in FORMATS or found.suffix == ".cls" for found in files):
-        return []
+        return [], []
     is_asked = bool(named_columns(options))
     in_classes = {image.path for image in images if _class_folder(image)}
     if len(set(map(_class_folder, images)) - {""}) < 2:
         in_classes.clear()
-    chosen, rivals = [], []
+    chosen, rivals, agreeing = [], [], []
     for manifest in _manifests(files, images, options, is_needed=is_asked or not in_classes):
         if is_asked or in_classes.isdisjoint(manifest.paths):
             chosen.append(manifest)
@@ -50,26 +52,21 @@ def label_files(files: list[Found], images: list[Found], options: DataOptions) -
             rivals.append(manifest)
     published = [each for each in rivals if _is_usual(each) and each.has_labels and not each.is_guess]
     if 2 * sum(len(each.paths) for each in published) >= len(in_classes) and _contradict_folders(published):
-        warnings.warn(
-            f"The classes come from {listing(each.name for each in published)}, and not from the folders, "
-            "which differ. To take the folders, pass --label-column folder (label_column='folder').",
-            stacklevel=2,
-        )
-        chosen += published
+        undo = " Its labels differ from the folders, which --label-column folder takes instead."
+        chosen += [replace(each, note=each.note + undo) for each in published]
     else:
-        for manifest in rivals:
-            _mention(manifest)
+        agreeing = [manifest for manifest in rivals if _agrees(manifest)]
     # A table of test images may lack the label and keep a column that, alone, would pass for it.
     others = {name for each in chosen if each.has_labels for name in each.entries[0].others}
     labelled = [
         each for each in chosen if each.has_labels and not (each.is_guess and each.label_column in others)
     ]
     if not labelled and not is_asked:
-        return [each for each in chosen if each.label_candidates][:1]
+        return [each for each in chosen if each.label_candidates][:1], agreeing
     sure = [each for each in labelled if not each.is_guess]
     chosen = list(filter(_is_usual, labelled)) or sure or labelled or chosen
     _check_apart(chosen)
-    return chosen
+    return chosen, agreeing
 
 
 def _manifests(
@@ -83,7 +80,7 @@ def _manifests(
         try:
             table = read_label_table(found.file, found.path, names, locator)
             if any(locator.moved(cell) for row in table.rows[:20] for cell in row if _may_be_id(cell, table)):
-                yield _with_splits(read_manifest(table, locator, options, found.names), found)
+                yield _with_splits(read_manifest(table, locator, options, found.names), found, options)
         except (NoTableError, OSError):
             continue
         except InputError as error:
@@ -94,7 +91,7 @@ def _manifests(
             warnings.warn(f"Did not use {found.path!r}. {error}", stacklevel=2)
     if table := _sidecars(files, images):
         with suppress(NoTableError):
-            yield _with_splits(read_manifest(table, locator, options), Found((), ""))
+            yield _with_splits(read_manifest(table, locator, options), Found((), ""), options)
 
 
 def _candidates(files: list[Found], stems: set[str]) -> list[Found]:
@@ -169,26 +166,23 @@ def _contradict_folders(manifests: Sequence[Manifest]) -> bool:
     return not is_one_to_one or any(folder != label and label in folders for folder, label in pairs)
 
 
-def _mention(manifest: Manifest) -> None:
-    """Warn of whatever an unused file says that the folders do not."""
-    labels = [entry.label for entry in manifest.entries]
-    is_remark = manifest.is_guess and len(set(labels)) == len(labels)  # Such as a caption for each image.
-    if _contradict_folders([manifest]) and not is_remark:
-        what = "other labels than the folders"
-    elif any(
-        entry.split not in (None, split_of_folders(entry.image.names[:-1])) for entry in manifest.entries
-    ):
-        what = "splits that the folders do not"
-    else:
-        return
+def _agrees(manifest: Manifest) -> bool:
+    """Whether a file agrees with the class folders. If not, a warning says that it is not used."""
+    # A column of an unusual name, such as the patient or a caption, is no claim about the classes.
+    if manifest.is_guess or not _contradict_folders([manifest]):
+        return True
     warnings.warn(
-        f"{manifest.name!r} gives {what}, and is not used. To use it, pass that file as the data.",
+        f"{manifest.name!r} gives other labels than the folders, and is not used. To use it, pass that file "
+        "as the data.",
         stacklevel=2,
     )
+    return False
 
 
-def _with_splits(manifest: Manifest, found: Found) -> Manifest:
+def _with_splits(manifest: Manifest, found: Found, options: DataOptions) -> Manifest:
     """A row without a split takes that in the label file's own path, or else that in its image's."""
+    if options.get("split_column") == NONE:
+        return manifest
     own = split_in(found.names[-1:]) or split_of_folders(found.names[:-1])
     entries = [
         entry._replace(split=entry.split or own or split_of_folders(entry.image.names[:-1]))

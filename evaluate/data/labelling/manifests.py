@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
 from ...outputs import unescape
@@ -69,17 +71,13 @@ class Manifest:
 
 def read_manifest(table: Table, locator: Locator, options: DataOptions, place: Names = ()) -> Manifest:
     """Choose a table's columns and find its images. `place` leads to the file among the locator's."""
-    asked = asked_columns(options)
-    by_folder = {kind for kind, name in asked.items() if name == FOLDER and not table.named(FOLDER)} - {
-        "path"
-    }
-    at: dict[str, int | None] = dict.fromkeys(by_folder)
-    at |= {kind: columns.given(table, kind, name) for kind, name in asked.items() if kind not in at}
+    at = columns.asked(table, options)
+    by_folder = {kind for kind, name in asked_columns(options).items() if name == FOLDER and at[kind] is None}
     if (at_path := at.get("path")) is None:
         at["path"] = at_path = columns.path_column(table, locator.is_image)
     # Among one-hot columns, a class may happen to be called "target" or "set".
     one_hot = columns.one_hot_columns(table, list(at.values()))
-    for kind in ("label", "split", "env", "group"):
+    for kind in ("label", "env", "group", "split"):
         if kind not in at:
             at[kind] = columns.usual_column(table, kind, [*at.values(), *one_hot])
     used = {kind: columns.title(table, column) for kind, column in at.items() if column is not None}
@@ -101,35 +99,30 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     splits: Sequence[str | None] = [None] * len(labels)
     if at["split"] is not None:
         splits = columns.split_names(table, at["split"])
-    elif unused := list(columns.unused_splits(table, list(at.values()))):
-        cautions.append(
-            f"In {table.name!r}, the column {listing(unused)} looks like a split and is not used. "
-            "To use it, pass --split-column (split_column=)."
-        )
     images = _find(table, at_path, locator, place, labels, splits, is_moved=bool(options.get("image_folder")))
     if "label" in by_folder:
         labels = ["".join(image.names[-2:-1]) for image in images]
-    if "split" in by_folder:
+    if "split" in by_folder or (
+        at["split"] is None
+        and options.get("split_column") is None
+        and not split_in(place[-1:] or Path(table.name).parts[-1:])
+        and _lie_in_splits(images, labels)
+    ):
         splits = [split_of_folders(image.names[:-1]) or "train" for image in images]
+        used["split"] = "the folders"
     envs, groups = (
         [""] * len(labels)
         if (column := at[kind]) is None
         else [canonical(unescape(cell)) for cell in table.column(column)]
         for kind in ("env", "group")
     )
-    if "group" in by_folder:
-        groups = ["/".join(image.names[:-1]) for image in images]
-    if not any(groups) and (likely := list(columns.divided_groups(table, [*at.values(), *one_hot], splits))):
-        cautions.append(
-            f"In {table.name!r}, images with the same {listing(likely)} can be on both sides of the split. "
-            "If they show the same thing, the error looks too low. To keep them together, pass --group "
-            "(groups=)."
-        )
     plain = columns.plain_columns(table, [at_path, at["split"], *chosen.columns, *columns.box_columns(table)])
     others = [{name: unescape(row[column]) for name, column in plain.items()} for row in table.rows]
     entries = _once_each(table, list(map(Entry, images, labels, splits, envs, groups, others)), label_type)
     parts = [f"{kind} from {used[kind]}" for kind in columns.NAMES if kind in used]
     note = f"Read {table.name!r}, with the {', '.join(parts)}.{chosen.remark}"
+    if "split" in used and options.get("split_column") is None:
+        note += columns.UNDO_SPLIT
     candidates = () if chosen.columns else chosen.candidates
     return Manifest(table.name, entries, note, is_guess, cautions, chosen.name, candidates)
 
@@ -163,6 +156,42 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
         )
         sets[split] = labelled(whole, labels)
     return sets
+
+
+def with_facts(splits: dict[str, ImageSet], manifest: Manifest) -> dict[str, ImageSet]:
+    """Images that their folders label, with the other columns of a manifest that lists them.
+
+    If it lists them all, it also gives their groups and environments.
+    """
+    entries = {entry.image.path: entry for entry in manifest.entries}
+    first, found = manifest.entries[0], {}
+    guessed = manifest.label_column if manifest.is_guess else None
+    names = [*first.others, *filter(None, [guessed])]
+    for split, images in splits.items():
+        rows = [entries.get(path) for path in images.ids]
+        listed = [row for row in rows if row]
+        if listed and names:
+            cells = {
+                name: text_array([row.others.get(name, row.label) if row else "" for row in rows])
+                for name in names
+            }
+            note = f"Read the columns {listing(names)} from {manifest.name!r}."
+            images = replace(images, columns=cells | dict(images.columns), notes=(*images.notes, note))
+        if len(listed) == len(rows):
+            if images.groups is None and all(row.group for row in listed):
+                images = replace(images, groups=np.array([row.group for row in listed]))
+            if images.environments is None and all(row.env for row in listed):
+                images = replace(images, environments=np.array([row.env for row in listed]))
+        found[split] = images
+    return found
+
+
+def _lie_in_splits(images: Sequence[Found], labels: Sequence[str]) -> bool:
+    """Whether every image lies in a split's folder, some for training and some not. A class is no split."""
+    folders = {image.names[:-1] for image in images}
+    splits = set(map(split_of_folders, folders))
+    names = {name for folder in folders for name in folder if split_of_folders([name])}
+    return None not in splits and "train" in splits and len(splits) > 1 and names.isdisjoint(labels)
 
 
 def _find(
