@@ -70,7 +70,7 @@ def test_manifests_as_people_save_them_give_the_clean_result(save, text):
         (CLEAN.replace("path,label,split", "path,class,category"), "each of 'class', 'category'"),
         (CLEAN.replace("a.png", "x.png"), "Line 2 .* 'img/x.png', which does not exist"),
         (CLEAN.replace("None", "dog, small"), "Line 3 .* more cells"),
-        (CLEAN.replace("test", "holdout"), "Line 6 .* 'holdout'"),
+        (CLEAN.replace("test", "later"), "Line 6 .* 'later'"),
         (CLEAN + "img/a.png,7,train\n", "Lines 2 and 7"),
     ],
 )
@@ -86,8 +86,8 @@ def test_another_encoding_is_named(save, encoding):
 
 
 def test_labels_that_differ_in_case_are_flagged(save):
-    with pytest.warns(UserWarning, match="only in case.*'NA', 'na'"):
-        load_images(save(CLEAN.replace("None", "na")))
+    with pytest.warns(UserWarning, match="only in case.*'None', 'none'"):
+        load_images(save(CLEAN.replace("NA", "none")))
 
 
 def test_a_column_gives_the_environments(save):
