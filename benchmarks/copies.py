@@ -47,7 +47,7 @@ def main(folder):
             for number, (source, row) in enumerate(places[at] for at in originals):
                 plant(source.picture(row), Path(copies, f"{number:03}.jpg"), rng)
             start = time.process_time()
-            first = find_copies(*sets, load_images(copies)["train"], quick=False).first
+            first = find_copies(*sets, load_images(copies)["train"]).first
             seconds = time.process_time() - start
         recall = np.mean(first[len(places) :] == first[originals])
         own = np.flatnonzero(first[: len(places)] != np.arange(len(places)))

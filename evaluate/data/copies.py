@@ -11,12 +11,11 @@ from PIL import Image
 
 from ..numerics.arrays import Array, Indices
 from ..numerics.sketches import SIDE, WIDTH, first_alike, first_equal, sketch
-from .decode import DECODE_ERRORS, to_rgb
+from .decode import DECODE_ERRORS, to_rgb, upright
 from .images import ImageSet, Source
 
-# The search compares all pairs and decodes every image. Past its limits, only identical images are found.
+# The search compares all pairs and decodes every image. Past this limit, only identical images are found.
 MAX_IMAGES = 250_000
-MAX_QUICK_IMAGES, MAX_QUICK_BYTES = 30_000, 2 << 30
 _BATCH = 64
 
 
@@ -35,21 +34,56 @@ class Copies:
     complete: bool
 
 
-def find_copies(*sets: ImageSet, quick: bool = True) -> Copies:
+@dataclass(frozen=True, eq=False)
+class Thumbnails:
+    """What one decoding keeps of each image.
+
+    Attributes:
+        sketches: (n, WIDTH) sketches.
+        sides: Each image's shorter side, which is 0 where there is no picture.
+        greys: (n, side, side) bytes, each picture squashed to a square.
+    """
+
+    sketches: Array
+    sides: Indices
+    greys: Array
+
+
+def find_copies(*sets: ImageSet, thumbnails: Thumbnails | None = None) -> Copies:
     """The copies among the images of all the sets. What is unreadable, or no picture, has no near copies.
 
-    With `quick`, the limits keep the search to seconds, for commands that only warn of copies.
+    Pass the sets' `thumbnails` if you have them, so that no image is decoded twice.
     """
     n = sum(map(len, sets))
     identical = first_identical(*sets)
-    if n > MAX_IMAGES or (quick and (n > MAX_QUICK_IMAGES or sum(map(_bytes, sets)) > MAX_QUICK_BYTES)):
+    if n > MAX_IMAGES:
         return Copies(identical, identical, complete=False)
-    sketches, sides = map(np.concatenate, zip(*map(_sketches, sets), strict=True))
-    drawn = np.flatnonzero((sides > 0) & (identical == np.arange(n)))
+    small = thumbnails or read_thumbnails(*sets)
+    drawn = np.flatnonzero((small.sides > 0) & (identical == np.arange(n)))
     first = np.arange(n)
     if len(drawn):
-        first[drawn] = drawn[first_alike(sketches[drawn], sides[drawn])]
+        first[drawn] = drawn[first_alike(small.sketches[drawn], small.sides[drawn])]
     return Copies(first[identical], identical, complete=True)
+
+
+def read_thumbnails(*sets: ImageSet, grey_side: int = 0) -> Thumbnails:
+    """Decodes every image of the sets once. Grey pictures are kept only if `grey_side` asks for them."""
+    places = [(images.source, row) for images in sets for row in images.rows.tolist()]
+    n = len(places)
+    sketches, sides = np.zeros((n, WIDTH), np.float32), np.zeros(n, np.int64)
+    greys = np.zeros((n, grey_side, grey_side), np.uint8)
+
+    def fill(start: int) -> None:
+        colours = {}
+        for at in range(start, min(start + _BATCH, n)):
+            if found := _thumbnail(*places[at], grey_side):
+                colours[at], greys[at], sides[at] = found
+        if colours:
+            sketches[list(colours)] = sketch(np.stack(list(colours.values())))
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        list(pool.map(fill, range(0, n, _BATCH)))
+    return Thumbnails(sketches, sides, greys)
 
 
 def picture_of(source: Source, row: int) -> Image.Image | None:
@@ -61,17 +95,17 @@ def picture_of(source: Source, row: int) -> Image.Image | None:
     return picture
 
 
-def _thumbnail(source: Source, row: int) -> tuple[Image.Image, int] | None:
-    """The picture at the size of a sketch, and the shorter side that it had."""
+def _thumbnail(source: Source, row: int, grey_side: int) -> tuple[Array, Array, int] | None:
+    """The picture at the size of a sketch, the same in grey at `grey_side`, and the shorter side that it had."""
     with suppress(*DECODE_ERRORS):
-        if found := _jpeg_thumbnail(source, row):
+        if found := _jpeg_thumbnail(source, row, grey_side):
             return found
     if (picture := picture_of(source, row)) is None:
         return None
-    return picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), min(picture.size)
+    return *_shrunk(picture, grey_side), min(picture.size)
 
 
-def _jpeg_thumbnail(source: Source, row: int) -> tuple[Image.Image, int] | None:
+def _jpeg_thumbnail(source: Source, row: int, grey_side: int) -> tuple[Array, Array, int] | None:
     """A JPEG file decodes several times faster at a fraction of its size. None for other images."""
     if not source.files or source.reading.get("channels"):
         return None
@@ -79,23 +113,18 @@ def _jpeg_thumbnail(source: Source, row: int) -> tuple[Image.Image, int] | None:
         return None
     with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
         side, reduced = min(image.size), image.draft(None, (4 * SIDE, 4 * SIDE))
-        small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box=reduced and reduced[1])
-    return to_rgb(small), side
+        return *_shrunk(image, grey_side, reduced[1] if reduced else None), side
 
 
-def _sketches(images: ImageSet) -> tuple[Array, Indices]:
-    """Each image's sketch and its shorter side, which is 0 where there is no picture."""
-    sketches, sides = np.zeros((len(images), WIDTH), np.float32), np.zeros(len(images), np.int64)
-
-    def fill(start: int) -> None:
-        rows = enumerate(images.rows[start : start + _BATCH].tolist(), start)
-        if found := {at: pair for at, row in rows if (pair := _thumbnail(images.source, row))}:
-            sketches[list(found)] = sketch(np.stack([np.asarray(small) for small, _ in found.values()]))
-            sides[list(found)] = [side for _, side in found.values()]
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        list(pool.map(fill, range(0, len(images), _BATCH)))
-    return sketches, sides
+def _shrunk(
+    picture: Image.Image, grey_side: int, box: tuple[float, float, float, float] | None = None
+) -> tuple[Array, Array]:
+    """The upright pixels in colour and in grey."""
+    colour = np.asarray(to_rgb(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box)))
+    if not grey_side:
+        return colour, np.empty((0, 0), np.uint8)
+    grey = picture.convert("L").resize((grey_side, grey_side), Image.Resampling.BILINEAR, box)
+    return colour, np.asarray(upright(grey))
 
 
 def first_identical(*sets: ImageSet) -> Indices:
@@ -104,7 +133,3 @@ def first_identical(*sets: ImageSet) -> Indices:
         [np.zeros(len(s), "S16") if s.source.digests is None else s.source.digests[s.rows] for s in sets]
     )
     return np.where(digests == b"", np.arange(len(digests)), first_equal(digests))
-
-
-def _bytes(images: ImageSet) -> int:
-    return int(images.source._stamps[images.rows, 0].sum()) if images.source.files else 0

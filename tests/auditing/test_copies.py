@@ -81,11 +81,11 @@ def test_items_that_are_no_pictures_have_only_identical_copies():
     assert find_copies(images(items)).first.tolist() == [0, 1, 0]
 
 
-@pytest.mark.parametrize("limit", ["MAX_QUICK_IMAGES", "MAX_QUICK_BYTES"])
-def test_past_a_limit_only_identical_images_are_found(limit, tmp_path, monkeypatch):
+def test_past_the_limit_only_identical_images_are_found(tmp_path, monkeypatch):
     for name in ("0.png", "1.png", "2.bmp"):
         SCENES[0].save(tmp_path / name)
-    monkeypatch.setattr(copies, limit, 2)
-    quick, full = find_copies(files(tmp_path)), find_copies(files(tmp_path), quick=False)
-    assert (quick.first.tolist(), quick.complete) == ([0, 0, 2], False)
+    full = find_copies(files(tmp_path))
+    monkeypatch.setattr(copies, "MAX_IMAGES", 2)
+    limited = find_copies(files(tmp_path))
+    assert (limited.first.tolist(), limited.complete) == ([0, 0, 2], False)
     assert (full.first.tolist(), full.complete) == ([0, 0, 0], True)
