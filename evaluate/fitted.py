@@ -28,7 +28,7 @@ class FittedClassifier(Classifier):
     """A `Classifier`, with what `fit` learnt while making it. The saved file holds only the classifier.
 
     Attributes:
-        predictions: What it says of each test image.
+        predictions: What it said of each test image, before it learnt from any.
         decomposition: That of the best frozen candidate: this classifier, unless it is fine-tuned.
         tried: A row for each `candidate` at each `stage`, with its `evidence` (higher is better), held-out
             `loss`, learning `rate`, `tse` and `held_out_error` (lower is better) where these were measured,
@@ -109,6 +109,12 @@ class FittedClassifier(Classifier):
         explained = (
             [] if target.is_exclusive else [f"{target.definition} {target.sum_up(self.predictions.figures)}"]
         )
+        if added := self.facts.n_added:
+            before = self.facts.n_train - added
+            explained.append(
+                f"It was tested after training on {before:,} images, and then trained on all "
+                f"{self.facts.n_train:,}, so the test images can no longer test it."
+            )
         return [super().__str__(), error, *explained, self.diagnosis]
 
 

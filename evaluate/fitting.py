@@ -96,6 +96,7 @@ def fit(
         best.head,
         best.target,
         best.facts,
+        best.learnt,
         predictions,
         frozen,
         tried_table(race.tried),

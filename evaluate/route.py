@@ -1,13 +1,15 @@
 """The start of every command on images: checked options, the encoders and the Task."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, Unpack
 
+import numpy as np
+
 from .classifier.model import Classifier, load_classifier
-from .data.images import ImageSet
-from .data.leaks import copy_warnings
+from .data.grouping import FindLinks
+from .data.images import ImageSet, digest
+from .data.related import PixelLinks, find_pixel_links
 from .data.task import Task, Testing, load_task
 from .errors import InputError, listing
 from .features.extract import ExtractionOptions, Features
@@ -16,6 +18,7 @@ from .features.options import Options, shows_options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder
 from .features.specs import Encoder, is_classifier_file, resolve_encoders
+from .numerics.arrays import Array
 
 _Result = TypeVar("_Result")
 
@@ -60,6 +63,7 @@ def open_route(
     *,
     testing: Testing = "test",
     environments: Any = None,
+    as_published: bool = False,
     image_size: int | None = None,
     seed: int = 0,
     metric: str = "error",
@@ -78,15 +82,46 @@ def open_route(
         metric=metric,
         environments=environments,
         skip_unreadable=skip_unreadable,
+        learnt=_learnt(resolved) if testing == "test" else None,
+        as_published=as_published,
+        find_links=link_finder(extraction),
         **reading,
     )
+    if task.is_own_split and (forgetful := [each.name for each in resolved if _is_forgetful(each)]):
+        raise InputError(
+            f"{listing(forgetful)} was trained on labels, and does not record on which images, so a part of "
+            "these may be among them. Pass new test images with --test."
+        )
     announce(str(task), options.get("progress", True))
-    if testing != "as given":
-        for text in remembered(
-            ["copies", task.fingerprint], lambda: copy_warnings(task), wanted=extraction.get("cache", True)
-        ):
-            warnings.warn(text, stacklevel=3)
     return Route(resolved, task, extraction, ray, task.train)
+
+
+def link_finder(options: ExtractionOptions) -> FindLinks:
+    """`find_pixel_links`, which decodes every image, behind the cache."""
+
+    def find(*sets: ImageSet) -> PixelLinks:
+        question = ["links", [(images.source.fingerprint, digest(images.rows.tobytes())) for images in sets]]
+        first, pairs = remembered(
+            question,
+            lambda: [each.tolist() for each in find_pixel_links(*sets)],
+            wanted=options.get("cache", True),
+        )
+        return PixelLinks(np.array(first, np.int64), np.array(pairs, np.int64).reshape(-1, 2))
+
+    return find
+
+
+def _learnt(encoders: Sequence[Encoder]) -> Array | None:
+    """The marks of the images whose labels shaped any of the encoders."""
+    classifiers = [each.adapter for each in encoders if isinstance(each.adapter, Classifier)]
+    marks = [each.marks_behind_features for each in classifiers]
+    return np.concatenate(marks) if marks else None
+
+
+def _is_forgetful(encoder: Encoder) -> bool:
+    """Whether its features were trained by a release that kept no marks."""
+    made = encoder.adapter
+    return isinstance(made, Classifier) and made.head.kind != "linear" and not len(made.learnt.training)
 
 
 def only(encoders: Sequence[Encoder]) -> Encoder:

@@ -12,11 +12,12 @@ from PIL import Image
 from ..data.copies import MAX_IMAGES, find_copies
 from ..data.images import ImageSet, Source
 from ..data.sheets import Tile, contact_sheet
-from ..data.task import with_labels
+from ..data.task import grouped, with_labels
 from ..features.options import Options, shows_options, split_options
+from ..features.progress import announce
 from ..numerics.arrays import Array, Indices, canonical, generator
 from ..numerics.sketches import first_equal
-from ..route import open_route
+from ..route import link_finder, open_route
 from .locations import DEFAULT_ENCODER, locations
 from .outliers import find_outliers
 from .wrong_labels import check_judgeable, review
@@ -29,7 +30,7 @@ PROBLEMS = TWO_LABELS, ACROSS_SPLITS, WRONG_LABEL, OUTLIER, COPY = (
     "outlier",
     "copy",
 )
-_TILES = 24
+_TILES, _GROUPS, _GROUP_TILES = 24, 12, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +56,24 @@ class Findings:
     def manifest(self, folder: Path) -> pd.DataFrame:
         """Every image, the problems first, as a manifest that lies in `folder`."""
         paths = np.array([path for images in self.splits.values() for path in locations(images, folder)])
-        table = self.table.assign(path=paths, copy_of=self.table["copy_of"].where(pd.isna, paths[self.first]))
-        for column, tags in (("group", "groups"), ("env", "environments")):
-            if any(getattr(images, tags) is not None for images in self.splits.values()):
-                table[column] = _joined(self.splits, tags)
+        table = self.table.assign(path=paths)
+        for column in ("copy_of", "related_to"):
+            table[column] = table[column].map(dict(zip(self.table["path"], paths, strict=True)))
+        if len(self.splits) == 1:
+            del table["split"]
+        whole = ImageSet.joined(*self.splits.values())
+        for column, cells in {"group": whole.groups, "env": whole.environments}.items():
+            if cells is not None and column not in whole.columns:
+                table[column] = cells
+        # A manifest of an earlier audit has that audit's columns, which the new ones replace.
+        table = table.assign(
+            **{name: cells for name, cells in whole.columns.items() if name not in self.table}
+        )
         order = [*(self.with_problem(problem).index for problem in PROBLEMS), table.index]
         return table.loc[pd.unique(np.concatenate(order))].round({"score": 4, "distance": 4})
 
     def contact_sheet(self) -> Image.Image:
-        """The worst images of each problem. A copy stands to the right of the image that it repeats."""
+        """The worst images of each problem, and the largest groups. A copy stands right of its original."""
         places, sections = self.places, {}
         for problem in PROBLEMS:
             found = self.with_problem(problem).index
@@ -73,6 +83,13 @@ class Findings:
             tiles = [Tile(*places[at], _caption(self.table.loc[at], problem)) for at in shown]
             if tiles:
                 sections[f"{problem.capitalize()}: {len(worst)} of {len(found):,}"] = tiles
+        related = self.table["related_to"].dropna()
+        for number, (first, size) in enumerate(related.value_counts()[:_GROUPS].items(), 1):
+            members = self.table.index[(self.table["path"] == first) | (self.table["related_to"] == first)]
+            tiles = [Tile(*places[at], _caption(self.table.loc[at], COPY)) for at in members[:_GROUP_TILES]]
+            sections[f"Related images: group {number} of {related.nunique():,}, with {size + 1:,} images"] = (
+                tiles
+            )
         return contact_sheet(sections or {"No problem was found": []})
 
 
@@ -103,8 +120,8 @@ def audit(
     Returns:
         A row for each image, the training images first and in their order: its `path`, `label` and `split`;
         its most serious `problem`, if any; `score`, `suspect` and `suggested`, as in `audit_features`;
-        `copy_of`, an earlier image that it repeats; its `distance` from its neighbours, and whether that
-        makes it an `outlier`.
+        `copy_of`, an earlier image that it repeats; `related_to`, the first image of its group; its
+        `distance` from its neighbours, and whether that makes it an `outlier`.
 
     Examples:
         >>> evaluate.audit("sup_rn18_a1@64", "photos/").problem.value_counts()
@@ -137,18 +154,22 @@ def examine(
         DEFAULT_ENCODER if encoder is None else encoder, data, test, testing="as given",
         seed=seed, image_size=image_size, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
-    task, rng = with_labels(route.task, split_options(options)[0]), generator(seed)
+    rng, (reading, extraction) = generator(seed), split_options(options)
+    task = with_labels(route.task, reading)
+    task.labels.require_classes("audit")
+    check_judgeable(task.labels.y)
+    given, task = dict(task.splits), grouped(task, reading, link_finder(extraction))
+    for remark in task.remarks[len(route.task.remarks) :]:
+        announce(remark, options.get("progress", True))
     labels, splits, train = task.labels, dict(task.splits), task.train
-    labels.require_classes("audit")
-    check_judgeable(labels.y)
     X = route.features(train)[0].values
-    copies = find_copies(*splits.values(), quick=False)
+    copies = find_copies(*splits.values())
     if not copies.complete:
         warnings.warn(f"Near copies are not looked for among more than {MAX_IMAGES:,} images.", stacklevel=3)
     same_label = first_equal(copies.first[: len(train)] * len(labels.target.names) + labels.y)
     judged = review(X, labels, same_label, rng)
     judged["distance"], judged["outlier"] = find_outliers(X, rng)
-    return Findings(_table(splits, judged, copies.first), splits, copies.first)
+    return Findings(_table(splits, judged, copies.first), given, copies.first)
 
 
 def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) -> pd.DataFrame:
@@ -158,6 +179,8 @@ def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) ->
     suspect, outlier = (np.isin(rows, judged.index[judged[name]]) for name in ("suspect", "outlier"))
     names = np.array(["" if each is None else canonical(each) for each in label])
     two_labels = (names != names[first]) & (names != "") & (names[first] != "")
+    groups = pd.Series(_joined(splits, "groups"))
+    first_related = np.where(groups.isna(), rows, first_equal(groups.factorize()[0]))
     kinds = [two_labels, split != split[first], suspect, outlier, first != rows]
     columns = {
         "path": paths,
@@ -168,6 +191,7 @@ def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) ->
         "suspect": suspect,
         "suggested": judged["suggested"].astype(object),
         "copy_of": np.where(first != rows, paths[first], None),  # type: ignore[call-overload]
+        "related_to": np.where(first_related != rows, paths[first_related], None),  # type: ignore[call-overload]
         "distance": judged["distance"],
         "outlier": outlier,
     }

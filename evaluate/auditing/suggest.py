@@ -11,7 +11,9 @@ import pandas as pd
 from ..data.copies import first_identical
 from ..data.images import ImageSet
 from ..data.labels import Labels
-from ..data.load import load_images, notes_of, readable
+from ..data.load import load_images, readable, remarks_of
+from ..data.splits import TEST_SHARE
+from ..data.task import CHOSEN_BY, SUGGEST
 from ..errors import InputError, check_whole, listing
 from ..features.options import Options, shows_options, split_options
 from ..features.progress import announce
@@ -53,8 +55,9 @@ def suggest(
         options: See `Options`.
 
     Returns:
-        A manifest to fill in, the most useful image first: its `path`, and an empty `label`. The index is
-        each image's position in the pool.
+        A manifest to fill in, the most useful image first: its `path`, and an empty `label`. Up to a fifth
+        are drawn by `chance` in place of `suggest`, as the column `chosen_by` says, since only those can test
+        a classifier fairly. The index is each image's position in the pool.
 
     Examples:
         >>> evaluate.suggest("sup_rn18_a1@64", "photos/train", 10).to_csv("to_label.csv", index=False)
@@ -76,7 +79,8 @@ def suggest(
 
 def manifest(images: ImageSet, folder: Path | None = None) -> pd.DataFrame:
     """The images with empty labels. Their paths count from `folder`, or are given in full."""
-    return pd.DataFrame({"path": locations(images, folder), "label": ""}, index=images.rows)
+    columns = {"path": locations(images, folder), "label": "", CHOSEN_BY: images.columns[CHOSEN_BY]}
+    return pd.DataFrame(columns, index=images.rows)
 
 
 def choose(
@@ -118,11 +122,26 @@ def choose(
             f"count is {count:,}, but the pool has only {len(sets[0]):,} different images that are not "
             "labelled yet. Ask for fewer."
         )
-    if remarks := [*notes_of(*sets[1:]), *_remarks(whole, fresh)]:
+    if remarks := [*remarks_of(*sets[1:]), *_remarks(whole, fresh)]:
         announce("\n".join(remarks), options.get("progress", True))
     X, *rest = (features.values for features in route.features(*sets))
     y = np.unique(_strata(sets[1], options), return_inverse=True)[1] if rest else np.zeros(0, np.int64)
-    return sets[0].take(choose_rows(X, count, rest[0] if rest else X[:0], y, rng))
+    drawn = rng.choice(len(X), _lacking_for_a_test(count, known), replace=False)
+    others = np.delete(np.arange(len(X)), drawn)
+    useful = others[choose_rows(X[others], count - len(drawn), rest[0] if rest else X[:0], y, rng)]
+    how = np.repeat([SUGGEST, "chance"], [len(useful), len(drawn)])
+    return replace(sets[0].take(np.r_[useful, drawn]), columns={CHOSEN_BY: how})
+
+
+def _lacking_for_a_test(count: int, known: dict[str, ImageSet]) -> int:
+    """How many of the new images must be random, for a test set to be drawn from all that are labelled."""
+    if len(known) > 1:
+        return 0
+    total = sum(map(len, known.values()))
+    chosen = sum(
+        np.count_nonzero(each.columns.get(CHOSEN_BY, np.zeros(0, str)) == SUGGEST) for each in known.values()
+    )
+    return int(np.clip(round(TEST_SHARE * (total + count)) - (total - chosen), 0, round(TEST_SHARE * count)))
 
 
 def choose_rows(pool: Array, count: int, known: Array, y: Indices, rng: np.random.Generator) -> Indices:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.images import ImageSet
-from ..data.load import load_images, notes_of, readable
+from ..data.load import load_images, readable, remarks_of
 from ..data.options import DataOptions
 from ..data.several import is_several, join_splits
 from ..data.task import Task
@@ -37,7 +37,9 @@ def predict(
     check_whole(1, top=top)
     if classifier.encoder is None:
         X = check_features(images)
-        return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top)
+        return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top).assign(
+            seen=False
+        )
     task = find_images(classifier, images, skip_unreadable=skip_unreadable, **options)
     splits = task.splits
     if len(labelled := [name for name, each in splits.items() if each.labels is not None]) > 1:
@@ -59,7 +61,7 @@ def find_images(
     reading: Any = classifier.facts.reading | {"label_type": target.kind} | asked
     splits = _load(data, target, reading, lenient=not asked)
     task = Task({name: readable(each) for name, each in splits.items()} if skip_unreadable else splits)
-    if notes := notes_of(*splits.values()):
+    if notes := remarks_of(*splits.values()):
         announce("\n".join(notes), options.get("progress", True))
     labels = (each.labels for each in splits.values() if each.labels is not None)
     if unknown := sorted({str(label) for each in labels for label in each[~target.knows(each)]}):
@@ -105,7 +107,8 @@ def stream(
                     table = Predictions.of(
                         target, classifier.head.outputs(features.values), part.ids, truth, top
                     )
-                    on_part(table.assign(split=name) if len(splits) > 1 else table)
+                    table = table.assign(split=name) if len(splits) > 1 else table
+                    on_part(table.assign(seen=classifier.learnt.has(part)))
                     bar.advance(line, len(rows))
 
     for_each_encoder([classifier.encoder], None, work, **extraction).settle()

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from ..features.specs import Encoder
 from ..learners.head import Head
 from ..targets.base import Target
+from .learnt import Learnt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,7 @@ class ClassifierFacts:
         classes: The classes or the tags, or the name of the number.
         fitted_on: The fingerprint of the training and test images.
         n_train: The number of labels that were used.
+        n_added: How many of those are of test images, which it learnt from after it was tested.
         by: What a search ranked by.
     """
 
@@ -47,6 +49,7 @@ class ClassifierFacts:
     classes: list[Any]
     fitted_on: str
     n_train: int
+    n_added: int = 0
     by: str | None = None
     seed: int
     version: str = field(default_factory=lambda: version("riskzoo"))
@@ -54,7 +57,7 @@ class ClassifierFacts:
     @property
     def caveat(self) -> str:
         """What a decomposition of this classifier's features may not claim; empty for a plain probe."""
-        labels = f"{self.n_train:,} training labels"
+        labels = f"{self.n_train - self.n_added:,} training labels"
         if self.finetuning or self.choice.get("head") == "mlp":
             fitted = "was fine-tuned on" if self.finetuning else "ends in a layer fitted to"
             return (
@@ -86,3 +89,5 @@ class Parts(Protocol):
     def target(self) -> Target: ...
     @property
     def facts(self) -> ClassifierFacts: ...
+    @property
+    def learnt(self) -> Learnt: ...

@@ -1,10 +1,10 @@
 """A classifier as a file.
 
-It is a safetensors file. Its tensors are `head.*`, and where they apply `transform.*`, the weights of each
-encoder as `encoder.0.*` and `encoder.1.*`, and each quantised network as bytes: `quantised.0.graph`,
-`.weights` and `.readouts`. Its metadata has one entry, `riskzoo.winner`: a JSON object with the `format`,
-the fields of `ClassifierFacts`, the `head`'s kind and settings, the `target`, and a `checksum` of all the
-rest.
+It is a safetensors file. Its tensors are `head.*`, the marks of its images in `learnt.*`, and where they
+apply `transform.*`, the weights of each encoder as `encoder.0.*` and `encoder.1.*`, and each quantised
+network as bytes: `quantised.0.graph`, `.weights` and `.readouts`. Its metadata has one entry,
+`riskzoo.winner`: a JSON object with the `format`, the fields of `ClassifierFacts`, the `head`'s kind and
+settings, the `target`, and a `checksum` of all the rest.
 """
 
 import hashlib
@@ -32,6 +32,7 @@ from ..outputs import File, check_replaceable, replacing
 from ..targets.base import Target
 from ..targets.table import stored_target, target_fields
 from .facts import ClassifierFacts, Parts
+from .learnt import Learnt
 
 FORMAT = 3
 SUFFIX = ".safetensors"
@@ -54,6 +55,7 @@ def write_classifier(
     """Write the file, whole or not at all. It holds the `weights` of every encoder, or of none."""
     file = check_destination(path)
     head, tensors = classifier.head, classifier.head.weights()
+    tensors |= {f"learnt.{name}": torch.tensor(marks) for name, marks in vars(classifier.learnt).items()}
     for position, each in enumerate(weights):
         tensors |= {f"encoder.{position}.{name}": tensor for name, tensor in each.state.items()}
     for position, network in enumerate(quantised):
@@ -76,7 +78,7 @@ def write_classifier(
         draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}, {_KEY: text}))
 
 
-def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, ClassifierFacts]]:
+def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, ClassifierFacts, Learnt]]:
     """The content of a file in any format so far, or an error if it is not whole."""
     if not file.is_file():
         raise InputError(f"There is no file {str(file)!r}. Pass a classifier that riskzoo saved.")
@@ -95,7 +97,8 @@ def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, Classifier
         if fields["format"] < 3:
             fields, tensors = _migrated(fields, tensors)
         facts, target = _facts(fields), stored_target(fields["target"])
-        return _encoder(tensors, facts), (_head(tensors, facts, **fields["head"]), target, facts)
+        learnt = Learnt(**{name: marks.numpy() for name, marks in _under("learnt.", tensors).items()})
+        return _encoder(tensors, facts), (_head(tensors, facts, **fields["head"]), target, facts, learnt)
     except InputError:
         raise
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:

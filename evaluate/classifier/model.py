@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
+
 from ... import zoo
+from ..data.images import ImageSet
 from ..errors import InputError
 from ..features.featurised import Featurised
 from ..features.named import ZooNetwork
@@ -12,6 +15,7 @@ from ..features.options import Options, shows_options
 from ..features.specs import Encoder, Weights
 from ..learners.base import Trained
 from ..learners.head import Head
+from ..learners.linear import Linear
 from ..numerics.arrays import Array
 from ..outputs import File
 from ..targets.base import Target
@@ -19,6 +23,7 @@ from .applying import predict
 from .exporting import export_onnx
 from .facts import ClassifierFacts
 from .file import check_destination, read_classifier, write_classifier
+from .learnt import Learnt
 from .module import ClassifierModule, load_module
 from .predictions import Predictions
 
@@ -39,13 +44,19 @@ class Classifier:
     head: Head
     target: Target
     facts: ClassifierFacts
+    learnt: Learnt
 
     @classmethod
     def of(cls, features: Featurised, trained: Trained, **facts: Any) -> "Classifier":
         """The classifier whose head was `trained` on these features. The keywords are further `facts`."""
-        encoder, head = features.encoder, trained.head
+        encoder, head, marks = (
+            features.encoder,
+            trained.head,
+            Learnt.marks(features.task and features.task.train),
+        )
         if encoder and isinstance(earlier := encoder.adapter, Classifier):
             encoder, before = replace(encoder, adapter=None), earlier.head
+            marks = np.union1d(marks, earlier.marks_behind_features)
             settings = {**before.settings, **head.settings}
             head = replace(before, weight=head.weight, bias=head.bias, settings=settings)
             facts |= {
@@ -70,20 +81,42 @@ class Classifier:
             seed=int(features.seed),
             **facts,
         )
-        return cls(encoder, head, target, made)
+        return cls(encoder, head, target, made, Learnt(marks))
 
     def test(self, features: Featurised) -> Predictions:
-        """What it says of the test rows. An earlier classifier gives them as the last layer reads them."""
-        adapted = features.encoder is not None and features.encoder.adapter is not None
-        head = replace(self.head, body=None, transform=None) if adapted else self.head
-        truth = self.target.decode(features.test_labels.y)
-        predictions = Predictions.of(self.target, head.outputs(features.test), features.test_paths, truth)
-        if (images := features.test_images) is None:
-            groups = features.test_labels.groups
-            return predictions if groups is None else predictions.assign(group=groups)
-        return (predictions if images.groups is None else predictions.assign(group=images.groups)).showing(
-            test=images
-        )
+        """What it says of the test rows."""
+        truth, groups = self.target.decode(features.test_labels.y), features.test_labels.groups
+        outputs = self._head_on(features).outputs(features.test)
+        predictions = Predictions.of(self.target, outputs, features.test_paths, truth).assign(seen=False)
+        if task := features.task:
+            predictions, groups = predictions.showing(test=task.test), task.test.groups
+        return predictions if groups is None else predictions.assign(group=groups)
+
+    def completed(self, features: Featurised, device: str) -> "Classifier":
+        """After its test, the classifier whose last layer has also learnt from images that riskzoo set aside."""
+        if not (features.task and features.task.is_own_split):
+            return self
+        head = self._head_on(features)
+        inputs = [head.features(each) for each in (features.train, features.test)]
+        weight, bias = Linear(device=device).refit(head, inputs, [features.labels, features.test_labels])
+        return replace(self, head=replace(self.head, weight=weight, bias=bias)).adding(features.task.test)
+
+    def adding(self, test: ImageSet) -> "Classifier":
+        """The same classifier, recorded as having learnt from these test images too."""
+        facts = replace(self.facts, n_train=self.facts.n_train + len(test), n_added=len(test))
+        return replace(self, facts=facts, learnt=replace(self.learnt, added=Learnt.marks(test)))
+
+    def _head_on(self, features: Featurised) -> Head:
+        """An earlier classifier, given as the encoder, has applied all layers but the last."""
+        is_adapted = features.encoder is not None and features.encoder.adapter is not None
+        return replace(self.head, body=None, transform=None) if is_adapted else self.head
+
+    @property
+    def marks_behind_features(self) -> Array:
+        """The marks of the images whose labels shaped what its last layer reads."""
+        if self.facts.finetuning:
+            return self.learnt.everything
+        return self.learnt.training if self.facts.choice or self.head.body else self.learnt.training[:0]
 
     @property
     def classes(self) -> list[Any]:

@@ -38,7 +38,8 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
     A class comes with its `confidence`. Tags are a list, and each tag has a column `confidence:TAG`. A number
     comes with the `low` and `high` ends of a range that holds the true number for 90% of new images.
 
-    Where images have labels, the column `truth` holds them, and every figure is of those images alone.
+    `seen` is True for an image that the classifier learnt from. Where images have labels, the column `truth`
+    holds them. Every figure is of the images that have a label and were not seen.
 
     >>> predictions = result.classifier.predict("photos/test")
     >>> predictions.error, predictions[predictions.wrong]
@@ -66,11 +67,21 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         return Predictions
 
     @property
+    def is_scored(self) -> Array:
+        """For each image, whether it counts in the figures."""
+        known = self["truth"].notna() if "truth" in self else np.zeros(len(self), dtype=bool)
+        return np.asarray(known & ~self["seen"] if "seen" in self else known)
+
+    @property
     def _scored(self) -> "Predictions":
-        if "truth" not in self or not (known := self["truth"].notna()).any():
-            raise InputError("These images have no labels to compare with. Put each class in a folder.")
-        scored: Predictions = self if known.all() else self[known]
-        return scored
+        if (counted := self.is_scored).any():
+            scored: Predictions = self if counted.all() else self[counted]
+            return scored
+        if "truth" in self and self["truth"].notna().any():
+            raise InputError(
+                "The classifier learnt from all of these images, so they cannot test it. Pass others."
+            )
+        raise InputError("These images have no labels to compare with. Put each class in a folder.")
 
     @property
     def target(self) -> Target:
@@ -78,7 +89,7 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         return target_behind(self)
 
     def tested(self, metric: str = "error") -> Labels:
-        """The true labels of the images that have one, with their groups if there is a column `group`."""
+        """The true labels of the images that are scored, with their groups if there is a column `group`."""
         check_choice("metric", metric, METRICS)
         scored, target = self._scored, replace(self.target, metric=metric)
         if metric != "error" and not target.is_exclusive:
@@ -88,12 +99,12 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
 
     @property
     def errors(self) -> Array:
-        """The error of each image that has a true label."""
+        """The error of each image that is scored."""
         return self.tested().errors(self.target.encoded(self._scored["label"]))
 
     @property
     def wrong(self) -> Array:
-        """For each image, whether it has a true label and got another; or a range without its true number."""
+        """For each image, whether it is scored and got a wrong label, or a range without its true number."""
         return np.asarray(self._severity > 0)
 
     @property
@@ -203,5 +214,5 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
     @property
     def _severity(self) -> Array:
         scored, severity = self._scored, np.zeros(len(self))
-        severity[self["truth"].notna()] = self.target.severity(scored)
+        severity[self.is_scored] = self.target.severity(scored)
         return severity

@@ -78,7 +78,7 @@ def read_folders(root: Path, images: list[Found], options: DataOptions) -> dict[
         environments, note = _are_environments(splits["train"])
         notes += note
     return {
-        split: replace(_with_environments(each) if environments else _labelled(each), notes=tuple(notes))
+        split: replace(_with_environments(each) if environments else _labelled(each), remarks=tuple(notes))
         for split, each in splits.items()
     }
 

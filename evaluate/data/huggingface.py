@@ -279,7 +279,7 @@ def _by_split(
         label_column=None if found.name in typed else found.name,
         label_candidates=found.candidates,
         columns={name: text_array(cells[at]) for name, at in columns.plain_columns(table, spent).items()},
-        notes=(f"Read {owner}, with the {', '.join(used)}.{found.remark}{undo}",),
+        remarks=(f"Read {owner}, with the {', '.join(used)}.{found.remark}{undo}",),
     )
     labels = clean_labels(found.cells, owner, "classes" if found.name in typed else label_type)
     splits = np.array(columns.split_names(table, at["split"]) if "split" in at else [split] * count)

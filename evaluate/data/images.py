@@ -67,7 +67,7 @@ class Source(ABC):
         source = copy.copy(self)
         source.rendering, source._ranges, source.is_settled = rendering, ranges, True
         if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
-            for name in ("digests", "keys", "fingerprint"):
+            for name in ("digests", "keys", "fingerprint", "_marks"):
                 vars(source).pop(name, None)
         return source
 
@@ -109,6 +109,19 @@ class Source(ABC):
         else:
             content = self.digests.tobytes()
         return digest(json.dumps(list(self.ids)).encode() + content).hex()
+
+    def mark(self, row: int) -> int:
+        """64 bits of an image's digest, whatever the file's name and however many files there are."""
+        if row not in self._marks:
+            # Digests that are there already save reading the file again.
+            known = vars(self).get("digests")
+            found = self._digest(row) if known is None else bytes(known[row])
+            self._marks[row] = int.from_bytes(found.ljust(16, b"\0")[:8], "little", signed=True)
+        return self._marks[row]
+
+    @cached_property
+    def _marks(self) -> dict[int, int]:
+        return {}
 
     @cached_property
     def _stamps(self) -> Array:
@@ -196,6 +209,10 @@ class Joined(Source):
         part, own = self._locate(row)
         return part.extent(own)
 
+    def mark(self, row: int) -> int:
+        part, own = self._locate(row)
+        return part.mark(own)
+
     def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
         source = copy.copy(self)
         source.rendering, source.is_settled = rendering, True
@@ -261,7 +278,7 @@ class ImageSet:
             no name, and None if the labels come from no table or the format says that they are classes.
         columns: The table's other columns by name, as text.
         label_candidates: The columns that could each be the label, where that left the images without one.
-        notes: Sentences that tell the user how the data were read.
+        remarks: Sentences that tell the user how the data were read.
     """
 
     source: Source
@@ -272,7 +289,7 @@ class ImageSet:
     label_column: str | None = field(default=None, kw_only=True)
     columns: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
     label_candidates: tuple[str, ...] = field(default=(), kw_only=True)
-    notes: tuple[str, ...] = field(default=(), kw_only=True)
+    remarks: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def whole(
@@ -323,7 +340,7 @@ class ImageSet:
             label_column=next((each.label_column for each in sets if each.labels is not None), None),
             columns={name: filled([each.columns.get(name) for each in sets]) for name in headers},
             label_candidates=next((each.label_candidates for each in sets if each.label_candidates), ()),
-            notes=tuple(dict.fromkeys(note for images in sets for note in images.notes)),
+            remarks=tuple(dict.fromkeys(note for images in sets for note in images.remarks)),
         )
 
     def __len__(self) -> int:
@@ -367,6 +384,20 @@ class ImageSet:
     def ids(self) -> list[str]:
         """Each image's file, or its place in the file or Dataset that holds it."""
         return [self.source.ids[row] for row in self.rows.tolist()]
+
+    @property
+    def marks(self) -> Indices:
+        """A number for each image that depends only on its content."""
+        return np.fromiter(map(self.source.mark, self.rows.tolist()), np.int64, len(self))
+
+    def lots(self, seed: int) -> Array:
+        """A random number for each image, which no other image affects.
+
+        It comes from the image's content, or from its name where the files are too many to read.
+        """
+        digests, salt = self.source.digests, f"{seed} ".encode()
+        keys = map(os.fsencode, self.ids) if digests is None else digests[self.rows].tolist()
+        return np.frombuffer(b"".join(digest(salt + key)[:8] for key in keys), "<u8") / 2.0**64
 
     @property
     def fingerprint(self) -> str:

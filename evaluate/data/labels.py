@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices, check_labels
+from ..numerics.arrays import Array, Indices, check_labels, generator
 from ..targets.base import Target
 from ..targets.table import as_cells, read_target
 from .environments import encode_environments
@@ -55,6 +55,10 @@ class Labels:
         """Other labels, such as those of a test set, encoded as these are."""
         y = self.target.encode(as_cells(labels, name, rows), name)
         return Labels(self.target, y, groups=_codes(groups, len(y)))
+
+    def grouped(self, groups: Any) -> "Labels":
+        """The same labels with each row's group."""
+        return replace(self, groups=_codes(groups, len(self)))
 
     def within(self, env: Any) -> "Labels":
         """The same labels with each row's environment, or an error if the environments cannot be compared."""
@@ -139,9 +143,17 @@ class Labels:
             )
         return budget.shots * len(counts)
 
-    def split(self, seed: int) -> tuple[Indices, Indices]:
-        """The training and test rows of data that bring no split of their own."""
-        if not (is_test := set_aside(self.strata, self.groups, seed)).any():
+    def split(
+        self, seed: int, lots: Array | None = None, may_go: Array | None = None
+    ) -> tuple[Indices, Indices]:
+        """The training and test rows of data that bring no split of their own.
+
+        The rows with the lowest `lots` are tested on, if they `may_go`. By default the lots come from the
+        seed.
+        """
+        lots = generator(seed).random(len(self)) if lots is None else lots
+        may_go = np.ones(len(self), dtype=bool) if may_go is None else may_go
+        if not (is_test := set_aside(self.strata, self.units, lots, may_go, seed)).any():
             raise self.too_few("kept for testing")
         return np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
@@ -153,7 +165,9 @@ class Labels:
     def too_few(self, purpose: str) -> InputError:
         """The error for rows of which none can be set apart."""
         if self.units.max() + 1 < len(self):
-            return InputError(f"No group can be {purpose} without emptying a class. Add groups.")
+            return InputError(
+                f"No group can be {purpose} without emptying a class. Add images of other subjects."
+            )
         return InputError(f"Every class has a single example, so none can be {purpose}. Add examples.")
 
     def folds(self, seed: int, count: int = FOLDS, enough: int = ENOUGH_HELD_OUT) -> list[Indices]:

@@ -79,9 +79,9 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
     return [{split: images for split in splits if len(images := next(settled))} for splits in found]
 
 
-def notes_of(*sets: ImageSet) -> list[str]:
+def remarks_of(*sets: ImageSet) -> list[str]:
     """How these images were read, each sentence once."""
-    return list(dict.fromkeys(note for images in sets for note in images.notes))
+    return list(dict.fromkeys(note for images in sets for note in images.remarks))
 
 
 def _pool(path: str | os.PathLike[str]) -> Any:

@@ -14,9 +14,9 @@ class DataOptions(TypedDict, total=False):
 
     env_folders: Folders are arranged as ENVIRONMENT/CLASS/image, such as one for each hospital. False
         says that the top folders are the classes, even if they all hold the same subfolders.
-    groups: Keeps the images of a group, such as a patient, on one side of every split and fold. It is the
-        name of a manifest's column (one called `group` needs no mention), or each training image's group.
-        "folder" makes a group of each folder of images, and "none" reads no column as groups.
+    groups: What stays on one side of every split and fold, such as the images of a patient. By default
+        riskzoo finds related images itself. This overrules it with the name of a manifest's column, each
+        training image's group, "folder" for each folder of images, or "none".
     path_column: The column that names or holds the images. A column is given by its name, or by its number
         counted from 1.
     label_column: The column of the labels. "folder" takes them from the images' folders.

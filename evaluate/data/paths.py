@@ -159,7 +159,7 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
         "1 file that is not an image" if len(ignored) == 1 else f"{len(ignored):,} files that are not images"
     )
     note = (f"Ignored {what}: {listing(ignored, 3)}.",) if ignored else ()
-    return {split: replace(each, notes=each.notes + note) for split, each in splits.items()}
+    return {split: replace(each, remarks=each.remarks + note) for split, each in splits.items()}
 
 
 def _split_by(manifests: list[Manifest], images: ImageSet) -> Splits:
@@ -176,7 +176,7 @@ def _split_by(manifests: list[Manifest], images: ImageSet) -> Splits:
     if "train" not in splits or len(set(splits)) == 1:
         return {"train": images}
     note = f"Took the split from {listing(each.name for each in splitting)}.{columns.UNDO_SPLIT}"
-    images = replace(images, notes=(*images.notes, note))
+    images = replace(images, remarks=(*images.remarks, note))
     return {str(split): images.take(np.flatnonzero(splits == split)) for split in dict.fromkeys(splits)}
 
 

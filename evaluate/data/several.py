@@ -46,7 +46,7 @@ def join_splits(parts: Sequence[Splits], paths: Sequence[str | os.PathLike[str]]
         own = [(splits[split], root) for splits, root in zip(parts, roots, strict=True) if split in splits]
         images = ImageSet.joined(*(each for each, _ in own), names=[root.name or "." for _, root in own])
         numbers = np.repeat(np.arange(len(own)), [len(each) for each, _ in own])
-        joined[split] = _once_each(replace(images, notes=(*images.notes, note)), numbers.tolist())
+        joined[split] = _once_each(replace(images, remarks=(*images.remarks, note)), numbers.tolist())
     return joined
 
 
@@ -68,5 +68,5 @@ def _once_each(images: ImageSet, parts: Sequence[int]) -> ImageSet:
             )
     if not (repeats := len(images) - len(kept)):
         return images
-    notes = (*images.notes, f"{repeats:,} images are listed more than once, and count once.")
-    return replace(images.take(np.sort(kept)), notes=notes)
+    notes = (*images.remarks, f"{repeats:,} images are listed more than once, and count once.")
+    return replace(images.take(np.sort(kept)), remarks=notes)

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..errors import InputError
 from ..numerics.arrays import Array, Indices, generator
 
 TEST_SHARE = 0.2
+_GOLDEN_RATIO = (1 + 5**0.5) / 2  # Its multiples spread evenly between whole numbers.
 
 
 def stratified_order(y: Indices, rng: np.random.Generator) -> Indices:
@@ -29,13 +31,41 @@ def sample(y: Indices, size: int, seed: int) -> Indices:
     return np.sort(stratified_order(y, generator(seed))[::-1][:size])
 
 
-def set_aside(y: Indices, groups: Indices | None, seed: int) -> Array:
-    """Which rows are for testing: a fifth of each stratum, in whole groups. Every stratum keeps a row."""
-    rng, size = generator(seed), max(1, round(TEST_SHARE * len(y)))
-    if groups is not None:
-        return _held_groups(y, groups, size, rng)
-    size = min(size, len(y) - int(np.count_nonzero(np.bincount(y))))
-    return np.isin(np.arange(len(y)), stratified_order(y, rng)[:size])
+def set_aside(y: Indices, groups: Indices, lots: Array, may_go: Array, seed: int) -> Array:
+    """Which rows are for testing: a fifth of each stratum, in whole groups, of those that `may_go`.
+
+    Groups go in the order of their lowest lot. So when a row is added or deleted, hardly any other changes
+    sides. Every stratum keeps a row.
+    """
+    members = np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
+    lowest = np.full(len(members), np.inf)
+    np.minimum.at(lowest, groups, lots)
+    strata, left = y.tolist(), Counter(y.tolist())
+    queues: dict[int, list[list[int]]] = defaultdict(list)
+    for rows in (members[group].tolist() for group in np.argsort(lowest, kind="stable")):
+        # A group of several strata counts for its rarest.
+        queues[min((left[strata[row]], strata[row]) for row in rows)[1]].append(rows)
+    is_test = np.zeros(len(y), dtype=bool)
+
+    def take(rows: list[int]) -> bool:
+        taken = Counter(strata[row] for row in rows)
+        if is_free := may_go[rows].all() and all(left[stratum] > count for stratum, count in taken.items()):
+            is_test[rows] = True
+            left.subtract(taken)
+        return bool(is_free)
+
+    start = generator(seed).random()
+    for stratum, queue in sorted(queues.items()):
+        # Shares are rounded up for some strata and down for others, so that small ones get theirs together.
+        share = TEST_SHARE * sum(map(len, queue))
+        room = whole = share + (start + stratum * _GOLDEN_RATIO) % 1 - 0.5
+        for rows in queue:
+            room -= len(rows) if len(rows) / 2 <= room and take(rows) else 0
+        if share >= 1 and room == whole:  # Every group is too large, so the smallest one goes.
+            any(map(take, sorted(queue, key=len)))
+    if not is_test.any():
+        any(map(take, sorted((rows for queue in queues.values() for rows in queue), key=len)))
+    return is_test
 
 
 def fold_numbers(y: Indices, groups: Indices, count: int, seed: int) -> Indices:
@@ -89,31 +119,6 @@ class Budget:
 
     def __str__(self) -> str:
         return f"{self.percent:g}%" if self.shots is None else f"{self.shots}-shot"
-
-
-def _members(groups: Indices, rng: np.random.Generator) -> list[Indices]:
-    """The rows of each group, with the groups in a random order."""
-    order = np.argsort(groups, kind="stable")
-    members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-    return [members[position] for position in rng.permutation(len(members))]
-
-
-def _held_groups(y: Indices, groups: Indices, size: int, rng: np.random.Generator) -> Array:
-    members, left = _members(groups, rng), np.bincount(y)
-    commonest = np.array([np.bincount(y[rows]).argmax() for rows in members])
-    held, taken = np.zeros(len(y), dtype=bool), 0
-
-    def can_go(rows: Indices) -> bool:
-        classes, counts = np.unique(y[rows], return_counts=True)
-        return bool((left[classes] > counts).all())
-
-    for rows in (members[position] for position in stratified_order(commonest, rng)):
-        if taken + len(rows) / 2 <= size and can_go(rows):
-            held[rows], taken = True, taken + len(rows)
-            np.subtract.at(left, y[rows], 1)
-    if not taken:  # Every group is too large, so the smallest one goes.
-        held[min(filter(can_go, members), key=len, default=[])] = True
-    return held
 
 
 def _rank_in_class(y: Indices, rng: np.random.Generator) -> Indices:

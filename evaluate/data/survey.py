@@ -39,7 +39,9 @@ def settle_rendering(sets: Sequence[ImageSet], asked: Rendering) -> list[ImageSe
         )
         for source, rows in found.items()
     }
-    return [replace(images, source=sources[images.source], notes=(*images.notes, *notes)) for images in sets]
+    return [
+        replace(images, source=sources[images.source], remarks=(*images.remarks, *notes)) for images in sets
+    ]
 
 
 def _extents(source: Source) -> dict[int, Extent]:

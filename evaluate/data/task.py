@@ -1,6 +1,5 @@
 """The Task: which images train, which test, and their labels. Every command starts from one."""
 
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,13 +10,20 @@ import numpy as np
 
 from ..errors import InputError, check_whole, listing
 from ..numerics.arrays import Array, Indices, check_labels
+from .grouping import FindLinks, clear_of_test, relate, with_groups
 from .images import ImageSet, digest
 from .labels import Labels
-from .load import load_together, notes_of, readable
-from .options import DataOptions
+from .load import load_together, readable, remarks_of
+from .options import NONE, DataOptions
+from .paths import Splits
+from .related import find_pixel_links
 from .splits import Budget
 
 Testing = Literal["test", "leave out", "use all", "as given"]
+
+IMAGENET_SHAPE = 1_281_167, 1000
+# `suggest` marks in this column the images that it chose for their worth, which are no fair test.
+CHOSEN_BY, SUGGEST = "chosen_by", "suggest"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +32,15 @@ class Task:
 
     A task for choosing among encoders has no test images. If some were kept back from it, because a later
     test would use them, `whole` is the task with them. A task for describing images may have no labels.
+    `is_own_split` says that riskzoo set the test images aside, so that a classifier may learn from them
+    later.
     """
 
     splits: Mapping[str, ImageSet]
     encoded: Mapping[str, Labels] = field(default_factory=dict)
     seed: int = 0
     whole: "Task | None" = None
+    is_own_split: bool = False
 
     @property
     def train(self) -> ImageSet:
@@ -60,7 +69,9 @@ class Task:
 
     def with_budget(self, budget: int | str | None) -> "Task":
         """The same task with so many labels a class (5), a share of them ("1%"), or all (None)."""
-        return self if budget is None else self.with_size(self.labels.size_of(Budget.parse(budget)))
+        if budget is None:
+            return self
+        return replace(self.with_size(self.labels.size_of(Budget.parse(budget))), is_own_split=False)
 
     def with_size(self, size: int) -> "Task":
         """The same task with at most this many labels."""
@@ -70,13 +81,22 @@ class Task:
         """The same task with its environments encoded, or an error if they cannot be compared."""
         return replace(self, encoded={**self.encoded, "train": self.labels.within(self.train.environments)})
 
-    def divided(self) -> "Task":
-        """The same task with a fifth of its training images set aside for testing."""
-        rows = self.labels.split(self.seed)
+    def divided(self, learnt: Array | None = None) -> "Task":
+        """The same task with a fifth of its images set aside for testing, and none with a `learnt` mark."""
+        may_go = np.asarray(self.train.columns.get(CHOSEN_BY, np.full(len(self.train), "")) != SUGGEST)
+        if not may_go.any():
+            raise InputError(
+                "`riskzoo suggest` chose all of these images, so they are no fair test. Label some random "
+                "ones too, or pass test images with --test."
+            )
+        if learnt is not None and not (may_go := may_go & ~np.isin(self.train.marks, learnt)).any():
+            raise _nothing_new()
+        rows = self.labels.split(self.seed, self.train.lots(self.seed), may_go)
         return replace(
             self,
             splits=dict(zip(("train", "test"), map(self.train.take, rows), strict=True)),
             encoded=dict(zip(("train", "test"), self.labels.divided(*rows), strict=True)),
+            is_own_split=True,
         )
 
     @cached_property
@@ -86,19 +106,10 @@ class Task:
             return self.train.fingerprint
         return digest("".join(images.fingerprint for images in self.splits.values()).encode()).hex()
 
-    @cached_property
-    def duplicates(self) -> int:
-        """The test images that are also training images; 0 where the files are too many to compare."""
-        train, test = self.train.source.digests, self.test.source.digests
-        if train is None or test is None:
-            return 0
-        return int(np.isin(test[self.test.rows], train[self.train.rows]).sum())
-
     @property
-    def repeats(self) -> int:
-        """The training images that are copies of another; 0 where the files are too many to compare."""
-        digests = self.train.source.digests
-        return 0 if digests is None else len(self.train) - len(np.unique(digests[self.train.rows]))
+    def remarks(self) -> list[str]:
+        """How the images were read and grouped, a sentence each."""
+        return remarks_of(*self.splits.values())
 
     def __str__(self) -> str:
         words = {"train": "training" if self.encoded or len(self.splits) > 1 else "", "val": "validation"}
@@ -106,7 +117,7 @@ class Task:
         spare = len((self.whole or self).train) - len(self.train)
         rest = f" Another {spare:,} are kept back for testing." if spare else ""
         found = f"Found {sizes} images{f' {self.labels.target}' if self.encoded else ''}.{rest}"
-        return "\n".join([*notes_of(*self.splits.values()), found])
+        return "\n".join([*self.remarks, found])
 
 
 def load_task(
@@ -118,23 +129,29 @@ def load_task(
     metric: str = "error",
     environments: Any = None,
     skip_unreadable: bool = False,
+    learnt: Array | None = None,
+    as_published: bool = False,
+    find_links: FindLinks = find_pixel_links,
     **options: Unpack[DataOptions],
 ) -> Task:
     """The task that images pose, given in any form that `load_images` reads.
 
     The test images are `test` if given, else the labelled `test` split of `data`, else its `val` split, else
-    a stratified fifth of it, drawn with `seed`.
+    a fifth of it. A `val` split that is not tested on joins the training images. Related images stay on one
+    side, unless `groups` is `"none"`.
 
     Args:
-        testing: `"leave out"` gives the same training images, and never reads the test images. `"use all"`
-            does likewise, but keeps no fifth back from data that have no split. `"as given"` keeps every
-            split as it is, and needs no labels.
+        testing: `"leave out"` gives the same training images, and no test images. `"use all"` does likewise,
+            but keeps no fifth back from data that have no split. `"as given"` keeps every split as it is,
+            and needs no labels.
         environments: Each image's environment, for data that do not name it.
+        learnt: The marks of images that an encoder has learnt from, and that therefore cannot test it.
+        as_published: Whether ImageNet stays exactly as the study had it.
+        find_links: Gives the links between the pixels of some sets, perhaps from a cache.
     """
     check_whole(0, seed=seed)
     usable = readable if skip_unreadable else lambda images: images
-    reads_test = test is not None and testing in ("test", "as given")
-    splits, *apart = load_together([data, test] if reads_test else [data], options)
+    splits, *apart = load_together([data] if test is None else [data, test], options)
     if testing == "as given":
         (first, train), *others = _as_given(splits, apart).items()
         given = {first: _with_groups(train, options), **dict(others)}
@@ -142,38 +159,95 @@ def load_task(
         with suppress(InputError):  # The commands that need labels say what is wrong with them.
             task = with_labels(task, options)
         return task
-    train = _labelled(splits, ("train",))
-    if environments is not None:
-        train = replace(train, environments=check_labels(environments, "environments", len(train)))
-    task = with_labels(Task({"train": usable(_with_groups(train, options))}, seed=seed), options, metric)
-    has_test = test is not None or sum(images.labels is not None for images in splits.values()) > 1
 
-    if testing != "test":
-        if testing == "leave out" and not has_test:
-            with suppress(InputError):  # Data that cannot be split will never be tested on.
-                kept = task.divided()
-                task = Task({"train": kept.train}, {"train": kept.labels}, seed, whole=task)
+    train, val, tested = _roles(splits, apart)
+    if environments is not None:
+        train, val = replace(train, environments=check_labels(environments, "environments", len(train))), None
+    train = _with_groups(train, options)
+    sets = {"train": usable(_with_validation(train, val, options))} | (
+        {"test": usable(tested)} if tested else {}
+    )
+    task = with_labels(Task(sets, seed=seed), options, metric)
+    if not (as_published and is_imagenet(task.labels)):
+        task = grouped(task, options, find_links, clears_test=True)
+    if testing == "test":
+        return _with_test_labels(task, learnt) if tested else task.divided(learnt)
+    whole = Task({"train": task.train}, {"train": task.labels}, seed)
+    if testing == "leave out" and not tested:
+        with suppress(InputError):  # Data that cannot be split will never be tested on.
+            kept = task.divided()
+            return Task({"train": kept.train}, {"train": kept.labels}, seed, whole=whole)
+    return whole
+
+
+def is_imagenet(labels: Labels) -> bool:
+    """Whether a training set has the size and classes of ImageNet-1K."""
+    return (len(labels), len(labels.target.names)) == IMAGENET_SHAPE
+
+
+def grouped(task: Task, options: DataOptions, find_links: FindLinks, *, clears_test: bool = False) -> Task:
+    """The task with related images in groups. One that `clears_test` trains on no test image's repeat."""
+    asked = options.get("groups")
+    if isinstance(asked, str) and asked == NONE and task.train.groups is None:
         return task
-    if has_test:
-        images = usable(_labelled(apart[0] if apart else splits, ("test", "val", "train")))
-        _check_label_kinds(train, images)
-        tested = task.labels.like(images.labels, images.groups, name="The test set")
-        task = Task({**task.splits, "test": images}, {**task.encoded, "test": tested}, seed)
-    else:
-        if len(splits) > 1:
-            warnings.warn(
-                "The test images have no labels: testing on a fifth of the training set.", stacklevel=2
-            )
-        task = task.divided()
-    if task.train.groups is not None and task.test.groups is not None:
-        _warn_of_shared_groups(task.train.groups, task.test.groups)
-    if task.duplicates:
-        warnings.warn(
-            f"{task.duplicates:,} of the {len(task.test):,} test images are also training images, which "
-            "makes the risk and enc_gen look smaller than they are. Remove the copies.",
-            stacklevel=2,
-        )
-    return task
+    related = relate(list(task.splits.values()), task.labels, find_links if asked is None else None)
+    splits = dict(zip(task.splits, with_groups(list(task.splits.values()), related), strict=True))
+    task = replace(task, splits=splits)
+    task = replace(task, encoded={"train": task.labels.grouped(task.train.groups)})
+    if not (clears_test and "test" in splits):
+        return task
+    rows, remark = clear_of_test(task.train, task.labels, related, is_asked=asked is not None)
+    return _remarking(task.take(rows), remark) if remark else task
+
+
+def _roles(splits: Splits, apart: list[Splits]) -> tuple[ImageSet, ImageSet | None, ImageSet | None]:
+    """The training images, validation images that may join them, and the test images."""
+    train = _labelled(splits, ("train",))
+    others = {name: images for name, images in splits.items() if images is not train}
+    labelled = {name: images for name, images in others.items() if images.labels is not None}
+    tested = _labelled(apart[0], ("test", "val", "train")) if apart else labelled.pop("test", None)
+    tested, val = (tested, labelled.get("val")) if tested else (labelled.get("val"), None)
+    for name, images in others.items():
+        if images is not tested and images is not val:
+            why = "have no labels" if images.labels is None else "are replaced by the test images given apart"
+            remark = f"The {len(images):,} images of the split {name!r} {why}, and are not used."
+            train = replace(train, remarks=(*train.remarks, remark))
+    _check_label_kinds(*filter(None, (train, val, tested)))
+    return train, val, tested
+
+
+def _with_validation(train: ImageSet, val: ImageSet | None, options: DataOptions) -> ImageSet:
+    if val is None:
+        return train
+    if not isinstance(options.get("groups"), str | None):
+        remark = f"The {len(val):,} validation images are not used, since the groups given leave them out."
+        return replace(train, remarks=(*train.remarks, remark))
+    joined = ImageSet.joined(train, val, names=("train", "val"))
+    remark = f"The {len(val):,} validation images join the training images, as the test images are others."
+    return replace(joined, remarks=(*joined.remarks, remark))
+
+
+def _with_test_labels(task: Task, learnt: Array | None) -> Task:
+    test = task.test
+    if learnt is not None and (seen := np.isin(test.marks, learnt)).any():
+        if seen.all():
+            raise _nothing_new()
+        test = test.take(np.flatnonzero(~seen))
+        task = _remarking(task, f"Left out {seen.sum():,} test images that the encoder has learnt from.")
+    labels = task.labels.like(test.labels, test.groups, name="The test set")
+    return replace(task, splits={**task.splits, "test": test}, encoded={**task.encoded, "test": labels})
+
+
+def _remarking(task: Task, remark: str) -> Task:
+    train = replace(task.train, remarks=(*task.train.remarks, remark))
+    return replace(task, splits={**task.splits, "train": train})
+
+
+def _nothing_new() -> InputError:
+    return InputError(
+        "The encoder was trained on every image that could test it, so any error would be too low. Add new "
+        "images, or pass new test images with --test."
+    )
 
 
 def with_labels(task: Task, options: DataOptions, metric: str = "error") -> Task:
@@ -202,16 +276,6 @@ def _as_given(splits: dict[str, ImageSet], apart: list[dict[str, ImageSet]]) -> 
     return splits
 
 
-def _warn_of_shared_groups(train: Array, test: Array) -> None:
-    if (shared := np.isin(test.astype(str), train.astype(str))).any():
-        warnings.warn(
-            f"{shared.sum():,} of the {len(test):,} test images are of groups that also have training images "
-            f"({listing(np.unique(test[shared]))}), so the test error may be too low. Move each group into "
-            "one split, or leave out the split and let riskzoo make one.",
-            stacklevel=3,
-        )
-
-
 def _labelled(splits: dict[str, ImageSet], wanted: tuple[str, ...]) -> ImageSet:
     found = list(splits.values()) if len(splits) == 1 else [splits[name] for name in wanted if name in splits]
     if not found:
@@ -219,10 +283,7 @@ def _labelled(splits: dict[str, ImageSet], wanted: tuple[str, ...]) -> ImageSet:
     for images in found:
         if images.labels is not None:
             return images
-    raise InputError(
-        f"The images ({listing(found[0].ids, 2)}) have no labels. Put each class in a folder of its own, "
-        "or pass a label file, and name its column of classes with --label-column (label_column=)."
-    )
+    raise found[0].no_labels_error()
 
 
 def _check_label_kinds(*sets: ImageSet) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ..data.images import ImageSet
 from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError
@@ -32,7 +31,7 @@ class Featurised:
     encoder: Encoder | None = None
     origin: Origin = field(default_factory=Origin)
     reading: Mapping[str, Any] = field(default_factory=dict)
-    test_images: ImageSet | None = None
+    task: Task | None = None
 
     @classmethod
     def extract(cls, loaded: LoadedEncoder, task: Task, train: Array | None = None) -> "Featurised":
@@ -47,7 +46,7 @@ class Featurised:
         if test.origin.precision == "int8":
             encoder = with_quantised(encoder, loaded.extractor.running)
         made = encoder, test.origin, task.train.source.reading
-        return cls(*rows, task.fingerprint, task.seed, *made, task.test)
+        return cls(*rows, task.fingerprint, task.seed, *made, task)
 
     @classmethod
     def given(

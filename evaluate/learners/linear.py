@@ -1,13 +1,17 @@
 """The linear probe."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from ..data.labels import Labels
 from ..judge.held_out import HeldOut
 from ..numerics.arrays import Array, Indices
-from ..probe.fitting import unscaled
+from ..probe.axes import Axes
+from ..probe.fitting import scaled, unscaled
 from ..probe.rows import Rows
-from ..probe.tuning import Fitted, tune
+from ..probe.tuning import Fitted, fit, tune
 from .base import Learner, Trained
 from .head import Head
 
@@ -30,6 +34,22 @@ class Linear(Learner):
         settings = {"l2": float(fitted.l2[0]), "converged": fitted.converged}
         head = Head(self.kind, *unscaled(fitted.raw[0], rows.scaling), settings)
         return TrainedProbe(head, fitted.held_out[0], fitted=fitted)
+
+    def refit(self, head: Head, inputs: Sequence[Array], labels: Sequence[Labels]) -> tuple[Array, Array]:
+        """The weight and bias of a last layer that was fitted on the first part, on all the parts.
+
+        It keeps its prior, which is its penalty times its rows, so its calibration still holds.
+        """
+        joined = Labels(labels[0].target, np.concatenate([each.y for each in labels]))
+        rows = Rows.standard(inputs[0], labels[0], self.device)
+        rows = replace(rows, parts=inputs, y=joined.strata, index=joined.rows[None])
+        l2, start = (
+            head.settings["l2"] * len(labels[0]) / len(joined),
+            scaled(head.weight, head.bias, rows.scaling),
+        )
+        return unscaled(
+            fit(Axes.of(rows), [joined], np.array([l2]), start.to(rows.device)).raw[0], rows.scaling
+        )
 
     def train(self, inputs: Array, labels: Labels, rows: Indices) -> Trained:
         return self.fit(inputs[rows], labels.take(rows))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from ..errors import InputError
@@ -65,6 +66,12 @@ def unscaled(raw: Tensor, scaling: Scaling) -> tuple[Array, Array]:
     parameters = raw.cpu().double().numpy()
     weight = parameters[:, :-1] * scaling.scale
     return weight, parameters[:, -1] - weight @ scaling.mean
+
+
+def scaled(weight: Array, bias: Array, scaling: Scaling) -> Tensor:
+    """The inverse of `unscaled`, as a batch of one probe."""
+    own = np.divide(weight, scaling.scale, np.zeros_like(weight), where=scaling.scale > 0)
+    return torch.tensor(np.c_[own, bias + weight @ scaling.mean], dtype=torch.float32)[None]
 
 
 def fit_probes(

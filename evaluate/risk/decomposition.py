@@ -71,6 +71,7 @@ def decompose_rows(
         n_fit=measured.n_fit,
         z_dim=features.train.shape[1],
         notes=(),
+        remarks=tuple(features.task.remarks) if features.task else (),
         provenance=Provenance(
             **vars(features.origin),
             data_fingerprint=features.fingerprint,
@@ -85,10 +86,12 @@ def decompose_rows(
             reading=classifier.facts.reading,
         ),
         target=classifier.target,
-        classifier=classifier,
+        classifier=classifier.completed(features, device),
         predictions=predictions,
     )
     notes = [*(reference.notes if reference else ()), *imbalance_notes(result, labels)]
+    if features.encoder and isinstance(made := features.encoder.adapter, Classifier) and made.facts.caveat:
+        notes.append(made.facts.caveat)
     if estimator == "study":
         notes += study_notes(result, settings)
     if not result.provenance.converged:

@@ -1,24 +1,23 @@
 """`decompose`: the risk decomposition of encoders on images."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
 from ... import metadata
-from ..classifier.model import Classifier
-from ..data.task import Task
+from ..data.task import Task, is_imagenet
 from ..features.featurised import Featurised
 from ..features.options import Options, shows_options
 from ..features.runner import LoadedEncoder
-from ..features.specs import Encoder, is_several
+from ..features.specs import is_several
 from ..route import open_route
 from .advice import compared
 from .decomposition import decompose_rows
 from .reference import encoder_reference
 from .result import Decomposition
-from .settings import BUDGETS, DRAWS, TWIN_EPOCHS, Settings, is_imagenet
+from .settings import BUDGETS, DRAWS, TWIN_EPOCHS, Settings
 
 
 @shows_options
@@ -80,7 +79,8 @@ def decompose(
         warnings.warn("twin_epochs has no effect unless approx is 'train'.", stacklevel=2)
     route = open_route(
         encoder, data, test,
-        image_size=image_size, seed=seed, metric=metric, skip_unreadable=skip_unreadable, ray=ray, **options,
+        as_published=estimator != "curve", image_size=image_size, seed=seed, metric=metric,
+        skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
     results = compared(route.run(partial(decompose_encoder, settings)).settle())
     return results if is_several(encoder) else results.popitem()[1]
@@ -93,20 +93,4 @@ def decompose_encoder(settings: Settings, loaded: LoadedEncoder, task: Task) -> 
         seen = metadata.design(encoder.record.name).pretraining_data == "ImageNet-1K"
         settings = replace(settings, pretrained_on_train=settings.pretrained_on_train or seen)
     features = Featurised.extract(loaded, task)
-    result = decompose_rows(encoder.name, features, reference, settings, str(loaded.extractor.device))
-    return replace(result, notes=(*result.notes, *_notes(encoder, task)))
-
-
-def _notes(encoder: Encoder, task: Task) -> Iterator[str]:
-    if copies := task.duplicates:
-        yield f"{copies:,} test images are also training images, which understates the risk and enc_gen."
-    if (repeats := task.repeats) > len(task.train) / 100:
-        yield (
-            f"{repeats:,} training images are copies of others, so held-out rows are not all new: error "
-            "moves from probe_gen to enc_gen, and few-shot draws repeat images. Remove the copies."
-        )
-    # An encoder that was made from a classifier has seen labels, and says which.
-    if isinstance(encoder.adapter, Classifier) and (facts := encoder.adapter.facts).caveat:
-        yield facts.caveat
-        if facts.fitted_on != task.fingerprint:
-            yield "This encoder was fitted on other data or another split, which may hold these test images."
+    return decompose_rows(encoder.name, features, reference, settings, str(loaded.extractor.device))

@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import metadata
 from ..data.labels import Labels
-from ..data.task import Task
+from ..data.task import Task, is_imagenet
 from ..errors import InputError
 from ..features.extract import ExtractionOptions
 from ..features.runner import LoadedEncoder, for_each_encoder
@@ -14,7 +14,7 @@ from ..features.specs import Encoder, resolve_encoder
 from ..judge.rates import Rate
 from ..numerics.arrays import Array
 from .measuring import measure_floor
-from .settings import Settings, is_imagenet
+from .settings import Settings
 from .twin import train_twin
 
 

@@ -95,7 +95,9 @@ class Decomposition:
         skipped: Why the data could not fill a budget.
         n_fit: The number of labels that the held-out error, `floor + probe_gen`, stands for.
         notes: Where a figure means less than it seems to.
-        classifier: The classifier whose test error `risk` is.
+        remarks: How the images were read and grouped.
+        classifier: The classifier whose test error `risk` is. If riskzoo set the test images aside, it has
+            since learnt from them too.
         predictions: What it says of each test image.
     """
 
@@ -122,6 +124,7 @@ class Decomposition:
     n_fit: int
     z_dim: int
     notes: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
     provenance: Provenance
     target: Target = field(default=Classes(()), repr=False, compare=False)
     classifier: Classifier | None = field(default=None, repr=False, compare=False)

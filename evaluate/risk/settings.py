@@ -9,19 +9,13 @@ import numpy as np
 from ..choices import ESTIMATORS, ORDERS
 from ..data.labels import Labels
 from ..data.splits import Budget
+from ..data.task import is_imagenet
 from ..errors import InputError, check_choice, check_whole
 
 BUDGETS = (30, "1%", 5, 3)
 DRAWS = 5
 MAX_DRAWS = 1000
 TWIN_EPOCHS = 30
-
-_IMAGENET_SHAPE = 1_281_167, 1000
-
-
-def is_imagenet(labels: Labels) -> bool:
-    """Whether a training set has the size and classes of ImageNet-1K."""
-    return (len(labels), len(labels.target.names)) == _IMAGENET_SHAPE
 
 
 @dataclass(frozen=True)

@@ -214,7 +214,7 @@ def tree(root, tops, subfolders):
 def test_names_settle_which_folders_are_the_classes(tmp_path, tops, subfolders, undo):
     images = load_images(tree(tmp_path, tops, subfolders))["train"]
     assert set(images.labels) == {"cat", "dog"}
-    assert undo in images.notes[0] if undo else not images.notes
+    assert undo in images.remarks[0] if undo else not images.remarks
 
 
 @pytest.mark.parametrize("subfolders", [["cat", "dog"], ["0", "1"]])

@@ -161,7 +161,7 @@ def classes(data, **options):
 def test_a_folder_is_no_class_when_the_metadata_say_otherwise(folders):
     write(folders, {"metadata.csv": listed("file_name,label", "{y}")})
     assert classes(folders) == set(LABELS)
-    assert "--label-column folder" in load_images(folders)["train"].notes[0]
+    assert "--label-column folder" in load_images(folders)["train"].remarks[0]
     assert classes(folders, label_column="folder") == {"part0", "part1"}
 
 
@@ -232,7 +232,7 @@ def test_a_column_of_any_name_that_holds_splits_is_the_split_and_folds_are_none(
     write(tmp_path, IMAGES | {"a.csv": rows, "b.txt": table("id,label,split", "p{i},{y},{i}")})
     splits = load_images(tmp_path / "a.csv")
     assert (len(splits["train"]), splits["test"].ids) == (4, ["images/p4.png", "images/p5.png"])
-    assert "--split-column none" in splits["train"].notes[0]
+    assert "--split-column none" in splits["train"].remarks[0]
     assert seen(tmp_path / "b.txt") == {"train": RIGHT}
 
 

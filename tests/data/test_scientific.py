@@ -228,7 +228,7 @@ def test_pictures_are_known_by_their_content_and_other_files_are_counted(tmp_pat
     with pytest.warns(UserWarning, match=r"Left out 1 files \('c.png.bak'\)"):
         images = load_images(tmp_path)["train"]
     assert images.ids == ["a.jpe", "download"]
-    assert images.notes == ("Ignored 2 files that are not images: 'loop', 'notes'.",)
+    assert images.remarks == ("Ignored 2 files that are not images: 'loop', 'notes'.",)
 
 
 def test_a_damaged_scientific_file_can_be_skipped(tmp_path):

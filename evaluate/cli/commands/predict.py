@@ -63,11 +63,13 @@ def predict(
 
     writers, labelled = list[tables.Write](), []
 
+    seen = sum(int(classifier.learnt.has(images).sum()) for images in splits.values())
+
     def on_part(part: Predictions) -> None:
         for write in writers:
-            write(part)
-        if "truth" in part:
-            labelled.append(part.dropna(subset="truth").filter(regex=r"^(?!(label|confidence)_\d+$)"))
+            write(part if seen else part.drop(columns="seen"))
+        if part.is_scored.any():
+            labelled.append(part[part.is_scored].filter(regex=r"^(?!(label|confidence)_\d+$)"))
 
     with ExitStack() as stack:
         if saved:
@@ -82,6 +84,10 @@ def predict(
     say = output.note if json or csv else output.say
     if saved:
         say(f"Wrote the labels of {sum(map(len, splits.values())):,} images to {saved}.")
+    if seen:
+        say(f"The classifier learnt from {seen:,} of these images. They are marked as seen, and not scored.")
+    if not labelled and (scores or confusion or sheet):
+        raise InputError("None of these images can be scored, so the scores and pictures were not written.")
     if labelled:
         table = pd.concat(labelled, ignore_index=True).showing(**splits)
         by_split = dict(iter(table.groupby("split", sort=False))) if "split" in table else {None: table}

@@ -130,7 +130,7 @@ def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[Im
         notes.append(f"Left out {count:,} images labelled {listing(unwanted)}.")
     if removed := [label for key, label in keys.items() if key in tags]:
         notes.append(f"Removed the tag {listing(removed)} from every image that had it.")
-    return [replace(images, notes=(*images.notes, *notes)) for images in kept]
+    return [replace(images, remarks=(*images.remarks, *notes)) for images in kept]
 
 
 def _is_missing_number(cell: str, label_type: str | None = None) -> bool:

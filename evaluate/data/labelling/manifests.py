@@ -152,7 +152,7 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
             label_column=next((each.label_column for each in manifests if each.has_labels), None),
             label_candidates=next((each.label_candidates for each in manifests if each.label_candidates), ()),
             columns={name: text_array([row.get(name, "") for row in others]) for name in names},
-            notes=tuple(manifest.note for manifest in manifests),
+            remarks=tuple(manifest.note for manifest in manifests),
         )
         sets[split] = labelled(whole, labels)
     return sets
@@ -176,7 +176,7 @@ def with_facts(splits: dict[str, ImageSet], manifest: Manifest) -> dict[str, Ima
                 for name in names
             }
             note = f"Read the columns {listing(names)} from {manifest.name!r}."
-            images = replace(images, columns=cells | dict(images.columns), notes=(*images.notes, note))
+            images = replace(images, columns=cells | dict(images.columns), remarks=(*images.remarks, note))
         if len(listed) == len(rows):
             if images.groups is None and all(row.group for row in listed):
                 images = replace(images, groups=np.array([row.group for row in listed]))

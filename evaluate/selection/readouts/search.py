@@ -156,7 +156,9 @@ def search_readout(
     ours, theirs = winner.test(output), rival.test(plain)
     gains = theirs.errors - ours.errors
     spread = float(np.sqrt(gains.var() * design_effect(gains, task.test_labels) / max(len(gains) - 1, 1)))
-    return ReadoutSearch(ranking, own, ours.error, theirs.error, spread, winner, ours)
+    return ReadoutSearch(
+        ranking, own, ours.error, theirs.error, spread, winner.completed(output, probe.device), ours
+    )
 
 
 def _ranked(

@@ -4,10 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 
 from ...classifier.model import Classifier
 from ...classifier.predictions import Predictions
+from ...data.images import ImageSet
+from ...data.labels import Labels
 from ...features.named import ZooNetwork
 from ...judge.held_out import HeldOut, rest
 from ...learners.base import Trained
@@ -140,7 +143,8 @@ def _contest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> tuple[Cla
     classifier = Classifier.of(
         features, trained, finetuning=dict(trained.head.settings), by="speed", n_train=rows
     )
-    return classifier, classifier.test(features)
+    predictions = classifier.test(features)
+    return (_completed(race, run, classifier) if rows == len(labels) else classifier), predictions
 
 
 def _fastest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> _Run | None:
@@ -168,7 +172,9 @@ def _on_all_rows(race: TimedRace, run: _Run) -> Trained | None:
     longest = max(2, EPOCHS * len(labels) // BATCH // trial.steps)
     note = "no time"
     for learner in (replace(trial, steps=trial.steps * times) for times in range(longest, 0, -1)):
-        if learner.seconds(len(labels)) + run.testing_seconds <= race.clock.left:
+        # Images that riskzoo set aside get one more run after the test, which is planned for here.
+        runs = 1 + (race.route.task.is_own_split and learner.steps > trial.steps)
+        if runs * learner.seconds(len(labels)) + run.testing_seconds <= race.clock.left:
             try:
                 return learner.train(run.pictures, labels, labels.rows)
             except DivergedError:
@@ -178,6 +184,29 @@ def _on_all_rows(race: TimedRace, run: _Run) -> Trained | None:
             break
     race.record(run.name, "all images", rate=trial.rate, note=f"{note}; the trial's network is kept")
     return None
+
+
+def _completed(race: TimedRace, run: _Run, tested: Classifier) -> Classifier:
+    """The same training again, with the test images too if riskzoo set them aside and there is time."""
+    task, network = race.route.task, run.learner.network
+    # A network that was quantised for its test would have to be quantised and tested again.
+    if not task.is_own_split or tested.encoder is None or tested.encoder.quantised:
+        return tested
+    learner = replace(run.learner, steps=tested.head.settings["steps"], is_late=lambda: race.clock.left < 0)
+    labels = Labels(task.labels.target, np.concatenate([task.labels.y, task.test_labels.y]))
+    try:
+        if learner.seconds(len(labels)) > race.clock.left:
+            raise OutOfTimeError
+        trained = learner.train(
+            Pictures(network, ImageSet.joined(task.train, task.test)), labels, labels.rows
+        )
+    except (OutOfTimeError, DivergedError) as error:
+        why = "diverged" if isinstance(error, DivergedError) else "no time"
+        race.record(run.name, "with test images", note=f"{why}; the tested network is kept")
+        return tested
+    encoder = replace(tested.encoder, weights=trained.weights)
+    facts = replace(tested.facts, weights_digest=ZooNetwork(encoder).weights)
+    return replace(tested, encoder=encoder, head=trained.head, facts=facts).adding(task.test)
 
 
 def _is_half(race: TimedRace) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ....zoo import ZooError
+from ...errors import listing
 from ...features.runner import Outcomes
 from ...features.specs import Encoder
 from ..race import Candidate
@@ -13,6 +14,8 @@ from .backbones import Backbone, is_open
 from .timed_race import TimedRace
 
 _FINALISTS, _PARTNERS = 2, 3
+# The best candidate is finished even if that takes this share of the time more than the quickest would.
+_GRACE = 0.2
 _SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
 
 
@@ -36,12 +39,18 @@ def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder
         Outcomes(failures=race.failures).settle()
     for backbone in stage.backbones()[:_FINALISTS]:
         stage.enter(backbone, [backbone.side, backbone.scaled(0.75)])
-    winner = stage.with_partner(stage.leader())
+    winner = stage.with_partner(leader := stage.leader())
     race.report_failures("frozen")
+    if lost := stage.lost_to_the_clock(leader):
+        warnings.warn(
+            f"The time was too short for {listing(lost)}, which may be better than {winner.encoder.name}. "
+            "Run it again, as what has been extracted is kept, or allow more with --time.",
+            stacklevel=3,
+        )
     if (total := race.clock.elapsed + stage.seconds_to_finish(winner.seconds)) > 1.2 * race.clock.allowed:
         warnings.warn(
-            f"Even the quickest encoder needs about {total:,.0f} s for these images, and the time is "
-            f"{race.clock.allowed:,.0f} s. It runs to its end.",
+            f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
+            f"{race.clock.allowed:,.0f} s. No other is much quicker, so it runs to its end.",
             stacklevel=3,
         )
     return winner.encoder, stage.backbones()
@@ -79,9 +88,16 @@ class _Stage:
         return list(dict.fromkeys(each.backbone for each in self._ranked()))
 
     def leader(self) -> _Scored:
-        """The best candidate that can be finished in time, or else the quickest."""
-        in_time = (each for each in self._ranked() if self._can_finish(each.seconds))
-        return next(in_time, min(self._ranked(), key=lambda each: each.seconds))
+        """The best candidate that can be finished in time, or not much later than the quickest can."""
+        quickest = min(self.seconds_to_finish(each.seconds) for each in self.scored.values())
+        latest = max(self.race.clock.left, quickest + _GRACE * self.race.clock.allowed)
+        return next(each for each in self._ranked() if self.seconds_to_finish(each.seconds) <= latest)
+
+    def lost_to_the_clock(self, leader: _Scored) -> list[str]:
+        """The candidates that may be better than the leader, and for which there was no time."""
+        ranked = self._ranked()
+        skipped = [row["candidate"] for row in self.race.tried if row.get("note") == "no time"]
+        return [each.encoder.name for each in ranked[: ranked.index(leader)]] + skipped
 
     def with_partner(self, leader: _Scored) -> _Scored:
         """The leader with its best partner if that gains over one standard error, and else alone."""
