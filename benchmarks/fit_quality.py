@@ -118,7 +118,18 @@ def measure(name, options, folder):
     train, test = rows[: options.labels], rows[options.labels :]
     files = [write_manifest(folder / f"{part}.csv", r) for part, r in (("train", train), ("test", test))]
     saved, start = folder / "model.safetensors", time.perf_counter()
-    fitted = riskzoo("fit", "--data", files[0], "--test", files[1], "--time", options.time, "--output", saved)
+    fitted = riskzoo(
+        "fit",
+        "--data",
+        files[0],
+        "--test",
+        files[1],
+        "--time",
+        options.time,
+        "--output",
+        saved,
+        "--overwrite",
+    )
     seconds = time.perf_counter() - start
     predictions = evaluate.load_classifier(saved).predict(files[1], cache=True)
     return {

@@ -57,7 +57,7 @@ def fetch(sources: Sequence[Source], *, validate: Validate) -> Path:
 
 def download(source: Source, *, validate: Validate) -> Path:
     """Get one source, once however many processes ask."""
-    with store.lock(source):
+    with store.lock(source) as partial:
         # The same content may be cached from elsewhere, which says nothing about this address.
         kept = store.receipt(source)
         if kept and kept.source == str(source) and (path := store.intact(source)):
@@ -67,7 +67,7 @@ def download(source: Source, *, validate: Validate) -> Path:
         if not source.url:
             raise ZooError("its record has no `url` yet. Add one, or run `riskzoo cache --add FILE`")
         _require_network()
-        return _retry(lambda: _from_url(source, validate))
+        return _retry(lambda: _from_url(source, partial, validate))
 
 
 def _retry(attempt: Callable[[], T]) -> T:
@@ -98,9 +98,8 @@ def _verify(source: Source, path: Path, validate: Validate) -> str:
     return sha256
 
 
-def _from_url(source: Source, validate: Validate) -> Path:
-    partial = store.slot(source, ".part")  # One name under the lock, so killed downloads leave no pile.
-    note = store.slot(source, ".resume")
+def _from_url(source: Source, partial: Path, validate: Validate) -> Path:
+    note = partial.with_suffix(".resume")
     _stream(str(source.url), partial, note)
     try:
         return store.keep(source, partial, _verify(source, partial, validate))

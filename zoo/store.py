@@ -8,16 +8,19 @@ import hashlib
 import json
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from .cache import cache_dir
 from .errors import ZooError
 from .schema import Source
 
 VERSION = 1
+PATIENCE = 60.0  # Seconds of waiting for another process's download that does not grow.
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,40 @@ def slot(source: Source, suffix: str) -> Path:
     return folder() / f"{key[:32]}{suffix}"
 
 
-def lock(source: Source) -> FileLock:
-    """Held while a source's files change. The operating system releases it if the holder is killed."""
+@contextmanager
+def lock(source: Source) -> Iterator[Path]:
+    """Held while a source's files change. It gives the name for a file that is not yet whole.
+
+    Under the lock that name is always the same, so a killed download resumes and leaves no pile. If the
+    holder makes no progress, the block runs without the lock, and with a name of its own.
+    """
     folder().mkdir(parents=True, exist_ok=True)
-    return FileLock(slot(source, ".lock"))
+    with _locked(slot(source, ".lock")) as is_ours:
+        part = slot(source, ".part" if is_ours else f".{os.urandom(8).hex()}.part")
+        try:
+            yield part
+        finally:
+            for path in () if is_ours else (part, part.with_suffix(".resume")):
+                path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[bool]:
+    """Wait for as long as the holder's download grows. The system frees the lock of a holder that dies."""
+    held, size = FileLock(path), -1
+    while not held.is_locked and size != (size := _size(path.with_suffix(".part"))):
+        with suppress(Timeout):
+            held.acquire(timeout=PATIENCE)
+    try:
+        yield held.is_locked
+    finally:
+        held.release()
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
 
 
 def digest(path: Path, algorithm: str = "sha256") -> str:
@@ -78,8 +111,8 @@ def keep(source: Source, path: Path, sha256: str) -> Path:
     # A bare name for our own files, so that the cache can be copied to a machine with no network.
     where = str(path) if source.repo else path.name
     content = {"version": VERSION, "source": str(source), "file": where, "sha256": sha256}
-    slot(source, ".part").write_text(json.dumps(content))
-    slot(source, ".part").replace(slot(source, ".json"))
+    (draft := slot(source, f".{os.urandom(8).hex()}.part")).write_text(json.dumps(content))
+    draft.replace(slot(source, ".json"))
     return path
 
 
@@ -100,8 +133,8 @@ def add_weights(file: str | os.PathLike[str]) -> str:
     """
     file = Path(file).expanduser()
     source = Source(sha256=digest(file))
-    with lock(source):
-        keep(source, Path(shutil.copyfile(file, slot(source, ".part"))), str(source.sha256))
+    with lock(source) as part:
+        keep(source, Path(shutil.copyfile(file, part)), str(source.sha256))
     return str(source.sha256)
 
 
@@ -130,8 +163,9 @@ def clear_weights() -> None:
     for path in [
         path for suffix in ("json", "bin", "part", "resume") for path in folder().glob(f"*.{suffix}")
     ]:
-        with FileLock(path.with_suffix(".lock")):
-            path.unlink(missing_ok=True)
+        with _locked(path.with_suffix(".lock")) as is_ours:
+            if is_ours:
+                path.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> Receipt | None:

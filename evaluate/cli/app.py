@@ -6,10 +6,12 @@ import importlib
 import io
 import os
 import pkgutil
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
-from contextlib import redirect_stderr
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
 from typing import Any, TextIO
 
 import typer
@@ -48,6 +50,7 @@ def main(args: Sequence[str] | None = None) -> None:
             output.note(f"Warning: {message}")
 
     with (
+        _unwinding_on_signals(),
         warnings.catch_warnings(action="always", category=FailureWarning),
         redirect_stderr(_Optional(sys.stderr)),
     ):
@@ -61,6 +64,33 @@ def main(args: Sequence[str] | None = None) -> None:
             if not failures:
                 raise
             sys.exit(2 if all(isinstance(error, USER_ERRORS) for error in failures) else 1)
+
+
+class _Signalled(BaseException):
+    """A signal asks the process to end."""
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """End on SIGTERM or SIGHUP as on Ctrl-C, so that drafts are deleted, and then die of that signal."""
+
+    def stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
+        raise _Signalled(number)
+
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [number for number in known if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    except _Signalled as signalled:
+        signal.raise_signal(signalled.args[0])
+        sys.exit(128 + signalled.args[0])  # A container's first process does not die of its own signal.
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 class _Optional:

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from ..errors import InputError
-from ..outputs import PLOT_SUFFIXES, check_output, replacing
+from ..outputs import PAGE_SUFFIXES, PLOT_SUFFIXES, SHEET_SUFFIXES, deliver
 from . import output
 
 if TYPE_CHECKING:
     from ..classifier.predictions import Predictions
 
-SHEET_SUFFIXES = (".png", ".jpg", ".pdf")
+# For `options.writes`.
+PICTURES = {"confusion": PLOT_SUFFIXES, "sheet": SHEET_SUFFIXES}
+PICTURES_AND_REPORT = PICTURES | {"report": PAGE_SUFFIXES}
 Confusion = Annotated[Path | None, Option(help="Draw the confusion matrix in this .png, .svg or .pdf file.")]
 Sheet = Annotated[Path | None, Option(help="Show the most confident errors in this .png, .jpg or .pdf file.")]
 Report = Annotated[
@@ -25,34 +27,29 @@ Pictures = Annotated[bool, Option(help="Put thumbnails of your images in the rep
 
 
 def report_saver(file: Path | None, pictures: bool) -> Callable[..., None]:
-    """Check now that a report can be written, and return the function that writes it from some results."""
+    """Check the report's options now, and return the function that writes it from some results."""
     if not (file or pictures):
         raise InputError("--no-pictures is an option of the report. Add --report FILE.html, or leave it out.")
-    file = file and check_output(file, ".html", ".htm")
 
     def save(results: Any, **keywords: Any) -> None:
         if file:
             from ..analysis.page.render import report
 
-            with replacing(file) as draft:
-                draft.write_text(report(results, pictures=pictures, **keywords), encoding="utf-8")
-            output.note(f"Saved the report to {file}.")
+            page = report(results, pictures=pictures, **keywords)
+            if deliver(file, lambda draft: draft.write_text(page, encoding="utf-8")) == file:
+                output.note(f"Saved the report to {file}.")
 
     return save
 
 
 def picture_saver(confusion: Path | None, sheet: Path | None) -> Callable[[Predictions], None]:
-    """Check now that the pictures asked for can be written, and return the function that writes them."""
-    confusion = confusion and check_output(confusion, *PLOT_SUFFIXES)
-    sheet = sheet and check_output(sheet, *SHEET_SUFFIXES)
+    """The function that writes the pictures that were asked for."""
 
     def save(predictions: Predictions) -> None:
         if confusion:
-            with replacing(confusion) as draft:
-                predictions.plot_confusion().savefig(draft, dpi=150)
+            deliver(confusion, lambda draft: predictions.plot_confusion().savefig(draft, dpi=150))
         if sheet:
-            with replacing(sheet) as draft:
-                predictions.contact_sheet().save(draft)
+            deliver(sheet, predictions.contact_sheet().save)
 
     return save
 

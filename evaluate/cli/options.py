@@ -2,16 +2,20 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit, Option
 
+from ... import zoo
 from ..choices import BACKENDS, METRICS, ORDERS, PRECISIONS
 from ..errors import check_choice, no_such_path
+from ..outputs import check_output, claiming
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace outputs that exist, but never an input.")]
 DATA = Option("--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME.")
 Data = Annotated[Path, DATA]
 Test = Annotated[Path | None, Option(help="The test images, where --data has no test split.")]
@@ -131,9 +135,52 @@ def on_images(command: Callable[..., None]) -> Callable[..., None]:
         command(**{name: value for name, value in given.items() if name not in unchanged})
 
     *own, _ = inspect.signature(command, eval_str=True).parameters.values()
-    call.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
-    call.__annotations__ = {each.name: each.annotation for each in (*own, *added.values())}
+    _set_parameters(call, [*own, *added.values()])
     return call
+
+
+def writes(**suffixes: Sequence[str]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Name the parameters that are a command's outputs, each with the endings that it may have.
+
+    The command gets `--overwrite`, and is held to the rule of `outputs.claiming`. Every other path among its
+    arguments counts as an input.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def call(*, overwrite: bool, **given: Any) -> None:
+            files = {name: check_output(given[name], *ends) for name, ends in suffixes.items() if given[name]}
+            others = {name: value for name, value in given.items() if name not in suffixes}
+            with claiming(files.values(), _inputs(others), overwrite=overwrite):
+                command(**given | files)
+
+        own = inspect.signature(command, eval_str=True).parameters.values()
+        flag = inspect.Parameter(
+            "overwrite", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=Overwrite
+        )
+        _set_parameters(call, [*own, flag])
+        return call
+
+    return decorate
+
+
+def _set_parameters(command: Any, parameters: Sequence[inspect.Parameter]) -> None:
+    """Typer makes an option of each."""
+    command.__signature__ = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+
+
+def _inputs(given: dict[str, Any]) -> Iterator[Path]:
+    """The paths among a command's arguments, and the classifiers and checkpoints that stand for encoders."""
+    for name, value in given.items():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, Path) and name != "root":  # Of a root, only the records are read.
+                yield each.expanduser()
+            elif isinstance(each, str) and ".safetensors" in each.lower():
+                yield Path(each).expanduser()
+            if isinstance(each, str) and "=" in each:
+                with suppress(zoo.ZooError):
+                    yield Path(str(zoo.parse_spec(each).weights)).expanduser()
 
 
 def _check_early(given: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from torchvision.datasets import DatasetFolder, ImageFolder
 from torchvision.datasets.folder import default_loader, pil_loader
 
 from ..errors import InputError, listing
-from ..numerics.arrays import as_array, canonical, check_labels
+from ..numerics.arrays import Array, Indices, as_array, canonical, check_labels
 from .decode import (
     DECODE_ERRORS,
     HEAD_BYTES,
@@ -101,7 +101,7 @@ class Items(Source):
             self._places.append((parts[id(leaf)], index))
         self.ids: list[str] = []
         self._labels, self._hashes, self._scientific = [], [], set[int]()
-        self._is_normalised = False
+        self._is_normalised, self._file_hashes = False, dict[int, bytes]()
         for row, (part, index) in enumerate(self._places):
             try:
                 image, label = part.pair(index)
@@ -170,6 +170,15 @@ class Items(Source):
         part, index = self._places[row]
         return part.pair(index)[0]
 
+    def match_keys(self, rows: Indices, stamps: Array) -> bool:
+        """A Dataset does not say which files it reads, so their content is compared again."""
+        for row in (row for row in rows.tolist() if row in self._file_hashes):
+            image = self._image(row)
+            content = image.content if isinstance(image, _Stored) else Path(image).read_bytes()
+            if hashlib.sha256(content).digest() != self._file_hashes[row]:
+                return False
+        return True
+
     def _follows_rendering(self, row: int, image: Any) -> bool:
         """No range is chosen for tensors and normalised arrays, which are ready for a model."""
         is_asked = self.rendering.channels or (self.rendering.range and not self.rendering.is_chosen)
@@ -183,6 +192,7 @@ class Items(Source):
         """Note whether an item may be a scientific picture, and return bytes that change whenever it does."""
         if isinstance(image, _Stored | str | os.PathLike):
             content = image.content if isinstance(image, _Stored) else Path(image).read_bytes()
+            self._file_hashes[row] = hashlib.sha256(content).digest()
             if is_scientific := may_be_scientific(content[:HEAD_BYTES]):
                 self._scientific.add(row)
             if not isinstance(image, _Stored):

@@ -103,6 +103,21 @@ class Source(ABC):
             content = self.digests.tobytes()
         return digest(json.dumps(list(self.ids)).encode() + content).hex()
 
+    def stamps(self, rows: Indices) -> Array:
+        """The present sizes and time stamps of the files that hold these images."""
+        return np.array([stamp(self.files[at]) for at in self._holders(rows)], np.int64).reshape(-1, 3)
+
+    def match_keys(self, rows: Indices, stamps: Array) -> bool:
+        """Whether these images have been those of their `keys` ever since they had these `stamps`."""
+        is_same = np.array_equal(stamps, self._stamps[self._holders(rows)])
+        if not is_same and self.digests is not None:  # A file that was only touched is the same image.
+            is_same = np.array_equal(np.array([*map(self._digest, rows.tolist())], "S16"), self.digests[rows])
+        return is_same and np.array_equal(stamps, self.stamps(rows))
+
+    def _holders(self, rows: Indices) -> Indices:
+        """The numbers of the files that may hold these images."""
+        return rows if len(self.files) == len(self.ids) else np.arange(len(self.files))
+
     @cached_property
     def _stamps(self) -> Array:
         return np.array([*map(stamp, self.files)], np.int64).reshape(-1, 3)

@@ -13,6 +13,7 @@ import pandas as pd
 from PIL import Image
 
 from ..errors import InputError, listing
+from ..outputs import protect
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
 from .images import ImageSet, UnreadableImageError, read_image, split_named
@@ -50,6 +51,7 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
     if not all(found):
         raise InputError("The data hold no images.")
     sets = [images for splits in found for images in splits.values()]
+    protect(file for images in sets for file in images.source.files)
     if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
         raise InputError(
             f"The data have no label file with the column {listing(columns)}. Check the spelling, or pass "

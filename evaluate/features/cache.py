@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from ... import zoo
 from ..outputs import replacing
@@ -22,6 +22,8 @@ from ..outputs import replacing
 MEMOS = ".memos"
 INDEX, INDEX_BYTES = "images.bin", 20
 _CHECKED_FORMAT, _CHECKSUM_BYTES = 2, 32
+PATIENCE = 5.0  # Seconds of waiting for a lock.
+_busy: set[Path] = set()
 
 
 def root() -> Path:
@@ -123,15 +125,24 @@ def prune(*, older_than: float | None = None, max_size: float | None = None) -> 
 
 
 @contextmanager
-def locked(name: str | None) -> Iterator[None]:
-    """Wait for any other process that holds the lock of this name."""
-    lock = FileLock(root() / ".locks" / str(name))
-    if name is not None:
-        # A folder that refuses the lock file is read-only, so there is nothing to guard.
-        with suppress(OSError):
-            lock.acquire()
+def locked(name: str | None, *, wait: bool = True) -> Iterator[bool]:
+    """Take the lock of this name, and say whether that worked. The block runs either way.
+
+    Its holder may be stopped or have hours to go, so the `wait` is short. A lock that could not be had is
+    not waited for again until it has been free.
+    """
+    lock, is_ours = FileLock(path := root() / ".locks" / str(name)), True
     try:
-        yield
+        if name is not None:
+            lock.acquire(timeout=PATIENCE if wait and path not in _busy else 0)
+            _busy.discard(path)
+    except Timeout:
+        _busy.add(path)
+        is_ours = False
+    except OSError:
+        pass  # A folder that refuses the lock file is read-only, so there is nothing to guard.
+    try:
+        yield is_ours
     finally:
         lock.release()
 

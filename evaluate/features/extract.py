@@ -205,7 +205,7 @@ class Extractor:
         return self.options.get("cache", True)
 
     def _job(self, sets: Sequence[ImageSet], share: int, shares: int) -> str | None:
-        """A name under which processes that need the same features wait for each other."""
+        """A name under which processes that need the same features wait briefly for each other."""
         if not self._is_cached:
             return None
         return _key(self.network.identity, sets[0].source.fingerprint, share, shares)
@@ -263,24 +263,30 @@ class Extractor:
         lacking = {readout: store.missing for readout, store in plan.stores.items() if len(store.missing)}
         batches, workers = np.split(wanted, range(size, len(wanted), size)), self.options.get("workers")
         inputs = ahead(
-            lambda batch: network.prepare(images.source, images.rows[batch].tolist(), draft=self._draft),
+            lambda batch: self._prepare(images.source, images.rows[batch]),
             batches,
             min(torch.get_num_threads(), 16) if workers is None else workers,
         )
         shown = self.options.get("progress", True)
         with network.on(self.device, self.precision), progress_bar(shown) as bar, closing(inputs):
             task, start = bar.add_task(self.encoders[0].name, total=len(wanted)), time.perf_counter()
-            for batch, tensor in zip(batches, inputs, strict=True):
+            for batch, (tensor, lasting) in zip(batches, inputs, strict=True):
                 outputs = network.forward(tensor, list(lacking))
                 for (readout, numbers), features in zip(lacking.items(), outputs, strict=True):
                     self._check(features, images.source, images.rows[batch])
                     new = numbers.take(np.searchsorted(numbers, batch), mode="clip") == batch
                     if new.any():
-                        plan.stores[readout].write(batch[new], features[new])
+                        plan.stores[readout].write(batch[new], features[new], lasting=lasting)
                 self.forward_passes += len(batch)
                 bar.advance(task, len(batch))
             for readout in lacking:
                 plan.stores[readout].record_time(len(wanted), time.perf_counter() - start)
+
+    def _prepare(self, source: Source, rows: Indices) -> tuple[torch.Tensor, bool]:
+        """A batch, and whether the cache may keep its features. It may not if an image has been edited."""
+        stamps = source.stamps(rows)
+        batch = self.running.prepare(source, rows.tolist(), draft=self._draft)
+        return batch, self._is_cached and source.match_keys(rows, stamps)
 
     def _check(self, features: Array, source: Source, rows: Indices) -> None:
         name, largest = self.encoders[0].name, np.abs(features).max()

@@ -43,7 +43,8 @@ _CHUNK = 8192
 class Store:
     """The features of some images, which are known by their `images` keys and numbered in that order.
 
-    Without a `key`, or once the disk fails, features stay in memory.
+    Features stay in memory without a `key`, once the disk fails, or while another process is stuck in a
+    write.
     """
 
     def __init__(self, key: str | None, images: Array, facts: Mapping[str, Any]) -> None:
@@ -93,8 +94,8 @@ class Store:
             gathered[places < 0] = self._memory[self._first[places < 0]]
         return gathered
 
-    def write(self, numbers: Indices, features: Array) -> None:
-        """Keep the features of these images."""
+    def write(self, numbers: Indices, features: Array, *, lasting: bool = True) -> None:
+        """Keep the features of these images: on disk if they are `lasting`, and else for this run only."""
         features = np.ascontiguousarray(features, self._dtype)
         if self._dim not in (None, features.shape[1]):
             raise InputError(
@@ -102,10 +103,12 @@ class Store:
                 "for others. Resize and crop to one size in preprocess, or clear the feature cache."
             )
         self._dim = features.shape[1]
-        if self._folder is not None and self._is_writable:
+        if lasting and self._folder is not None and self._is_writable:
             try:
-                self._write_to_disk(self._folder, numbers, features)
-                return
+                with cache.locked(f"{self._folder.name}-append") as is_ours:
+                    if is_ours:
+                        self._append(self._folder, numbers, features)
+                        return
             except OSError as error:
                 warnings.warn(
                     f"Cannot write to the feature cache ({error}), so features stay in memory. "
@@ -190,20 +193,19 @@ class Store:
                 return np.memmap(file, self._dtype, "w+", shape=(rows, dim))
         return np.empty((rows, dim), self._dtype)
 
-    def _write_to_disk(self, folder: Path, numbers: Indices, features: Array) -> None:
+    def _append(self, folder: Path, numbers: Indices, features: Array) -> None:
         index, dim = np.empty(len(numbers), _INDEX), features.shape[1]
         index["image"], index["checksum"] = self._images[numbers], self._checksums(numbers, features)
-        with cache.locked(f"{folder.name}-append"):
-            start = None
-            with suppress(*_DAMAGE):
-                start = self._count(folder, dim) if cache.manifest(folder)["dim"] == dim else None
-            if start is None:
-                cache.create(folder, {"format": FORMAT, "dim": dim, **self._facts})
-                start = 0
-            for name, rows in (("features.bin", features), (cache.INDEX, index)):
-                with (folder / name).open("r+b" if start else "wb") as file:
-                    file.seek(start * rows[0].nbytes)
-                    file.write(rows.tobytes())
+        start = None
+        with suppress(*_DAMAGE):
+            start = self._count(folder, dim) if cache.manifest(folder)["dim"] == dim else None
+        if start is None:
+            cache.create(folder, {"format": FORMAT, "dim": dim, **self._facts})
+            start = 0
+        for name, rows in (("features.bin", features), (cache.INDEX, index)):
+            with (folder / name).open("r+b" if start else "wb") as file:
+                file.seek(start * rows[0].nbytes)
+                file.write(rows.tobytes())
         self._place[numbers] = start + np.arange(len(numbers))
         cache.mark_used(folder)
 

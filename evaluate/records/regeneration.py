@@ -47,12 +47,13 @@ def regenerate(
     view_images: int = VIEW_IMAGES,
     write: bool = True,
     force: bool = False,
+    overwrite: bool = False,
     **options: Any,
 ) -> list[Regenerated]:
     """Measure, and write each record as it arrives. Without `write`, measure everything and only report.
 
     `options` are those of `open_route`. Only this process reads and writes records, so Ray's workers need
-    not see their folder.
+    not see their folder. A record of another experiment is replaced only with `overwrite`.
     """
     folder = metadata.dataset_folder(dataset, root)
     if write:
@@ -61,6 +62,8 @@ def regenerate(
     if others := [encoder.name for encoder in route.encoders if not encoder.loader]:
         raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")
     saved = {e.name: record for e in route.encoders if (record := _saved(e, dataset, root, force))}
+    for encoder in route.encoders if write and not overwrite else ():
+        _check_same_experiment(encoder, saved.get(encoder.name), route.task)
     if settings.estimator == "auto" and (kept := _estimator_of_records(dataset, root)):
         if kept != settings.estimator_for(route.task.labels):
             message = (
@@ -81,6 +84,23 @@ def regenerate(
 
     route.run(partial(_measure, settings, view_images, saved if write and not force else {}), keep).warn()
     return list(rows.values())
+
+
+def _check_same_experiment(encoder: Encoder, saved: Result | None, task: Task) -> None:
+    """Refuse to replace a record that this run would not bring up to date, but displace."""
+    if saved is None or encoder.side not in (None, saved.provenance.image_size):
+        return  # A record of another size moves aside.
+    made = saved.provenance
+    differences = {
+        f"the seed {made.seed}": made.seed != task.seed,
+        f"the metric {made.metric!r}": made.metric != task.labels.metric,
+        "other data": made.data_fingerprint != task.fingerprint,
+    }
+    for difference in filter(differences.get, differences):
+        raise InputError(
+            f"The record of {saved.encoder} on {saved.dataset!r} was made with {difference}. Choose another "
+            "--dataset or --root, or pass --overwrite to replace it."
+        )
 
 
 def _estimator_of_records(dataset: str, root: Path | None) -> str | None:

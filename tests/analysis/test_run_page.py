@@ -87,7 +87,9 @@ def test_fits_report_applies_its_file_and_can_hold_no_picture(cli, run, tmp_path
     with random_weights():
         assert cli(*line, "--report", page).status == 0
     html = page.read_text(encoding="utf-8")
-    assert f"riskzoo predict &#39;{file}&#39;" in html and "looks like" in html and "image/jpeg" not in html
+    assert (
+        f"riskzoo predict &#39;{file.name}&#39;" in html and "looks like" in html and "image/jpeg" not in html
+    )
 
 
 @pytest.mark.slow
@@ -112,3 +114,21 @@ def test_separate_runs_get_no_verdict_that_they_did_not_reach():
     assert "That may be chance" in answer
     with pytest.raises(InputError, match="one call of decompose"):
         analysis.report(runs, data="photos")
+
+
+def test_the_page_holds_no_absolute_path(run, cli, tmp_path, few_penalties):
+    labels = {"red": "NA", "green": "/m/01g317", SCRIPT: "blue"}
+    rows = [f"{file},{labels[file.parent.name]}\n" for file in sorted(run.photos.glob("train/*/?.png"))]
+    (table := tmp_path / "my labels.csv").write_text("path,label\n" + "".join(rows))
+    names = [tmp_path / folder / "model.safetensors" for folder in "ab"]
+    for name in names:
+        name.parent.mkdir()
+    fit = "fit", "init_rn18@8", "--no-finetune", "--data", table
+    assert cli(*fit, "--output", names[0], "--report", tmp_path / "fit.html").status == 0
+    names[1].write_bytes(names[0].read_bytes())
+    done = cli("decompose", *names, "--data", table, "--budgets", "none", "--report", tmp_path / "both.html")
+    assert done.status == 0, done.err
+    fitted, both = ((tmp_path / name).read_text() for name in ("fit.html", "both.html"))
+    assert str(tmp_path.parent) not in fitted + both
+    assert "riskzoo predict model.safetensors" in fitted and "/m/01g317" in fitted
+    assert "a/model.safetensors" in both and "b/model.safetensors" in both

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from contextlib import chdir
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,8 +27,7 @@ class Command:
     extra: str = ""
 
     def __call__(self, cli, *args, output=None):
-        Path("review.csv").unlink(missing_ok=True)  # The audit never replaces its file.
-        written = [self.output[0], output or self.output[1]] if self.output else []
+        written = [self.output[0], output or self.output[1], "--overwrite"] if self.output else []
         return cli(self.name, *args, *written, *self.extra.split(), "--data", "sites", "--json")
 
 

@@ -10,11 +10,13 @@ import signal
 import time
 import types
 import zlib
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from filelock import FileLock
 
 from riskzoo.evaluate.features import cache as feature_cache
 from riskzoo.evaluate.features.extract import Extractor
@@ -133,7 +135,9 @@ def test_a_kill_loses_only_the_last_batch(folder, monkeypatch):
     assert_right(folder, N - 12)
 
 
-def test_processes_on_one_cache_share_the_work(folder, tmp_path):
+def test_processes_on_one_cache_share_the_work(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(feature_cache, "PATIENCE", 50)
+
     def work(number):
         values, passes = run(folder, device="cpu")
         np.savez(tmp_path / f"{number}.npz", values=values, passes=passes)
@@ -143,6 +147,34 @@ def test_processes_on_one_cache_share_the_work(folder, tmp_path):
     assert sum(result["passes"] for result in results) == N
     for result in results:
         np.testing.assert_allclose(result["values"], run(folder, cache=False)[0], atol=1e-6)
+
+
+def test_a_process_that_is_stuck_with_every_lock_holds_up_no_other(folder, monkeypatch):
+    locks, acquire = set(), FileLock.acquire
+    with monkeypatch.context() as patch:
+        patch.setattr(FileLock, "acquire", lambda lock, **k: locks.add(lock.lock_file) or acquire(lock, **k))
+        run(folder)
+    feature_cache.clear()
+    monkeypatch.setattr(feature_cache, "PATIENCE", 0.05)
+    with ExitStack() as stack:
+        for lock in locks:
+            stack.enter_context(FileLock(lock))
+        assert_right(folder, N)
+        assert feature_cache.entries() == []
+    assert_right(folder, N)
+    assert_right(folder, 0)
+
+
+@pytest.mark.parametrize("form", [Path, lambda at: [(f, f.parent.name) for f in sorted(at.glob("*/*"))]])
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_a_photo_that_is_edited_during_a_run_is_not_cached(folder, form, is_edited):
+    images, file = training_set(form(folder)), folder / "one/006.png"
+    content, _ = file.read_bytes(), images.fingerprint
+    overwrite(folder) if is_edited else file.write_bytes(content)
+    options = {"precision": "fp32", "batch_size": 4, "progress": False}
+    Extractor([resolve_encoder(linear_encoder())], **options).extract(images)
+    file.write_bytes(content)
+    assert_right(form(folder), 4 * is_edited)
 
 
 def test_a_full_disk_loses_nothing(folder):

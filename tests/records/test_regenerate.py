@@ -65,9 +65,12 @@ def test_two_runs_give_the_same_bytes_and_only_stale_records_are_measured(
     regenerate("init_rn18", root="again")
     assert records(tmp_path / "again") == records(tmp_path / "results")
     assert statuses(regenerate("init_rn18", "--json")) == ["up to date"]
-    assert statuses(regenerate("init_rn18", "--json", "--seed", 1)) == ["written"]
+    assert "made with the seed 0" in regenerate("init_rn18", "--seed", 1, "--force").err
     (photos / "test/one/004.png").unlink()
-    assert statuses(regenerate("init_rn18", "--json", "--seed", 1)) == ["written"]
+    refused = regenerate("init_rn18")
+    assert refused.status == 2 and "made with other data" in refused.err and "--overwrite" in refused.err
+    assert records(tmp_path / "again") == records(tmp_path / "results")
+    assert statuses(regenerate("init_rn18", "--json", "--seed", 1, "--overwrite")) == ["written"]
 
 
 def test_changed_weights_make_a_record_stale(regenerate, monkeypatch):
@@ -189,4 +192,4 @@ def test_records_keep_their_estimator_until_another_is_named(regenerate, tmp_pat
     assert "Keeping the estimator 'study'" in again.err
     assert statuses(regenerate("init_rn18", "--estimator", "curve", "--json")) == ["written"]
     assert estimator() == "curve"
-    assert statuses(regenerate("init_rn18", "--metric", "balanced", "--json")) == ["written"]
+    assert statuses(regenerate("init_rn18", "--metric", "balanced", "--json", "--overwrite")) == ["written"]

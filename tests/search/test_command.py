@@ -151,12 +151,11 @@ def test_a_module_is_refused(digits):
         evaluate.search_readout(torch.nn.Flatten(), digits)
 
 
-def test_only_an_earlier_winner_is_overwritten(saved, digits, cli, tmp_path):
+def test_only_an_earlier_winner_is_overwritten(saved, tmp_path):
     assert winner.check_destination(saved[0]) == saved[0]
     save_file({"weight": torch.ones(2)}, weights := tmp_path / "model.safetensors")
-    run = cli("search", VIT, "--data", digits, "--output", weights)
-    assert run.status == 2
-    assert "exists and is no saved classifier" in run.err
+    with pytest.raises(InputError, match="exists and is no saved classifier"):
+        evaluate.load_classifier(saved[0]).save(weights)
     assert list(load_file(weights)) == ["weight"]
     with pytest.raises(InputError, match="is no classifier that riskzoo saved"):
         evaluate.load_winner(weights)

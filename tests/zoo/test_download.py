@@ -151,6 +151,15 @@ def test_a_killed_download_leaves_neither_its_lock_nor_its_part(server):
     assert kept() == [".bin", ".json"]
 
 
+def test_a_download_that_is_stuck_holds_up_no_other(server, monkeypatch):
+    url = server.publish("/a.pt", BODY)
+    monkeypatch.setattr(store, "PATIENCE", 0.05)
+    with store.lock(Source(url=url)) as part:
+        part.write_bytes(b"so far")
+        assert fetch(url).read_bytes() == BODY
+        assert (part.read_bytes(), kept()) == (b"so far", [".bin", ".json", ".part"])
+
+
 @pytest.mark.parametrize("switch", ["RISKZOO_OFFLINE", "HF_HUB_OFFLINE"])
 def test_offline_uses_a_moved_cache_and_asks_no_server(server, switch, monkeypatch, cache, tmp_path):
     have, lack = server.publish("/have", BODY), server.publish("/lack", BODY)

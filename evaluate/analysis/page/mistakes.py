@@ -16,6 +16,7 @@ from ...data.copies import picture_of
 from ...data.images import Source
 from ...errors import InputError
 from ...features.specs import Encoder
+from .paths import short_path
 
 # With the rest of the page, this many characters of thumbnails stay under 5 MB.
 THUMBNAIL_CHARACTERS = 3_000_000
@@ -87,7 +88,7 @@ def doubtful_labels(encoder: Encoder, data: Any, thumbnails: Thumbnails, **optio
         for at, row in findings.with_problem(problem)[:most].iterrows():
             doubt = f"looks like {row['suggested']}"
             if problem == TWO_LABELS:
-                doubt = f"but its copy {row['copy_of']} has another label"
+                doubt = f"but its copy {short_path(row['copy_of'])} has another label"
             caption = f"labelled {row['label']}, {doubt}"
             tiles.append({"path": row["path"], "caption": caption, "picture": thumbnails.of(places[at])})
     return {

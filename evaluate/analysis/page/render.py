@@ -24,6 +24,7 @@ from .answer import answer
 from .drawings import drawings
 from .leaderboard import MISSING, leaderboard
 from .mistakes import THUMBNAIL_CHARACTERS, Thumbnails, confusions, doubtful_labels
+from .paths import PathHider, short_path
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MAX_SENTENCES = 12
@@ -43,7 +44,9 @@ def report(
     classifier_file: str = "model.safetensors",
     **options: Any,
 ) -> str:
-    """One HTML page that says which encoder to take, why it errs, and where. It fetches nothing.
+    """One HTML page that says which encoder to take, why it errs, and where.
+
+    It fetches nothing, and holds no absolute path.
 
     Args:
         results: What `decompose` or `fit` returned; or a table of results or its file, which has no classes
@@ -68,7 +71,10 @@ def report(
     table = as_table(results).sort_values(FULL, kind="stable")
     if len(table) > MAX_BARS:
         raise InputError(f"A page holds {MAX_BARS} encoders, not {len(table):,}. Choose fewer.")
-    best = answer(table, fitted, classifier_file)
+    tried = fitted.tried["candidate"] if fitted else ()
+    hider = PathHider([*table.index, *table.get("approx_source", ()), *tried])
+    table = hider.table(table)
+    best = answer(table, fitted, short_path(classifier_file))
     run, thumbnails = _best_run(results) if best else None, Thumbnails(THUMBNAIL_CHARACTERS * pictures)
     predictions = fitted.predictions if fitted else run and run.predictions
     encoder = run.classifier.encoder if run and run.classifier else None
@@ -78,6 +84,7 @@ def report(
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
+        finalize=hider.hide,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
-from ...outputs import PLOT_SUFFIXES, check_output, replacing
+from ...outputs import PLOT_SUFFIXES, deliver
 from .. import options, output, table_options
 
 app = typer.Typer()
@@ -20,6 +20,7 @@ _CHOICE = (
 
 
 @app.command()
+@options.writes(plot=PLOT_SUFFIXES)
 def analyze(
     choice: Annotated[str | None, typer.Argument(help=_CHOICE, show_default="everything")] = None,
     method: Annotated[
@@ -38,7 +39,6 @@ def analyze(
     from ... import analysis
     from ...analysis.effects import design
 
-    plot = plot and check_output(plot, *PLOT_SUFFIXES)
     table = table_options.load_table(file, dataset, root, measured, as_published)
     methods = [name.lower() for name in method or design.METHODS]
     topics: dict[str, tuple[Callable[[], Any], Callable[[Any], None], Callable[[Any], Any]]] = {
@@ -59,8 +59,7 @@ def analyze(
         except InputError as reason:
             output.note(f"Left out: {reason}")
     if plot:
-        with replacing(plot) as draft:
-            topics[asked][2](table).savefig(draft)
+        deliver(plot, topics[asked][2](table).savefig)
     if json:
         output.print_json({topic: _plain(answer) for topic, answer in found.items()})
         return

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ... import tables
-from ...outputs import check_new_output, replacing
-from .. import mistakes, options, output
+from ...outputs import SHEET_SUFFIXES, deliver
+from .. import options, output
 
 if TYPE_CHECKING:
     from ...auditing.audit import Findings
@@ -20,6 +21,7 @@ _SHOWN = 8
 
 
 @app.command()
+@options.writes(saved=[".csv"], sheet=SHEET_SUFFIXES)
 @options.on_images
 def audit(
     data: options.Data,
@@ -29,34 +31,31 @@ def audit(
     test: options.Test = None,
     saved: Annotated[
         Path | None,
-        typer.Option("--output", help="Write every image, the problems first, to this new .csv file."),
+        typer.Option("--output", help="Write every image, the problems first, to this .csv file."),
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option(help="Show the worst images in this new .png, .jpg or .pdf file.")
+        Path | None, typer.Option(help="Show the worst images in this .png, .jpg or .pdf file.")
     ] = None,
     seed: options.Seed = 0,
     json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Find wrong labels, copies and outliers. No file of yours is changed."""
-    saved = saved and check_new_output(saved, ".csv")
-    sheet = sheet and check_new_output(sheet, *mistakes.SHEET_SUFFIXES)
 
     from ...auditing.audit import examine
 
     findings = examine(encoder, data, test, seed=seed, **shared)
-    if saved:
-        tables.save_table(findings.manifest(saved.parent), saved)
-    if sheet:
-        with replacing(sheet) as draft:
-            findings.contact_sheet().save(draft)
+    written = [
+        saved and deliver(saved, partial(tables.save_table, findings.manifest(saved.parent))),
+        sheet and deliver(sheet, findings.contact_sheet().save),
+    ]
     if json:
         tables.write_table(findings.table, sys.stdout, "json")
         return
     _print_findings(findings)
-    if written := [str(file) for file in (saved, sheet) if file]:
-        output.say(f"\nWrote {' and '.join(written)}.")
-    elif findings.table["problem"].notna().any():
+    if any(written):
+        output.say(f"\nWrote {' and '.join(str(file) for file in written if file)}.")
+    elif not (saved or sheet) and findings.table["problem"].notna().any():
         output.say("\nTo review them, add --output audit.csv --sheet audit.png.")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ...errors import InputError, listing
-from ...outputs import PLOT_SUFFIXES, check_output, replacing
+from ...outputs import PLOT_SUFFIXES, deliver
 from .. import mistakes, options, output
 from ..table_options import Estimator, Plot
 
@@ -15,6 +15,7 @@ app = Typer()
 
 
 @app.command()
+@options.writes(plot=PLOT_SUFFIXES, **mistakes.PICTURES_AND_REPORT)
 @options.on_images
 def decompose(
     names: Annotated[
@@ -53,7 +54,6 @@ def decompose(
     if features and sheet:
         raise InputError("--sheet shows images, and --features has none. Give encoders and --data PATH.")
 
-    plot = plot and check_output(plot, *PLOT_SUFFIXES)
     save_pictures = mistakes.picture_saver(confusion, sheet)
     save_report = mistakes.report_saver(report, pictures)
     if features and (idle := sorted(shared.keys() - {"device", "progress"})):
@@ -81,8 +81,7 @@ def decompose(
         ]
     show(results, as_json, explain_skipped=budgets != options.BUDGETS)
     if plot:
-        with replacing(plot) as draft:
-            evaluate.analysis.plot_components(results).savefig(draft)
+        deliver(plot, evaluate.analysis.plot_components(results).savefig)
     if (predictions := min(results, key=lambda result: result.risk).predictions) is not None:
         save_pictures(predictions)
     save_report(results, **{} if features else {"data": data, "test": test, "seed": seed, **shared})

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from .. import output
+from ...outputs import check_output, claiming, deliver
+from .. import options, output
 
 app = Typer()
 
@@ -16,10 +17,12 @@ def export(
     file: Annotated[
         Path | None, Option("--output", help="Where to write.", show_default="FILE, ending in .onnx")
     ] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a classifier as one ONNX file, which runs without torch or riskzoo."""
-    from ...classifier.model import load_classifier
+    file = check_output(file or classifier.with_suffix(".onnx"), ".onnx")
+    with claiming([file], [classifier.expanduser()], overwrite=overwrite):
+        from ...classifier.model import load_classifier
 
-    loaded = load_classifier(classifier)
-    loaded.export(file := file or classifier.with_suffix(".onnx"))
-    output.say(f"Wrote {file}. Its metadata give the {len(loaded.classes):,} classes and the resizing.")
+        if saved := deliver(file, load_classifier(classifier).export):
+            output.say(f"Wrote {saved}. Its metadata say what its outputs mean, and how to resize.")

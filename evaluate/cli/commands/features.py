@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ...outputs import check_output
+from ...outputs import deliver
 from .. import options
 from ..output import print_json, print_table
 
@@ -13,6 +13,7 @@ app = Typer()
 
 
 @app.command()
+@options.writes(output=[".npz"])
 @options.on_images
 def features(
     name: Annotated[str, Argument(help="The encoder, as NAME[:READOUT][@SIZE].")],
@@ -22,13 +23,12 @@ def features(
     **shared: Any,
 ) -> None:
     """Save an encoder's features of your images, labelled or not."""
-    file = check_output(output, ".npz")
 
     from ...features.export import save_features
     from ...route import extract_features
 
     splits = extract_features(name, data, **shared)
-    save_features(file, name, splits)
+    deliver(output, lambda draft: save_features(draft, name, splits))
     rows = [
         {
             "split": split,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from ...outputs import deliver
 from .. import mistakes, options, output
 from ..table_options import Commercial
 
@@ -22,6 +23,7 @@ _MEANINGS = {
 
 
 @app.command()
+@options.writes(file=[".safetensors"], **mistakes.PICTURES_AND_REPORT)
 @options.on_images
 def fit(
     data: options.Data,
@@ -50,20 +52,19 @@ def fit(
     save_pictures = mistakes.picture_saver(confusion, sheet)
     save_report = mistakes.report_saver(report, pictures)
 
-    from ...classifier.file import check_destination
     from ...selection.fitting import fit as fitting
 
-    check_destination(file)
     classifier = fitting.fit(
         names or None, data, test, time=time, finetune=finetune, commercial=commercial, metric=metric,
         seed=seed, **shared,
     )  # fmt: skip
-    classifier.save(file, with_weights=with_weights)
+    saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))
     if as_json:
-        output.print_json(classifier.to_dict() | {"file": file})
+        output.print_json(classifier.to_dict() | {"file": saved})
     else:
         _show(classifier)
-        following = f"riskzoo predict {shlex.quote(str(file))} --data PATH"
+    if saved and not as_json:
+        following = f"riskzoo predict {shlex.quote(str(saved))} --data PATH"
         output.say(f"\nSaved after {classifier.seconds:,.0f} s. Next: {following}")
     save_pictures(classifier.predictions)
     save_report(classifier, classifier_file=str(file), data=data, test=test, seed=seed, **shared)

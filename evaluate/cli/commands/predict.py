@@ -13,7 +13,7 @@ import typer
 
 from ... import tables
 from ...errors import InputError
-from ...outputs import check_new_output, check_output, replacing
+from ...outputs import deliver
 from .. import mistakes, options, output
 
 if TYPE_CHECKING:
@@ -23,13 +23,14 @@ app = typer.Typer()
 
 
 @app.command()
+@options.writes(saved=[".csv", ".json"], scores=[".json"], **mistakes.PICTURES)
 @options.on_images
 def predict(
     file: Annotated[Path, typer.Argument(help="A classifier's .safetensors file.")],
     data: Annotated[Path, typer.Option(help="An image, a folder, a list of paths or a manifest.")],
     top: Annotated[int, typer.Option(min=1, metavar="K", help="Give the K likeliest labels.")] = 1,
     saved: Annotated[
-        Path | None, typer.Option("--output", help="Write the labels to this new .csv or .json file.")
+        Path | None, typer.Option("--output", help="Write the labels to this .csv or .json file.")
     ] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print only CSV on standard output.")] = False,
     scores: Annotated[
@@ -45,8 +46,6 @@ def predict(
         raise InputError("Pass either --csv or --json.")
     if shared.keys() & {"image_size", "ray"}:
         raise InputError("A classifier runs here, at its own image size. Leave out --image-size and --ray.")
-    saved = saved and check_new_output(saved, ".csv", ".json")
-    scores = scores and check_output(scores, ".json")
     save_pictures = mistakes.picture_saver(confusion, sheet)
 
     import pandas as pd
@@ -107,8 +106,7 @@ def _report(by_split: dict[Any, Predictions], file: Path | None, say: Callable[[
         say(f"The mistakes are those of the {shown} images.")
     mistakes.print_mistakes(by_split[shown], say)
     if file:
-        with replacing(file) as draft:
-            draft.write_text(json_module.dumps(figures, indent=2) + "\n")
+        deliver(file, lambda draft: draft.write_text(json_module.dumps(figures, indent=2) + "\n"))
     return by_split[shown]
 
 

@@ -26,6 +26,10 @@ def regenerate(
     force: Annotated[
         bool, Option("--force", help="Also replace records that are up to date or damaged.")
     ] = False,
+    overwrite: Annotated[
+        bool,
+        Option("--overwrite", help="Also replace records of other data, another seed or another metric."),
+    ] = False,
     estimator: Estimator = "auto",
     metric: options.Metric = "error",
     approx: options.Approx = None,
@@ -51,7 +55,7 @@ def regenerate(
     for outcome in regeneration.regenerate(
         patterns, data, test, dataset, settings,
         root=root, view_images=view_images, write=not check, force=force and not check, seed=seed,
-        metric=metric, **shared,
+        metric=metric, overwrite=overwrite, **shared,
     ):  # fmt: skip
         result = outcome.result
         moved = drift(outcome.saved, result, tolerance) if result and check else []

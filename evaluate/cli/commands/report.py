@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from ...outputs import check_output, replacing
-from .. import output, table_options
+from ...outputs import PAGE_SUFFIXES, deliver
+from .. import options, output, table_options
 
 app = typer.Typer()
 
 
 @app.command()
+@options.writes(save=PAGE_SUFFIXES)
 def report(
     save: Annotated[Path, typer.Option("--output", help="The page to write.")] = Path("report.html"),
     title: Annotated[str | None, typer.Option(help="Its heading.", show_default="names the data")] = None,
@@ -24,8 +25,7 @@ def report(
     """Write a page with a leaderboard, the diagnosis, the plots and the provenance. It works offline."""
     from ... import analysis
 
-    save = check_output(save, ".html", ".htm")
     table = table_options.load_table(file, dataset, root, measured, as_published)
-    with replacing(save) as draft:
-        draft.write_text(analysis.report(table, title=title), encoding="utf-8")
-    output.note(f"Saved a report of {len(table):,} encoders to {save}.")
+    page = analysis.report(table, title=title)
+    if deliver(save, lambda draft: draft.write_text(page, encoding="utf-8")) == save:
+        output.note(f"Saved a report of {len(table):,} encoders to {save}.")

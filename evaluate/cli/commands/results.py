@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ...outputs import PLOT_SUFFIXES, check_output, replacing
+from ...outputs import PLOT_SUFFIXES, deliver
 from .. import options, output, table_options
 
 app = typer.Typer()
 
 
 @app.command()
+@options.writes(save=[".csv", ".json", ".parquet"], plot=PLOT_SUFFIXES)
 def results(
     patterns: Annotated[list[str] | None, typer.Argument(help="Names or wildcards, such as 'dino*'.")] = None,
     where: Annotated[
@@ -43,8 +44,6 @@ def results(
     from ...analysis.table import budgets, files, filters
     from ...analysis.table.flat import as_table
 
-    plot = plot and check_output(plot, *PLOT_SUFFIXES)
-    save = save and check_output(save, ".csv", ".json", ".parquet")
     source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
         as_table(source),
@@ -61,10 +60,8 @@ def results(
         else []
     )
     if plot:
-        with replacing(plot) as draft:
-            getattr(analysis, f"plot_{plot_kind}")(table).savefig(draft)
-    if save:
-        files.write(table[chosen or source.columns], save)
+        deliver(plot, getattr(analysis, f"plot_{plot_kind}")(table).savefig)
+    if save and deliver(save, lambda draft: files.write(table[chosen or source.columns], draft)) == save:
         output.note(f"Saved {len(table):,} rows to {save}.")
     if json:
         output.print_json(files.records(table[chosen or source.columns]))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from ...outputs import deliver
 from .. import options, output
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ _SCORES = {
 
 
 @app.command()
+@options.writes(file=[".safetensors"])
 @options.on_images
 def search(
     name: Annotated[str, Argument(help="An encoder, as NAME[:READOUT][@SIZE].")],
@@ -41,24 +43,24 @@ def search(
     **shared: Any,
 ) -> None:
     """Rank an encoder's read-outs and heads on your images, and save the best."""
-    from ...classifier.file import check_destination
     from ...selection.readouts.search import search_readout
 
-    check_destination(file)
     found = search_readout(name, data, test, shots=shots, by=by, linear=linear, seed=seed, **shared)
-    found.save(file)
+    saved = deliver(file, found.save)
     if as_json:
         fields = ("default", "risk", "default_risk", "gain", "gain_se", "n_test")
         output.print_json(
             asdict(found.facts)
             | {field: getattr(found, field) for field in fields}
-            | {"file": file, "ranking": found.ranking.reset_index().to_dict("records")}
+            | {"file": saved, "ranking": found.ranking.reset_index().to_dict("records")}
         )
         return
     _show(found, top)
+    if saved is None:
+        return
     same = ["--data", str(data), *(["--test", str(test)] if test else [])]
     same += ["--seed", str(seed)] * bool(seed) + options.reading_flags(shared)
-    output.say(f"Saved the winner. Next: riskzoo decompose {shlex.join([str(file), *same])}")
+    output.say(f"Saved the winner. Next: riskzoo decompose {shlex.join([str(saved), *same])}")
 
 
 def _show(found: "ReadoutSearch", top: int) -> None:

@@ -1,19 +1,21 @@
 """`riskzoo suggest`: choose the images to label next."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ... import tables
-from ...outputs import check_new_output
+from ...outputs import deliver
 from .. import options, output
 
 app = typer.Typer()
 
 
 @app.command()
+@options.writes(saved=[".csv"])
 @options.on_images
 def suggest(
     pool: Annotated[Path, typer.Option(help="The images to choose from: a folder, or a list of paths.")],
@@ -26,21 +28,21 @@ def suggest(
     ] = None,
     saved: Annotated[
         Path | None,
-        typer.Option("--output", help="Write the manifest to this new .csv file.", show_default="print it"),
+        typer.Option("--output", help="Write the manifest to this .csv file.", show_default="print it"),
     ] = None,
     seed: options.Seed = 0,
     json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Choose the images to label next, as a manifest to fill in."""
-    saved = saved and check_new_output(saved, ".csv")
 
     from ...auditing.suggest import choose, manifest
 
     chosen = choose(encoder, pool, count, labelled, seed=seed, **shared)
-    if saved:
-        tables.save_table(manifest(chosen, saved.parent), saved)
-    if json or not saved:
+    written = saved and deliver(saved, partial(tables.save_table, manifest(chosen, saved.parent)))
+    if json or not written:
         tables.write_table(manifest(chosen), sys.stdout, "json" if json else "csv")
     else:
-        output.say(f"Wrote {count:,} images to {saved}. Fill in their labels, then pass the file as --data.")
+        output.say(
+            f"Wrote {count:,} images to {written}. Fill in their labels, then pass the file as --data."
+        )

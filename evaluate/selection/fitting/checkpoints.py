@@ -19,6 +19,7 @@ from torch import Tensor
 from ...data.images import digest
 from ...data.task import Task
 from ...features import cache
+from ...outputs import once_delivered
 
 FORMAT = 2
 
@@ -53,16 +54,26 @@ class Checkpoints:
 
 @contextmanager
 def checkpoints(task: Task, *, wanted: bool) -> Iterator[Checkpoints]:
-    """The checkpoints of this task, which are deleted if the block reaches its end."""
+    """The checkpoints of this task, which are deleted once the block has ended and its result is saved.
+
+    While another fit on the task holds them, this one keeps none.
+    """
     if not wanted:
         yield Checkpoints(None, len(task.train))
         return
     groups = None if task.labels.groups is None else task.labels.groups.tolist()
     facts = [FORMAT, version("riskzoo"), task.train.fingerprint, groups, task.labels.metric, int(task.seed)]
     folder = cache.root() / f"fit-{digest(json.dumps(facts).encode()).hex()}"
-    with cache.locked(folder.name):
-        yield Checkpoints(folder, len(task.train))
-        shutil.rmtree(folder, ignore_errors=True)
+    with cache.locked(folder.name, wait=False) as is_ours:
+        yield Checkpoints(folder if is_ours else None, len(task.train))
+    if is_ours:
+        once_delivered(lambda: _delete(folder))
+
+
+def _delete(folder: Path) -> None:
+    with cache.locked(folder.name, wait=False) as is_ours:
+        if is_ours:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _file(folder: Path, key: str) -> Path:
