@@ -80,17 +80,18 @@ class Findings:
             paired = problem not in (WRONG_LABEL, OUTLIER)
             worst = found[: _TILES // 2 if paired else _TILES]
             shown: list[int] = (np.c_[self.first[worst], worst].ravel() if paired else worst).tolist()
-            tiles = [Tile(*places[at], _caption(self.table.loc[at], problem)) for at in shown]
+            tiles = [self._tile(places, at, problem) for at in shown]
             if tiles:
                 sections[f"{problem.capitalize()}: {len(worst)} of {len(found):,}"] = tiles
         related = self.table["related_to"].dropna()
         for number, (first, size) in enumerate(related.value_counts()[:_GROUPS].items(), 1):
             members = self.table.index[(self.table["path"] == first) | (self.table["related_to"] == first)]
-            tiles = [Tile(*places[at], _caption(self.table.loc[at], COPY)) for at in members[:_GROUP_TILES]]
-            sections[f"Related images: group {number} of {related.nunique():,}, with {size + 1:,} images"] = (
-                tiles
-            )
+            title = f"Related images: group {number} of {related.nunique():,}, with {size + 1:,} images"
+            sections[title] = [self._tile(places, int(at), COPY) for at in members[:_GROUP_TILES]]
         return contact_sheet(sections or {"No problem was found": []})
+
+    def _tile(self, places: list[tuple[Source, int]], at: int, problem: str) -> Tile:
+        return Tile(*places[at], _caption(self.table.loc[at], problem))
 
 
 @shows_options

@@ -37,9 +37,7 @@ def predict(
     check_whole(1, top=top)
     if classifier.encoder is None:
         X = check_features(images)
-        return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top).assign(
-            seen=False
-        )
+        return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top).unseen()
     task = find_images(classifier, images, skip_unreadable=skip_unreadable, **options)
     splits = task.splits
     if len(labelled := [name for name, each in splits.items() if each.labels is not None]) > 1:

@@ -49,11 +49,8 @@ class Classifier:
     @classmethod
     def of(cls, features: Featurised, trained: Trained, **facts: Any) -> "Classifier":
         """The classifier whose head was `trained` on these features. The keywords are further `facts`."""
-        encoder, head, marks = (
-            features.encoder,
-            trained.head,
-            Learnt.marks(features.task and features.task.train),
-        )
+        encoder, head = features.encoder, trained.head
+        marks = Learnt.marks(features.task.train if features.task else None)
         if encoder and isinstance(earlier := encoder.adapter, Classifier):
             encoder, before = replace(encoder, adapter=None), earlier.head
             marks = np.union1d(marks, earlier.marks_behind_features)
@@ -87,13 +84,13 @@ class Classifier:
         """What it says of the test rows."""
         truth, groups = self.target.decode(features.test_labels.y), features.test_labels.groups
         outputs = self._head_on(features).outputs(features.test)
-        predictions = Predictions.of(self.target, outputs, features.test_paths, truth).assign(seen=False)
+        predictions = Predictions.of(self.target, outputs, features.test_paths, truth).unseen()
         if task := features.task:
             predictions, groups = predictions.showing(test=task.test), task.test.groups
         return predictions if groups is None else predictions.assign(group=groups)
 
     def completed(self, features: Featurised, device: str) -> "Classifier":
-        """After its test, the classifier whose last layer has also learnt from images that riskzoo set aside."""
+        """After its test, the classifier whose last layer has also learnt from the images set aside."""
         if not (features.task and features.task.is_own_split):
             return self
         head = self._head_on(features)

@@ -66,6 +66,11 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
     def _constructor(self) -> type["Predictions"]:
         return Predictions
 
+    def unseen(self) -> "Predictions":
+        """The same predictions, of images that the classifier has not learnt from."""
+        marked: Predictions = self.assign(seen=False)
+        return marked
+
     @property
     def is_scored(self) -> Array:
         """For each image, whether it counts in the figures."""

@@ -96,7 +96,7 @@ def picture_of(source: Source, row: int) -> Image.Image | None:
 
 
 def _thumbnail(source: Source, row: int, grey_side: int) -> tuple[Array, Array, int] | None:
-    """The picture at the size of a sketch, the same in grey at `grey_side`, and the shorter side that it had."""
+    """The picture at the size of a sketch, the same in grey at `grey_side`, and its own shorter side."""
     with suppress(*DECODE_ERRORS):
         if found := _jpeg_thumbnail(source, row, grey_side):
             return found

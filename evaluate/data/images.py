@@ -228,6 +228,14 @@ class Joined(Source):
         part, own = self._locate(row)
         return part.mark(own)
 
+    def stamps(self, rows: Indices) -> Array:
+        return np.concatenate([part.stamps(own) for part, own in self._by_part(rows)])
+
+    def match_keys(self, rows: Indices, stamps: Array) -> bool:
+        now = [(part, own, part.stamps(own)) for part, own in self._by_part(rows)]
+        is_unchanged = np.array_equal(stamps, np.concatenate([each for *_, each in now]))
+        return is_unchanged and all(part.match_keys(own, each) for part, own, each in now)
+
     def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
         source = copy.copy(self)
         source.rendering, source.is_settled = rendering, True
@@ -264,6 +272,10 @@ class Joined(Source):
     def _locate(self, row: int) -> tuple[Source, int]:
         number = bisect.bisect_right(self.starts, row) - 1
         return self.parts[number], row - self.starts[number]
+
+    def _by_part(self, rows: Indices) -> list[tuple[Source, Indices]]:
+        ends = zip(self.parts, itertools.pairwise(self.starts), strict=True)
+        return [(part, rows[(start <= rows) & (rows < stop)] - start) for part, (start, stop) in ends]
 
 
 def _distinct_ids(parts: Sequence[Sequence[str]], names: Sequence[str]) -> list[str]:
@@ -412,7 +424,7 @@ class ImageSet:
         """
         digests, salt = self.source.digests, f"{seed} ".encode()
         keys = map(os.fsencode, self.ids) if digests is None else digests[self.rows].tolist()
-        return np.frombuffer(b"".join(digest(salt + key)[:8] for key in keys), "<u8") / 2.0**64
+        return np.asarray(np.frombuffer(b"".join(digest(salt + key)[:8] for key in keys), "<u8") / 2.0**64)
 
     @property
     def fingerprint(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,31 +40,35 @@ def set_aside(y: Indices, groups: Indices, lots: Array, may_go: Array, seed: int
     members = np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
     lowest = np.full(len(members), np.inf)
     np.minimum.at(lowest, groups, lots)
-    strata, left = y.tolist(), Counter(y.tolist())
-    queues: dict[int, list[list[int]]] = defaultdict(list)
-    for rows in (members[group].tolist() for group in np.argsort(lowest, kind="stable")):
-        # A group of several strata counts for its rarest.
-        queues[min((left[strata[row]], strata[row]) for row in rows)[1]].append(rows)
-    is_test = np.zeros(len(y), dtype=bool)
+    queue = [members[group] for group in np.argsort(lowest, kind="stable") if may_go[members[group]].all()]
+    counts, is_test = np.bincount(y), np.zeros(len(y), dtype=bool)
+    # Shares are rounded up for some strata and down for others, so that small ones get theirs together.
+    rounding = (generator(seed).random() + np.arange(len(counts)) * _GOLDEN_RATIO) % 1 - 0.5
+    left, room = counts.tolist(), (TEST_SHARE * counts + rounding).tolist()
 
-    def take(rows: list[int]) -> bool:
-        taken = Counter(strata[row] for row in rows)
-        if is_free := may_go[rows].all() and all(left[stratum] > count for stratum, count in taken.items()):
-            is_test[rows] = True
-            left.subtract(taken)
-        return bool(is_free)
+    def take(rows: Indices, *, force: bool = False) -> bool:
+        """Sets a group aside if that brings its strata nearer to their shares, in the sum of squares."""
+        held = Counter(y[rows].tolist()).items()
+        is_nearer = sum(count * (2 * room[stratum] - count) for stratum, count in held) >= 0
+        if not (is_nearer or force) or any(left[stratum] <= count for stratum, count in held):
+            return False
+        for stratum, count in held:
+            left[stratum] -= count
+            room[stratum] -= count
+        is_test[rows] = True
+        return True
 
-    start = generator(seed).random()
-    for stratum, queue in sorted(queues.items()):
-        # Shares are rounded up for some strata and down for others, so that small ones get theirs together.
-        share = TEST_SHARE * sum(map(len, queue))
-        room = whole = share + (start + stratum * _GOLDEN_RATIO) % 1 - 0.5
-        for rows in queue:
-            room -= len(rows) if len(rows) / 2 <= room and take(rows) else 0
-        if share >= 1 and room == whole:  # Every group is too large, so the smallest one goes.
-            any(map(take, sorted(queue, key=len)))
-    if not is_test.any():
-        any(map(take, sorted((rows for queue in queues.values() for rows in queue), key=len)))
+    for rows in queue:
+        take(rows)
+    # Where every group of a stratum is too large, the smallest one goes.
+    is_untested = (TEST_SHARE * counts >= 1) & (counts == left)
+    for rows in sorted(queue, key=len) if is_untested.any() or not is_test.any() else ():
+        if (
+            (is_untested[y[rows]].any() or not is_test.any())
+            and not is_test[rows[0]]
+            and take(rows, force=True)
+        ):
+            is_untested[y[rows]] = False
     return is_test
 
 

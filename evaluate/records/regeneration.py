@@ -95,7 +95,7 @@ def _check_same_experiment(encoder: Encoder, saved: Result | None, task: Task) -
     made = saved.provenance
     differences = {
         f"the seed {made.seed}": made.seed != task.seed,
-        f"the metric {made.metric!r}": made.metric != task.labels.metric,
+        f"the metric {made.metric!r}": made.metric != task.labels.target.metric,
         "other data": made.data_fingerprint != task.fingerprint,
     }
     for difference in filter(differences.get, differences):

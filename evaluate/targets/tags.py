@@ -123,8 +123,8 @@ class Tags(Target):
         slopes, offsets = slopes / spread, offsets - slopes * centre / spread
         ranked = -np.sort(-expit(outputs * slopes + offsets), axis=0)
         f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(y) + 1)[:, None])
-        slopes, offsets, thresholds = (tuple(each.tolist()) for each in (slopes, offsets, f1.max(axis=0) / 2))
-        return replace(self, slopes=slopes, offsets=offsets, thresholds=thresholds)
+        found = {"slopes": slopes, "offsets": offsets, "thresholds": f1.max(axis=0) / 2}
+        return replace(self, **{name: tuple(values.tolist()) for name, values in found.items()})
 
     def _log_odds(self, outputs: Array) -> Array:
         return np.asarray(outputs * np.array(self.slopes) + np.array(self.offsets))

@@ -69,7 +69,7 @@ def find_related(
     if strata is None or not (strata >= 0).any():
         strata = np.zeros(n, np.int64)
     pixels = pixels or find_pixel_links(*sets)
-    groups, reasons, wanted = Groups(strata), {}, []
+    groups, reasons, wanted = Groups(strata), {}, list[list[int]]()
 
     def link(reason: str, members: Sequence[list[int]], force: bool = False) -> None:
         linked = {image for images in members if groups.join(images, force=force) for image in images}
