@@ -162,5 +162,6 @@ class Decomposition:
         del plain["classifier"], plain["predictions"], plain["target"]
         plain["classes"] = {str(name): figures for name, figures in plain["classes"].items()}
         derived = {name: getattr(self, name) for name in ("floor", "estimator", "label_type")}
+        derived["unit"] = self.target.unit
         derived["mistakes"] = None if self.predictions is None else self.predictions.mistakes()
         return plain | derived | {"format_version": FORMAT}

@@ -52,6 +52,8 @@ class Target(ABC):
     # What `errors` measures and what `guess` answers, to complete "The error is ..." and "Guessing ...".
     error_is: ClassVar[str]
     guessing: ClassVar[str]
+    # What a mistake is, to complete "3 of 50 images ...".
+    mistaken: ClassVar[str] = "got the wrong label"
     gives: ClassVar[str] = "probabilities"
     # Whether an image has exactly one of the names, and so is either right or wrong.
     is_exclusive: ClassVar[bool] = False
@@ -152,8 +154,13 @@ class Target(ABC):
         """No error can be above this."""
         return 100.0
 
+    @property
+    def unit(self) -> str:
+        """What an error is counted in: `%`, or the name of the label whose own unit it has."""
+        return "%"
+
     @classmethod
-    def for_showing(cls, guessing: float) -> Self:
+    def for_showing(cls, guessing: float, unit: str = "label") -> Self:
         """A target that can only show errors, of labels on which guessing has this error."""
         return cls(())
 

@@ -55,6 +55,7 @@ class Number(Target):
     kind = "number"
     error_is = "the mean distance between the predicted and the true number"
     guessing = "always answers the median"
+    mistaken = "have a true number outside their 90% range"
     gives = "label_low_high"
     needs_every_stratum = False
 
@@ -169,9 +170,13 @@ class Number(Target):
     def highest_error(self) -> float:
         return math.inf
 
+    @property
+    def unit(self) -> str:
+        return str(self.names[0])
+
     @classmethod
-    def for_showing(cls, guessing: float) -> Self:
-        return cls(("label",), spread=guessing or 1.0)
+    def for_showing(cls, guessing: float, unit: str = "label") -> Self:
+        return cls((unit,), spread=guessing or 1.0)
 
     def show(self, error: float, digits: int = 1) -> str:
         return self.figure(error, digits)

@@ -43,6 +43,7 @@ class Tags(Target):
     kind = "tags"
     error_is = "100 less the mean of the tags' F1 scores"
     guessing = "gives every image every tag"
+    mistaken = "missed a tag or got a false one"
 
     @classmethod
     def claims(cls, cells: Array, column: str | None) -> bool:
