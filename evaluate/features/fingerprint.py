@@ -110,5 +110,7 @@ def _names(code: types.CodeType) -> Iterator[str]:
 
 def _tensor_digest(tensor: torch.Tensor) -> str:
     plain = tensor.detach().dequantize() if tensor.is_quantized else tensor.detach().to_dense()
-    content = plain.cpu().contiguous().reshape(-1).view(torch.uint8).numpy()
+    # An empty tensor from NumPy has a stride of 0, with which it cannot be viewed as bytes.
+    flat = plain.cpu().contiguous().reshape(-1) if plain.numel() else torch.empty(0)
+    content = flat.view(torch.uint8).numpy()
     return f"{tensor.dtype}{tuple(tensor.shape)}{hashlib.sha256(content.data).hexdigest()}"
