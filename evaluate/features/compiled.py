@@ -27,7 +27,8 @@ from . import cache
 from .network import Network
 from .specs import Converted, Encoder
 
-FORMAT = 2
+# Part of a converted network's key. It changes only when the networks that are cached may no longer be used.
+CONVERSION = 1
 CALIBRATION_IMAGES, CHECKED_IMAGES = 32, 4
 _HINTS = {"fp32": "f32", "bf16": "bf16", "fp16": "f16"}
 # The least mean cosine between the converted network's features and torch's exact ones.
@@ -110,12 +111,14 @@ class CompiledNetwork(Network):
             return self._stored
         if self.identity is None or not self._keep:
             return self._convert()
-        facts = [FORMAT, self.identity, self._readouts, self._shape, version("openvino")]
+        facts = [CONVERSION, self.identity, self._readouts, self._shape, version("openvino")]
         folder = cache.root() / f"openvino-{digest(json.dumps(facts).encode()).hex()}"
         with cache.locked(folder.name):
             if (kept := cache.read_checked(file := folder / "network")) is not None:
                 graph, _, weights = kept.partition(_END_OF_GRAPH)
                 return Converted(graph, weights, self._readouts)
+            if earlier := _read_format_1(folder, self._readouts):
+                return earlier
             made = self._convert()
             with suppress(OSError):  # The store of the features says when the cache cannot be written.
                 cache.label(folder, self.encoder.zoo_name or self.encoder.name, "converted network")
@@ -127,7 +130,7 @@ class CompiledNetwork(Network):
         if self._precision != "int8":
             return ""
         if self._stored:
-            return digest(digest(self._stored.graph) + digest(self._stored.weights)).hex()
+            return _checksum(self._stored)
         images = self._sample.source.keys[self._sample.rows].tobytes()
         return f"{digest(images).hex()} {self._readouts} {version('nncf')}"
 
@@ -208,6 +211,20 @@ class _Readouts(torch.nn.Module):
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         found: Mapping[str, Any] = self.outputs(images, self.readouts)
         return tuple(found[readout].flatten(1) for readout in self.readouts)
+
+
+def _checksum(converted: Converted) -> str:
+    return digest(digest(converted.graph) + digest(converted.weights)).hex()
+
+
+def _read_format_1(folder: Path, readouts: tuple[str, ...]) -> Converted | None:
+    """A network that lies in two files, with their checksum in the manifest; None unless it is whole."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        graph, weights = ((folder / f"network.{ending}").read_bytes() for ending in ("xml", "bin"))
+        if cache.manifest(folder)["checksum"] == _checksum(found := Converted(graph, weights, readouts)):
+            cache.mark_used(folder)
+            return found
+    return None
 
 
 def _quantise(model: Any, requests: Sequence[Array]) -> Any:
