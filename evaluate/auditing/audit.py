@@ -10,6 +10,7 @@ import pandas as pd
 from PIL import Image
 
 from ..data.copies import MAX_IMAGES, find_copies
+from ..data.delimited import column_key
 from ..data.images import ImageSet, Source
 from ..data.sheets import Tile, contact_sheet
 from ..data.task import grouped, with_labels
@@ -35,11 +36,15 @@ _TILES, _GROUPS, _GROUP_TILES = 24, 12, 8
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """The `table` of `audit`, the `splits` that its rows follow, and the row that each is a copy of."""
+    """The `table` of `audit`, and the `splits` that its rows follow.
+
+    Each row is a copy of the row `first`, and in the group of the row `first_related`. Both may be itself.
+    """
 
     table: pd.DataFrame
     splits: dict[str, ImageSet]
     first: Indices
+    first_related: Indices
 
     @property
     def places(self) -> list[tuple[Source, int]]:
@@ -54,21 +59,23 @@ class Findings:
         return rows
 
     def manifest(self, folder: Path) -> pd.DataFrame:
-        """Every image, the problems first, as a manifest that lies in `folder`."""
+        """Every image, the problems first, as a manifest that lies in `folder`.
+
+        The other columns of the data follow. One whose name is taken, such as `score`, becomes `your score`.
+        """
         paths = np.array([path for images in self.splits.values() for path in locations(images, folder)])
-        table = self.table.assign(path=paths)
-        for column in ("copy_of", "related_to"):
-            table[column] = table[column].map(dict(zip(self.table["path"], paths, strict=True)))
+        table = self.table.assign(
+            path=paths, copy_of=_earlier(paths, self.first), related_to=_earlier(paths, self.first_related)
+        )
         if len(self.splits) == 1:
             del table["split"]
         whole = ImageSet.joined(*self.splits.values())
         for column, cells in {"group": whole.groups, "env": whole.environments}.items():
-            if cells is not None and column not in whole.columns:
+            if cells is not None and column not in map(column_key, whole.columns):
                 table[column] = cells
-        # A manifest of an earlier audit has that audit's columns, which the new ones replace.
-        table = table.assign(
-            **{name: cells for name, cells in whole.columns.items() if name not in self.table}
-        )
+        own = set(map(column_key, table))
+        for name, cells in whole.columns.items():
+            table[f"your {name}" if column_key(name) in own else name] = cells
         order = [*(self.with_problem(problem).index for problem in PROBLEMS), table.index]
         return table.loc[pd.unique(np.concatenate(order))].round({"score": 4, "distance": 4})
 
@@ -83,11 +90,12 @@ class Findings:
             tiles = [self._tile(places, at, problem) for at in shown]
             if tiles:
                 sections[f"{problem.capitalize()}: {len(worst)} of {len(found):,}"] = tiles
-        related = self.table["related_to"].dropna()
-        for number, (first, size) in enumerate(related.value_counts()[:_GROUPS].items(), 1):
-            members = self.table.index[(self.table["path"] == first) | (self.table["related_to"] == first)]
-            title = f"Related images: group {number} of {related.nunique():,}, with {size + 1:,} images"
-            sections[title] = [self._tile(places, int(at), COPY) for at in members[:_GROUP_TILES]]
+        sizes = np.bincount(self.first_related)
+        count = np.count_nonzero(sizes > 1)
+        for number, first in enumerate(np.argsort(-sizes, kind="stable")[: min(count, _GROUPS)], 1):
+            members = np.flatnonzero(self.first_related == first)[:_GROUP_TILES].tolist()
+            title = f"Related images: group {number} of {count:,}, with {sizes[first]:,} images"
+            sections[title] = [self._tile(places, at, COPY) for at in members]
         return contact_sheet(sections or {"No problem was found": []})
 
     def _tile(self, places: list[tuple[Source, int]], at: int, problem: str) -> Tile:
@@ -160,8 +168,8 @@ def examine(
     task.labels.require_classes("audit")
     check_judgeable(task.labels.y)
     given, task = dict(task.splits), grouped(task, reading, link_finder(extraction))
-    for remark in task.remarks[len(route.task.remarks) :]:
-        announce(remark, options.get("progress", True))
+    if remarks := [remark for remark in task.remarks if remark not in route.task.remarks]:
+        announce("\n".join(remarks), options.get("progress", True))
     labels, splits, train = task.labels, dict(task.splits), task.train
     X = route.features(train)[0].values
     copies = find_copies(*splits.values())
@@ -170,18 +178,20 @@ def examine(
     same_label = first_equal(copies.first[: len(train)] * len(labels.target.names) + labels.y)
     judged = review(X, labels, same_label, rng)
     judged["distance"], judged["outlier"] = find_outliers(X, rng)
-    return Findings(_table(splits, judged, copies.first), given, copies.first)
+    groups = pd.Series(_joined(splits, "groups"))
+    related = np.where(groups.isna(), groups.index, first_equal(groups.factorize()[0]))
+    return Findings(_table(splits, judged, copies.first, related), given, copies.first, related)
 
 
-def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) -> pd.DataFrame:
+def _table(
+    splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices, related: Indices
+) -> pd.DataFrame:
     paths, label = _joined(splits, "ids"), _joined(splits, "labels")
     split = np.repeat(list(splits), [len(images) for images in splits.values()])
     rows = np.arange(len(paths))
     suspect, outlier = (np.isin(rows, judged.index[judged[name]]) for name in ("suspect", "outlier"))
     names = np.array(["" if each is None else canonical(each) for each in label])
     two_labels = (names != names[first]) & (names != "") & (names[first] != "")
-    groups = pd.Series(_joined(splits, "groups"))
-    first_related = np.where(groups.isna(), rows, first_equal(groups.factorize()[0]))
     kinds = [two_labels, split != split[first], suspect, outlier, first != rows]
     columns = {
         "path": paths,
@@ -191,12 +201,19 @@ def _table(splits: dict[str, ImageSet], judged: pd.DataFrame, first: Indices) ->
         "score": judged["score"],
         "suspect": suspect,
         "suggested": judged["suggested"].astype(object),
-        "copy_of": np.where(first != rows, paths[first], None),  # type: ignore[call-overload]
-        "related_to": np.where(first_related != rows, paths[first_related], None),  # type: ignore[call-overload]
+        "copy_of": _earlier(paths, first),
+        "related_to": _earlier(paths, related),
         "distance": judged["distance"],
         "outlier": outlier,
     }
     return pd.DataFrame(columns, index=rows).infer_objects()
+
+
+def _earlier(paths: Array, first: Indices) -> Array:
+    """The path of each row's `first`; None where that is the row itself."""
+    earlier = paths.astype(object)[first]
+    earlier[first == np.arange(len(first))] = None
+    return earlier
 
 
 def _joined(splits: dict[str, ImageSet], attribute: str) -> Array:

@@ -41,6 +41,8 @@ _RARER_LABELS = (
     "y",
     "predictionstring",
 )
+# What `audit` adds to a manifest. A table that has half of these columns is one that it wrote.
+AUDIT_COLUMNS = ("problem", "score", "suspect", "suggested", "copy_of", "related_to", "distance", "outlier")
 _SPLIT_NAME = re.compile(r"(k|cv|strat\w*)?fold(s|id|no|\d+)?|\w*split\d*|usage")
 _SPLIT_FLAG = re.compile(r"is(train(ing)?|val(id|idation)?|test(ing)?)(set|image|img)?")
 _ROW_NAME = re.compile(r"(image|img|row|file)?(id|idx|index)|unnamed\d+")
@@ -164,6 +166,12 @@ def one_hot_columns(table: Table, taken: Sequence[int | None]) -> list[int]:
     """Three or more columns of 0 and 1 with one 1 in every row, which are classes whatever their names."""
     flags = _flags(table, taken)
     return flags if len(flags) > 2 and set(_ones(table, flags)) == {1} else []
+
+
+def audit_columns(table: Table) -> list[int]:
+    """The findings of an audit. They are an encoder's opinion, and so neither labels nor ids."""
+    found = [at for at, name in enumerate(table.header) if name in AUDIT_COLUMNS]
+    return found if 2 * len(found) >= len(AUDIT_COLUMNS) else []
 
 
 def box_columns(table: Table) -> list[int]:

@@ -20,7 +20,7 @@ from ..images import Files, ImageSet, split_in, split_of_folders
 from ..options import FOLDER, DataOptions, asked_columns
 from . import columns
 from .cells import NO_TAGS, Tags, tags_in, text_array
-from .classes import TAG_SEPARATOR, clean_labels, labelled, warn_of_case
+from .classes import TAG_SEPARATOR, clean_labels, labelled
 from .locate import Locator, Names
 
 
@@ -75,11 +75,12 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     by_folder = {kind for kind, name in asked_columns(options).items() if name == FOLDER and at[kind] is None}
     if (at_path := at.get("path")) is None:
         at["path"] = at_path = columns.path_column(table, locator.is_image)
+    findings = columns.audit_columns(table)
     # Among one-hot columns, a class may happen to be called "target" or "set".
-    one_hot = columns.one_hot_columns(table, list(at.values()))
+    one_hot = columns.one_hot_columns(table, [*at.values(), *findings])
     for kind in ("label", "env", "group", "split"):
         if kind not in at:
-            at[kind] = columns.usual_column(table, kind, [*at.values(), *one_hot])
+            at[kind] = columns.usual_column(table, kind, [*at.values(), *one_hot, *findings])
     used = {kind: columns.title(table, column) for kind, column in at.items() if column is not None}
     used |= dict.fromkeys(by_folder, "the folders")
 
@@ -87,7 +88,7 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     label_type = options.get("label_type")
     chosen = columns.Labels([""] * len(table.rows))
     if "label" not in by_folder:
-        chosen = columns.labels_of(table, at["label"], list(at.values()), label_type)
+        chosen = columns.labels_of(table, at["label"], [*at.values(), *findings], label_type)
     if chosen.columns:
         used["label"] = chosen.origin
     if chosen.candidates and not table.has_header:
@@ -116,7 +117,9 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
         else [canonical(unescape(cell)) for cell in table.column(column)]
         for kind in ("env", "group")
     )
-    plain = columns.plain_columns(table, [at_path, at["split"], *chosen.columns, *columns.box_columns(table)])
+    plain = columns.plain_columns(
+        table, [at_path, at["split"], *chosen.columns, *columns.box_columns(table), *findings]
+    )
     others = [{name: unescape(row[column]) for name, column in plain.items()} for row in table.rows]
     entries = _once_each(table, list(map(Entry, images, labels, splits, envs, groups, others)), label_type)
     parts = [f"{kind} from {used[kind]}" for kind in columns.NAMES if kind in used]
@@ -133,7 +136,6 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
         manifest.warn()
     owner = ", ".join(manifest.name for manifest in manifests)
     entries = [entry for manifest in manifests for entry in manifest.entries]
-    warn_of_case((entry.env for entry in entries), "environments")
     cleaned = clean_labels([entry.label for entry in entries], owner, options.get("label_type"))
     by_split: dict[str, list[Entry]] = defaultdict(list)
     for entry, label in zip(entries, cleaned, strict=True):
