@@ -9,10 +9,12 @@ import pandas as pd
 
 from .classifier.model import Classifier
 from .classifier.predictions import Predictions
+from .errors import listing
 from .judge.rates import Interval, count
 from .risk.result import Decomposition
 
 FORMAT = 1
+NO_TIME = "no time"  # The note of a candidate that the clock stopped starts with this.
 # Each figure in the table of what was tried, with its heading and its format.
 FIGURES = {
     "evidence": ("evidence", ".3f"),
@@ -64,9 +66,21 @@ class FittedClassifier(Classifier):
         return (
             f"Held-out training images preferred fine-tuning to the best frozen candidate, {frozen.encoder}, "
             f"whose test error is {self.target.show(frozen.risk)}. Only a frozen encoder's error can be "
-            "split "
-            f"into components. For that one, {self.target.show(frozen.floor, 0)} would remain with unlimited "
-            "labels."
+            f"split into components. For that one, {self.target.show(frozen.floor, 0)} would remain with "
+            "unlimited labels."
+        )
+
+    @property
+    def cut_short(self) -> str:
+        """What the clock left undone, in a sentence or two; empty if it changed nothing."""
+        late = self.tried[self.tried["note"].fillna("").str.startswith(NO_TIME)]
+        is_named = late["stage"].eq("frozen") | late["candidate"].eq("fine-tuning")
+        steps = late["candidate"].where(is_named, "fine-tuning " + late["candidate"]).tolist()
+        if not steps:
+            return ""
+        return (
+            f"The time was too short to finish {listing(dict.fromkeys(steps), 4)}, so a better classifier may "
+            "be within reach. Run it again with a longer --time: the features are kept."
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -83,6 +97,7 @@ class FittedClassifier(Classifier):
             "n_test": len(self.predictions),
             "seconds": self.seconds,
             "diagnosis": self.diagnosis,
+            "cut_short": self.cut_short,
             "mistakes": self.predictions.mistakes(),
             "tried": self.tried.astype(object).where(self.tried.notna(), None).to_dict("records"),
             "facts": asdict(self.facts),
@@ -115,7 +130,7 @@ class FittedClassifier(Classifier):
                 f"It was tested after training on {before:,} images, and then trained on all "
                 f"{self.facts.n_train:,}, so the test images can no longer test it."
             )
-        return [super().__str__(), error, *explained, self.diagnosis]
+        return [super().__str__(), error, *explained, *filter(None, [self.cut_short]), self.diagnosis]
 
 
 def tried_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from .classifier.model import Classifier, load_classifier
 from .data.grouping import FindLinks
 from .data.images import ImageSet, digest
 from .data.related import PixelLinks, find_pixel_links
-from .data.task import Task, Testing, load_task
+from .data.task import Task, Testing, grouped, load_task
 from .errors import InputError, listing
 from .features.extract import ExtractionOptions, Features
 from .features.memo import remembered
@@ -152,7 +152,8 @@ def extract_features(
         options: See `Options`.
 
     Returns:
-        The features by split. Data without splits come back under `"train"`.
+        The features by split. Data without splits come back under `"train"`. Labelled images come with the
+        `groups` of related ones.
 
     Examples:
         >>> evaluate.extract_features("sup_rn18_a1@64", "photos/")["train"].values.shape[1]
@@ -162,7 +163,10 @@ def extract_features(
         encoder, data, testing="as given", image_size=image_size, skip_unreadable=skip_unreadable, ray=ray,
         **options,
     )  # fmt: skip
-    return dict(zip(route.task.splits, route.features(*route.task.splits.values()), strict=True))
+    task = route.task
+    if task.encoded:
+        task = grouped(task, split_options(options)[0], link_finder(route.options))
+    return dict(zip(task.splits, route.features(*task.splits.values()), strict=True))
 
 
 def _features(loaded: LoadedEncoder, sets: Sequence[ImageSet]) -> list[Features]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.images import ImageSet
+from ..data.labelling.spellings import with_one_spelling
 from ..data.load import load_images, readable, remarks_of
 from ..data.options import DataOptions
 from ..data.several import is_several, join_splits
@@ -40,10 +41,11 @@ def predict(
         return Predictions.of(classifier.target, classifier.head.outputs(X), range(len(X)), top=top).unseen()
     task = find_images(classifier, images, skip_unreadable=skip_unreadable, **options)
     splits = task.splits
-    if len(labelled := [name for name, each in splits.items() if each.labels is not None]) > 1:
+    labelled = [name for name, each in splits.items() if each.labels is not None]
+    if len(labelled) > 1 and not len(classifier.learnt.training):
         warnings.warn(
-            f"The images are of the splits {listing(labelled)}, which the figures would mix. Pass one split, "
-            "or choose rows by the column 'split'.",
+            f"The images are of the splits {listing(labelled)}, and this classifier does not record which it "
+            "learnt from. Pass one split, or choose rows by the column 'split'.",
             stacklevel=3,
         )
     parts: list[Predictions] = []
@@ -58,6 +60,7 @@ def find_images(
     (asked, _), target = split_options(options), classifier.target
     reading: Any = classifier.facts.reading | {"label_type": target.kind} | asked
     splits = _load(data, target, reading, lenient=not asked)
+    splits = dict(zip(splits, with_one_spelling(list(splits.values()), target.names), strict=True))
     task = Task({name: readable(each) for name, each in splits.items()} if skip_unreadable else splits)
     if notes := remarks_of(*splits.values()):
         announce("\n".join(notes), options.get("progress", True))
@@ -89,7 +92,7 @@ def stream(
     scored = any(truth.notna().any() for truth in truths.values())
 
     def work(loaded: LoadedEncoder, _: None) -> None:
-        facts.check_weights(loaded.extractor.network.weights)
+        facts.check_weights(loaded.encoder, loaded.extractor.network.weights)
         size = max(
             _CPU_PART if loaded.extractor.device.type == "cpu" else _PART, options.get("batch_size") or 0
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any, Protocol
 
+from ..errors import InputError, listing
 from ..features.specs import Encoder
 from ..learners.head import Head
 from ..targets.base import Target
@@ -67,15 +68,24 @@ class ClassifierFacts:
         chosen = f"This read-out was chosen with {labels}, so errors with fewer labels are optimistic."
         return chosen if self.choice else ""
 
-    def check_weights(self, digest: str | None) -> None:
-        """Warn if the encoder's weights, which have this digest, are not those that it was fitted on."""
-        if digest != self.weights_digest:
-            warnings.warn(
-                f"The weights of {self.encoder or 'the encoder'} are not bit for bit those that the "
-                "classifier was fitted on. Another image size can round differently on another machine. If "
-                "the checkpoint changed, make the classifier again.",
-                stacklevel=3,
+    def check_weights(self, encoder: Encoder, digest: str | None) -> None:
+        """Refuse a checkpoint that has changed, or warn where rounding could explain the other `digest`."""
+        if digest == self.weights_digest:
+            return
+        is_resized = any(
+            not each.facts or each.side != each.facts.preprocess.crop for each in encoder.members
+        )
+        if not is_resized and (files := [each.checkpoint for each in encoder.members if each.checkpoint]):
+            raise InputError(
+                f"{listing(files)} no longer holds the weights that the classifier was fitted on. Restore "
+                "the file, or fit the classifier again."
             )
+        warnings.warn(
+            f"The weights of {self.encoder or 'the encoder'} are not bit for bit those that the classifier "
+            "was fitted on. Another image size can round differently on another machine. If the checkpoint "
+            "changed, make the classifier again.",
+            stacklevel=3,
+        )
 
 
 class Parts(Protocol):

@@ -53,7 +53,7 @@ def load_module(encoder: Encoder, classifier: Parts) -> ClassifierModule:
     """The module of a classifier on this named encoder."""
     networks = [ZooNetwork(each) for each in encoder.members]
     classifier.facts.check_weights(
-        (JoinedNetwork(encoder, networks) if encoder.parts else networks[0]).weights
+        encoder, (JoinedNetwork(encoder, networks) if encoder.parts else networks[0]).weights
     )
     for network in networks:
         network.module.choose(network.readout(network.encoder))

@@ -11,7 +11,7 @@ from typer import Exit, Option
 
 from ... import zoo
 from ..choices import BACKENDS, METRICS, ORDERS, PRECISIONS
-from ..data.options import LABEL_TYPES, DataOptions
+from ..data.options import DataOptions
 from ..errors import check_choice, no_such_path
 from ..outputs import check_output, claiming
 
@@ -221,8 +221,6 @@ def _check_early(given: dict[str, Any]) -> None:
         "order": ORDERS,
     }.items():
         check_choice(name, given.get(name, known[0]), known)
-    if given["label_type"] is not None:
-        check_choice("label type", given["label_type"], LABEL_TYPES)
     specs = given.get("names") or given.get("patterns") or filter(None, map(given.get, ("name", "encoder")))
     for spec in specs:
         # Without data, the command has its own refusal.

@@ -16,12 +16,14 @@ from PIL import Image
 
 from ..errors import InputError, check_choice, listing
 from ..outputs import protect
+from ..targets.table import TARGETS
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
 from .images import ImageSet, UnreadableImageError, read_image, split_named
 from .labelling.classes import settle_tags, without_labels
+from .labelling.spellings import with_one_spelling
 from .named import NAMED, fetch_named
-from .options import FOLDER, LABEL_TYPES, NONE, DataOptions, named_columns
+from .options import FOLDER, NONE, DataOptions, named_columns
 from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
 from .several import is_several, join_splits
@@ -54,12 +56,13 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
     """The splits of each part of one data set, the training images first, all rendered alike."""
     asked = Rendering.parse(options.get("pixel_range"), options.get("channels"))
     if (label_type := options.get("label_type")) is not None:
-        check_choice("label_type", label_type, LABEL_TYPES)
+        check_choice("label_type", label_type, TARGETS)
     found = [_read(parts[0], options), *(_read_apart(part, options) for part in parts[1:])]
     found = [{split: images for split, images in splits.items() if len(images)} for splits in found]
     if not all(found):
         raise InputError("The data hold no images.")
     sets = settle_tags([images for splits in found for images in splits.values()], label_type)
+    sets = with_one_spelling(sets)
     protect(file for images in sets for file in images.source.files)
     if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
         raise InputError(

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,10 +20,30 @@ MAX_NPZ_BYTES = 16 << 30
 Labelled = tuple[Array, Array]
 
 
-def read_npz(path: Path) -> tuple[Labelled, Labelled | None]:
-    """The training pair and, if the file has one, the test pair. Nothing is unpickled.
+class Exported(NamedTuple):
+    """Features and labels to train on, the same to test on if there are any, and the training rows' groups."""
 
-    `val_*` stands in for a missing test pair, and `features` with `labels` is a set without a split.
+    train: Labelled
+    test: Labelled | None
+    groups: Array | None
+
+
+class _Split(NamedTuple):
+    features: Array
+    labels: Array
+    groups: Array | None
+
+    def where(self, kept: Array) -> "_Split":
+        return _Split(
+            self.features[kept], self.labels[kept], None if self.groups is None else self.groups[kept]
+        )
+
+
+def read_npz(path: Path) -> Exported:
+    """The content of a file. Nothing is unpickled.
+
+    `val_*` stands in for a missing test pair, and otherwise joins the training pair. `features` with `labels`
+    is a set without a split. A split's `_groups` say which rows belong together.
     """
     try:
         with zipfile.ZipFile(path) as archive:
@@ -36,24 +56,26 @@ def read_npz(path: Path) -> tuple[Labelled, Labelled | None]:
             return _pairs(path, file)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, MemoryError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, IndexError, MemoryError) as error:
         raise InputError(
             f"Cannot read {str(path)!r}: {error}. Write it with numpy.savez, from arrays of numbers or of "
             "strings (labels.astype(str))."
         ) from error
 
 
-def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> tuple[Labelled, Labelled | None]:
+def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> Exported:
     names = {column_key(name): name for name in file.files}
     if "formatversion" in names and int(file[names["formatversion"]]) > NPZ_VERSION:
         raise InputError(f"{str(path)!r} was written by a newer riskzoo. Upgrade to read it.")
 
-    def pair(split: str) -> Labelled | None:
-        if split + "features" in names and split + "labels" in names:
-            return _without_missing(file[names[split + "features"]], file[names[split + "labels"]])
-        return None
+    def split(name: str) -> _Split | None:
+        features, labels, groups = (names.get(name + part) for part in _Split._fields)
+        if features is None or labels is None:
+            return None
+        return _without_missing(_Split(file[features], file[labels], file[groups] if groups else None))
 
-    train, test = pair("train") or pair(""), pair("test") or pair("val")
+    train, val, test = split("train") or split(""), split("val"), split("test")
+    val, test = (val, test) if test else (None, val)
     # Features alone are what `riskzoo features` writes for unlabelled test images.
     unlabelled = test is None and "formatversion" in names and "testfeatures" in names
     if train is None or (
@@ -65,16 +87,29 @@ def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> tuple[Labelled, Labelled
         )
     if unlabelled:
         warnings.warn("The test images have no labels: testing on a fifth of the training set.", stacklevel=3)
-    return train, test
+    if val:
+        both = zip(train, val, strict=True)
+        features, labels, groups = (
+            None if a is None or b is None else np.concatenate([a, b]) for a, b in both
+        )
+        train = _Split(np.asarray(features), np.asarray(labels), groups)
+    if test and train.groups is not None and test.groups is not None:
+        train = _without(train, np.isin(train.groups, test.groups), "are of a group that has test rows")
+    return Exported(train[:2], test[:2] if test else None, train.groups)
 
 
-def _without_missing(features: Array, labels: Array) -> Labelled:
+def _without_missing(split: _Split) -> _Split:
     """Among numbers, NaN stands for a missing label."""
-    if labels.dtype.kind != "f" or labels.shape != features.shape[:1] or not np.isnan(labels).any():
-        return features, labels
-    known = ~np.isnan(labels)
-    warnings.warn(f"Left out {len(known) - known.sum():,} rows that have no label.", stacklevel=5)
-    return features[known], labels[known]
+    if split.labels.dtype.kind != "f" or split.labels.shape != split.features.shape[:1]:
+        return split
+    return _without(split, np.isnan(split.labels), "have no label")
+
+
+def _without(split: _Split, unwanted: Array, why: str) -> _Split:
+    if not unwanted.any():
+        return split
+    warnings.warn(f"Left out {unwanted.sum():,} rows that {why}.", stacklevel=2)
+    return split.where(~unwanted)
 
 
 def write_npz(path: Path, arrays: Mapping[str, Any]) -> None:

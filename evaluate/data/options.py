@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, TypedDict
 
-LABEL_TYPES = ("classes", "tags", "number")
 FOLDER = "folder"  # As a column's name, this stands for the folders that the images lie in.
 NONE = "none"  # As the column of splits or of groups, this says that there is none.
 

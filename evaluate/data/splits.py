@@ -63,11 +63,8 @@ def set_aside(y: Indices, groups: Indices, lots: Array, may_go: Array, seed: int
     # Where every group of a stratum is too large, the smallest one goes.
     is_untested = (TEST_SHARE * counts >= 1) & (counts == left)
     for rows in sorted(queue, key=len) if is_untested.any() or not is_test.any() else ():
-        if (
-            (is_untested[y[rows]].any() or not is_test.any())
-            and not is_test[rows[0]]
-            and take(rows, force=True)
-        ):
+        is_needed = not is_test.any() or (is_untested[y[rows]].any() and not is_test[rows[0]])
+        if is_needed and take(rows, force=True):
             is_untested[y[rows]] = False
     return is_test
 

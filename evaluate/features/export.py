@@ -13,12 +13,14 @@ from .extract import Features, Origin
 
 
 def save_features(path: Path, encoder: str, splits: Mapping[str, Features]) -> None:
-    """Write each split's `<split>_features`, `_paths` and, if it has them, `_labels`; and a JSON `origin`."""
+    """Write each split's `<split>_features`, `_paths` and, if it has them, `_labels` and `_groups`; and `origin`."""
     arrays: dict[str, Any] = {}
     for split, features in splits.items():
         arrays |= {f"{split}_features": features.values, f"{split}_paths": features.paths}
         if features.labels is not None:
             arrays[f"{split}_labels"] = features.labels
+        if features.groups is not None:
+            arrays[f"{split}_groups"] = np.array(features.groups.tolist())
         arrays["origin"] = json.dumps({"encoder": encoder, **vars(features.origin)})
     write_npz(path, arrays)
 

@@ -88,6 +88,11 @@ class Features:
         return self.images.labels
 
     @property
+    def groups(self) -> Array | None:
+        """Each row's group of related images, to pass on to `decompose_features`; None if there are none."""
+        return self.images.groups
+
+    @property
     def paths(self) -> list[str]:
         """Each row's file, or its place in the file or Dataset that holds it."""
         return self.images.ids

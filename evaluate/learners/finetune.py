@@ -30,7 +30,7 @@ PASSES = 3
 _SMOOTHING = 0.1
 # The earliest layers find edges and colours, which suit any task. Leaving them saves their backward pass.
 _FROZEN = 0.25
-_SECONDS_BETWEEN_CHECKPOINTS = 20.0
+SECONDS_BETWEEN_CHECKPOINTS = 20.0
 
 
 class OutOfTimeError(Exception):
@@ -130,7 +130,7 @@ class Finetune(Learner):
             )
             for done in run.advance(until):
                 bar.advance(line)
-                if kept and (done == until or time.monotonic() - saved >= _SECONDS_BETWEEN_CHECKPOINTS):
+                if kept and (done == until or time.monotonic() - saved >= SECONDS_BETWEEN_CHECKPOINTS):
                     kept.write(key, run.state())
                     saved = time.monotonic()
                 if done < until and self.is_late():

@@ -13,6 +13,8 @@ from ..table_options import Estimator, Plot
 
 app = Typer()
 
+_FOR_FEATURES = {"device", "label_type"}
+
 
 @app.command()
 @options.writes(plot=PLOT_SUFFIXES, **mistakes.PICTURES_AND_REPORT)
@@ -56,7 +58,7 @@ def decompose(
 
     save_pictures = mistakes.picture_saver(confusion, sheet)
     save_report = mistakes.report_saver(report, pictures)
-    if features and (idle := sorted(shared.keys() - {"device", "progress"})):
+    if features and (idle := sorted(shared.keys() - _FOR_FEATURES - {"progress"})):
         output.note(f"Warning: --features needs no images, so {listing(idle)} has no effect.")
 
     from .... import evaluate
@@ -70,10 +72,9 @@ def decompose(
         "metric": metric,
     }  # fmt: skip
     if features:
-        device = shared.get("device", "auto")
-        result = evaluate.decompose_features(
-            *read_npz(features), name=features.stem, device=device, **settings
-        )
+        settings |= {name: shared[name] for name in _FOR_FEATURES & shared.keys()}
+        train, tested, groups = read_npz(features)
+        result = evaluate.decompose_features(train, tested, groups=groups, name=features.stem, **settings)
         results = [replace(result, provenance=replace(result.provenance, **vars(read_origin(features))))]
     else:
         results = [

@@ -1,7 +1,6 @@
 """From the cells of a label column to labels: as they were typed, and none for a missing value."""
 
 import re
-import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -53,9 +52,6 @@ def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> li
                 "leave it out with --drop-label (drop_labels=).",
                 stacklevel=2,
             )
-        warn_of_case(labels.values(), "labels")
-    lists = {cell for cell in cells if isinstance(cell, Tags)}
-    warn_of_case((tag for cell in lists for tag in tags_in(cell) or () if not is_numeric([tag])), "labels")
     return [cell if isinstance(cell, Tags) else labels.get(cell, "") if cell else blank for cell in cells]
 
 
@@ -87,16 +83,6 @@ def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageS
         return replace(images, label_column=None).with_labels(labels)
 
     return [settled(images) if images in marked else images for images in sets]
-
-
-def warn_of_case(names: Iterable[str], kind: str) -> None:
-    """Names that differ only in case or spacing are kept apart, which is seldom what was meant."""
-    first = _one_spelling(names, _letters)
-    if alike := sorted({each for pair in first.items() if pair[0] != pair[1] for each in pair}):
-        warnings.warn(
-            f"These {kind} differ only in case or spacing, and are kept apart: {listing(alike)}.",
-            stacklevel=2,
-        )
 
 
 def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[ImageSet]:
@@ -146,11 +132,6 @@ def _one_spelling(names: Iterable[str], meaning: Callable[[str], Hashable]) -> d
     for name in sorted(set(names), key=lambda name: (len(name), name)):
         alike[meaning(name)].append(name)
     return {name: same[0] for same in alike.values() for name in same}
-
-
-def _letters(name: str) -> str:
-    """A name without its case, its spaces and its final full stop."""
-    return re.sub(r"[\s_]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _number(name: str) -> str:

@@ -12,6 +12,7 @@ from ...classifier.predictions import Predictions
 from ...data.images import ImageSet
 from ...data.labels import Labels
 from ...features.named import ZooNetwork
+from ...fitted import NO_TIME
 from ...judge.held_out import HeldOut, rest
 from ...learners.base import Trained
 from ...learners.checkpoints import Checkpoints, checkpoints
@@ -32,7 +33,7 @@ _PILOT_SHARE = 0.1
 _TRIAL_SHARE = 0.1
 _CPU_THREAD_SPEED, _MOST_THREADS, _GPU_SPEED = 5e10, 16, 2e12
 # Batch normalisation makes a network bear far larger steps.
-_RATES, _NORMALISED_RATES = (1e-5, 3e-5), (3e-4, 3e-3)
+RATES, NORMALISED_RATES = (1e-5, 3e-5), (3e-4, 3e-3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ def try_finetuning(
                     race, _planned(race, backbones, len(task.train) - len(rival.rows), kept), rival
                 )
             except OutOfTimeError:
-                obstacle = "the time ran out"
+                obstacle = f"{NO_TIME} to finish"
         race.report_failures("pilot")
     if obstacle:
         race.record("fine-tuning", "held out", note=obstacle)
@@ -95,7 +96,7 @@ def _planned(race: TimedRace, backbones: Sequence[Backbone], rows: int, kept: Ch
         if pilots + max(run.learner.seconds(rows) + run.testing_seconds for run in runs) <= race.clock.left:
             chosen = runs
         else:
-            race.record(runs[-1].name, "pilot", note="no time")
+            race.record(runs[-1].name, "pilot", note=NO_TIME)
     return chosen
 
 
@@ -111,7 +112,7 @@ def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kep
             checkpoints=kept, is_late=lambda: race.clock.left < testing,
             shown=race.route.options.get("progress", True),
         )
-        for rate in (_NORMALISED_RATES if is_normalised else _RATES)
+        for rate in (NORMALISED_RATES if is_normalised else RATES)
     )  # fmt: skip
     return [_Run(learner, pictures, testing) for learner in learners]
 
@@ -170,7 +171,7 @@ def _on_all_rows(race: TimedRace, run: _Run) -> Trained | None:
     """The trial again with the held-out images too, and longer if there is time. None if it cannot finish."""
     labels, trial = race.route.task.labels, run.learner
     longest = max(2, EPOCHS * len(labels) // BATCH // trial.steps)
-    note = "no time"
+    note = NO_TIME
     for learner in (replace(trial, steps=trial.steps * times) for times in range(longest, 0, -1)):
         # Images that riskzoo set aside get one more run after the test, which is planned for here.
         runs = 1 + (race.route.task.is_own_split and learner.steps > trial.steps)
@@ -201,7 +202,7 @@ def _completed(race: TimedRace, run: _Run, tested: Classifier) -> Classifier:
             Pictures(network, ImageSet.joined(task.train, task.test)), labels, labels.rows
         )
     except (OutOfTimeError, DivergedError) as error:
-        why = "diverged" if isinstance(error, DivergedError) else "no time"
+        why = "diverged" if isinstance(error, DivergedError) else NO_TIME
         race.record(run.name, "with test images", note=f"{why}; the tested network is kept")
         return tested
     encoder = replace(tested.encoder, weights=trained.weights)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ....zoo import ZooError
-from ...errors import listing
 from ...features.runner import Outcomes
 from ...features.specs import Encoder
+from ...fitted import NO_TIME
 from ..race import Candidate
 from ..scores import SCORES, Method
 from .backbones import Backbone, is_open
@@ -16,7 +16,7 @@ from .timed_race import TimedRace
 _FINALISTS, _PARTNERS = 2, 3
 # The best candidate is finished even if that takes this share of the time more than the quickest would.
 _GRACE = 0.2
-_SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
+SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class _Scored:
 def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder, list[Backbone]]:
     """The best frozen encoder or pair that the time allows, and the backbones, best first."""
     labels = race.route.task.labels
-    rows = min(len(labels), max(_SAMPLE, _SAMPLE_PER_OUTPUT * len(labels.target.names)))
+    rows = min(len(labels), max(SAMPLE, _SAMPLE_PER_OUTPUT * len(labels.target.names)))
     stage = _Stage(race, Method("auto", learner=race.probe).settled(labels, "loss"), rows)
     for backbone in sorted(backbones, key=lambda each: each.operations * each.area(each.scaled(0.5))):
         stage.enter(backbone, [backbone.scaled(0.5)])
@@ -41,12 +41,8 @@ def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder
         stage.enter(backbone, [backbone.side, backbone.scaled(0.75)])
     winner = stage.with_partner(leader := stage.leader())
     race.report_failures("frozen")
-    if lost := stage.lost_to_the_clock(leader):
-        warnings.warn(
-            f"The time was too short for {listing(lost)}, which may be better than {winner.encoder.name}. "
-            "Run it again, as what has been extracted is kept, or allow more with --time.",
-            stacklevel=3,
-        )
+    for each in stage.better_than(leader):
+        race.record(each.encoder.name, "frozen", note=f"{NO_TIME} to finish, though it scored better")
     if (total := race.clock.elapsed + stage.seconds_to_finish(winner.seconds)) > 1.2 * race.clock.allowed:
         warnings.warn(
             f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
@@ -81,7 +77,7 @@ class _Stage:
                         self.race.failures.pop(each.name, None)
                     self.enter(backbone, [backbone.side])
                 return
-            self.race.record(backbone.at(side)[0].name, "frozen", note="no time")
+            self.race.record(backbone.at(side)[0].name, "frozen", note=NO_TIME)
 
     def backbones(self) -> list[Backbone]:
         """Best first."""
@@ -93,11 +89,10 @@ class _Stage:
         latest = max(self.race.clock.left, quickest + _GRACE * self.race.clock.allowed)
         return next(each for each in self._ranked() if self.seconds_to_finish(each.seconds) <= latest)
 
-    def lost_to_the_clock(self, leader: _Scored) -> list[str]:
-        """The candidates that may be better than the leader, and for which there was no time."""
+    def better_than(self, leader: _Scored) -> list[_Scored]:
+        """The candidates that lost to the leader only by the clock."""
         ranked = self._ranked()
-        skipped = [row["candidate"] for row in self.race.tried if row.get("note") == "no time"]
-        return [each.encoder.name for each in ranked[: ranked.index(leader)]] + skipped
+        return ranked[: ranked.index(leader)]
 
     def with_partner(self, leader: _Scored) -> _Scored:
         """The leader with its best partner if that gains over one standard error, and else alone."""
