@@ -1,7 +1,5 @@
 from .effects.design import design_effects as design_effects
-from .extrapolation import Forecast as Forecast
 from .extrapolation import forecast as forecast
-from .law import ScalingLaw as ScalingLaw
 from .law import fit_scaling_law as fit_scaling_law
 from .page.render import report as report
 from .plots.figures import plot_components as plot_components
@@ -10,6 +8,5 @@ from .plots.figures import plot_shap as plot_shap
 from .plots.figures import plot_tradeoff as plot_tradeoff
 from .plots.figures import plot_years as plot_years
 from .recommendation import recommend as recommend
-from .trends import Tradeoff as Tradeoff
 from .trends import tradeoff as tradeoff
 from .trends import trend as trend

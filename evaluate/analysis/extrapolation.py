@@ -11,6 +11,7 @@ from ..judge.rates import Rate
 from ..risk.learning_curve import COVERAGE, LearningCurve, extend
 from .table.budgets import FULL, label_counts
 from .table.flat import Results, as_table, require
+from .table.units import require_classes
 
 FACTORS = (2, 10)
 MAX_FACTOR = 100
@@ -40,7 +41,8 @@ def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list
     """Extrapolate one encoder's error to more labels, along the learning curve that ends at its floor.
 
     The study's estimator has no such curve, so the scaling law is refitted on the few-shot errors instead.
-    The new labels are taken to be like the present ones, and the encoder to stay frozen.
+    The new labels are taken to be like the present ones, and the encoder to stay frozen. The curve's shape
+    was measured only for classes, so tags and numbers have no forecast.
 
     Args:
         decomposition: A `Decomposition`, or a results table of one row. Under the study's estimator it needs
@@ -59,6 +61,7 @@ def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list
     table = as_table(decomposition)
     if len(table) != 1:
         raise InputError(f"A forecast is of one encoder, and these are {len(table):,}. Pass one at a time.")
+    require_classes(table, "A forecast")
     for column in ("training_error", "n_train", "n_test"):
         require(table, column, "A forecast")
     row = table.iloc[0]

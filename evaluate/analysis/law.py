@@ -10,6 +10,7 @@ from scipy.optimize import least_squares
 from ..errors import InputError
 from .table.budgets import FULL, label_counts
 from .table.flat import Results, as_table, require
+from .table.units import require_classes
 
 _INPUTS = ["training_error", "probe_gen", "enc_gen", "n_fit"]
 
@@ -39,6 +40,7 @@ class ScalingLaw:
     def predict(self, results: Results, n_labels: ArrayLike) -> pd.Series:
         """Each encoder's error in percent with `n_labels` labels: one number, or one per encoder."""
         table = as_table(results)
+        require_classes(table, "The scaling law")
         require(table, "n_fit", "The scaling law")
         if np.any(np.asarray(n_labels) <= 0):
             raise InputError("The number of labels must be positive.")
@@ -106,6 +108,7 @@ def _error(points: pd.DataFrame, alpha: float, w: float) -> pd.Series:
 
 def _points(table: pd.DataFrame) -> pd.DataFrame:
     """One row per encoder and measured budget."""
+    require_classes(table, "The scaling law")
     for column in ("usability", "probe_gen", "enc_gen", "n_fit", "n_train", FULL):
         require(table, column, "The scaling law")
     table = table.dropna(subset="usability")

@@ -13,6 +13,7 @@ from .law import interpolate
 from .table.budgets import FULL
 from .table.filters import filter_rows
 from .table.flat import Results, as_table, require
+from .table.units import require_classes
 
 
 def recommend(
@@ -36,9 +37,9 @@ def recommend(
             These exist only for all the labels. By default they are added if `results` is not given.
 
     Returns:
-        By encoder: `error` in percent; `basis`, which is "measured", "reported", or "predicted" by the
-        scaling law through the encoder's measured budgets; `n_parameters`, `z_dim`, `license`, `loader` and
-        `notes`, which give the source of a reported figure.
+        By encoder: `error`, in percent or a number's own unit; `basis`, which is "measured", "reported", or
+        "predicted" by the scaling law through the encoder's measured budgets; `n_parameters`, `z_dim`,
+        `license`, `loader` and `notes`, which give the source of a reported figure.
 
     Examples:
         >>> analysis.recommend(shots=5, top=1).index[0]
@@ -47,6 +48,10 @@ def recommend(
     if any(count is not None and (count < 1 or count % 1) for count in (shots, top)):
         raise InputError("shots and top must be whole numbers from 1.")
     table = as_table(results)
+    if shots is not None:
+        require_classes(table, "A budget of labels per class")
+    if reported:
+        require_classes(table, "A comparison with errors on ImageNet")
     column = FULL if shots is None else budget_column(shots=int(shots))
     measured = table.get(column, pd.Series(float("nan"), table.index))
     errors = measured

@@ -22,7 +22,7 @@ def trend(results: Results = None, *, by: str = "best") -> pd.DataFrame:
 
     Returns:
         By year: the four components, `training_error` (approx + usability, known even where the two are not),
-        `train_test` (the risk), all in percent, and `n_encoders`.
+        `train_test` (the risk), all in the errors' unit, and `n_encoders`.
 
     Examples:
         >>> analysis.trend()["encoder"]

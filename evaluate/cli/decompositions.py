@@ -6,7 +6,8 @@ from dataclasses import asdict
 from rich.text import Text
 
 from ..analysis.extrapolation import Forecast, forecast
-from ..analysis.palette import COLORS, MEANINGS
+from ..analysis.palette import COLORS, meanings
+from ..analysis.table.units import error_unit
 from ..errors import InputError
 from ..risk.result import Decomposition
 from .mistakes import print_mistakes
@@ -28,12 +29,12 @@ def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bo
     best, *others = sorted(results, key=lambda result: result.risk)
     say(f"{best.n_train:,} training and {best.n_test:,} test images {str(best.target).partition(':')[0]}.")
     kind = "Balanced error (the mean over classes)" if best.provenance.metric == "balanced" else "Error"
-    unit = "percent" if best.target.highest_error == 100 else "the label's unit"
+    unit = error_unit(best.target.unit)
     say(f"{kind} in {unit}, ± the wider side of its 95% interval. Estimator: {best.estimator}.\n")
     _print_components(results)
     _print_budgets(results)
     _print_classes(best)
-    if not best.target.is_exclusive:
+    if not best.classes:
         console().print(f"\n{best.target.sum_up(best.figures)}")
     if best.predictions is not None and best.predictions.wrong.any():
         say()
@@ -77,7 +78,8 @@ def _print_components(results: Sequence[Decomposition]) -> None:
         "",
     ]
     print_table(header, rows, left=(0, len(header) - 1))
-    causes = "; ".join(f"{name}: {MEANINGS[name]}" for name in shades)
+    words = meanings(of_classes=results[0].target.is_exclusive)
+    causes = "; ".join(f"{name}: {words[name]}" for name in shades)
     console().print(
         f"\nThe risk is the test error, and the sum of its causes ({causes}). "
         + results[0].target.definition
@@ -127,7 +129,8 @@ def _print_classes(result: Decomposition) -> None:
     one, several = ("class", "classes") if result.target.is_exclusive else ("tag", "tags")
     shown = sorted(tested, key=lambda pair: pair[1].recall or 0)[:_MAX_CLASSES]
     which = f"Each {one}" if len(shown) == len(tested) else f"The {len(shown)} hardest {several}"
-    say(f"\n{which} under {result.encoder}, in percent. Macro-F1 is {number(result.macro_f1, '.1f')}.\n")
+    summary = result.target.sum_up(result.figures) or f"Macro-F1 is {number(result.macro_f1, '.1f')}."
+    say(f"\n{which} under {result.encoder}, in percent. {summary}\n")
     print_table(
         [one, "test images", "recall", "precision"],
         [
@@ -139,7 +142,7 @@ def _print_classes(result: Decomposition) -> None:
 
 def _forecast(result: Decomposition) -> list[Forecast]:
     try:
-        return forecast(result) if result.target.is_exclusive else []
+        return forecast(result)
     except InputError:
         return []
 

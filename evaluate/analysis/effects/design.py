@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...errors import InputError, check_choice
 from ..table.flat import Results, as_table, self_supervised
+from ..table.units import require_classes
 from .boosted import Explainer
 from .choices import OUTCOMES, Choice, find_choices
 from .regressions import Effect, controlled, linear
@@ -42,7 +43,8 @@ def design_effects(
         >>> round(effects.loc["vit", "probe_gen", "linear"].effect)
         -6
     """
-    table = self_supervised(as_table(results))
+    require_classes(table := as_table(results), "The study's analysis")
+    table = self_supervised(table)
     estimators: dict[str, Callable[[Choice, str], Effect]] = {
         "controlled": functools.partial(controlled, table),
         "linear": functools.partial(linear, table),

@@ -1,5 +1,6 @@
 """The top of a run's report: which encoder to take, why it errs, and the lines that put it to use."""
 
+import math
 import shlex
 from typing import Any
 
@@ -8,13 +9,15 @@ import pandas as pd
 from ....metadata import COMPONENTS
 from ...fitted import FittedClassifier, tried_as_text
 from ..table.budgets import FULL
+from ..table.units import target_of
 from .leaderboard import data_marks, loading_lines
 
 
 def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> dict[str, Any] | None:
     """The facts of the best row, which is the first. None unless the user measured all rows on the same data.
 
-    `fitted` is the classifier behind that row if `fit` made it, and `file` is where it is saved.
+    `fitted` is the classifier behind that row if `fit` made it, and `file` is where it is saved. The
+    `verdict` is what the terminal prints, line for line.
     """
     if table["is_published"].any() or data_marks(table).nunique() > 1:
         return None
@@ -29,6 +32,8 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
         "advice": " ".join(filter(None, [_untested_lead(table), best.get("advice")])),
         "components": {name: _estimate(best, name) for name in COMPONENTS if name in best},
         "floor": best.get("training_error") if best["estimator"] == "curve" else None,
+        "figures": target_of(table).sum_up(best),
+        "verdict": [],
         "lines": {},
         "tried": None,
     }
@@ -39,7 +44,7 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
         return found | {
             "name": f"{name}, fine-tuned," if fitted.facts.finetuning else name,
             "error": (fitted.error, *fitted.interval),
-            "advice": fitted.diagnosis if fitted.facts.finetuning else found["advice"],
+            "verdict": str(fitted).splitlines(),
             "lines": {"Label new images:": predict, "The same in Python:": python},
             "tried": tried_as_text(fitted.tried) if len(fitted.tried) > 1 else None,
         }
@@ -66,7 +71,7 @@ def _untested_lead(table: pd.DataFrame) -> str | None:
     best, second = (table.iloc[place].dropna() for place in range(2))
     if any(words in best.get("advice", "") for words in ("(paired test", "None of these")):
         return None
-    lead = f"It leads {second.name} by {second[FULL] - best[FULL]:.1f} points."
-    if best.get(f"{FULL}_high", 100) < second.get(f"{FULL}_low", 0):
+    lead = f"It leads {second.name} by {target_of(table).show_gap(second[FULL] - best[FULL])}."
+    if best.get(f"{FULL}_high", math.inf) < second.get(f"{FULL}_low", 0):
         return f"{lead} Their 95% intervals do not overlap, so the lead is real."
     return f"{lead} That may be chance: decompose the two in one run to test it."

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -22,6 +23,8 @@ _PLOTS: dict[str, tuple[str, Callable[[pd.DataFrame], Figure]]] = {
     "shap": ("How much boosted trees credit each design choice with", figures.plot_shap),
 }
 _NARROW_INCHES, _NARROW_POINTS = 3.9, 7.5
+# A dot takes some 300 bytes of the page, so more than these become one picture.
+_MOST_VECTOR_DOTS = 1000
 _DARK = b"""<style>@media (prefers-color-scheme: dark) {
   svg { fill: #e6e6e6 }
   [style*="fill: #ffffff"] { fill: #17191d !important }
@@ -39,9 +42,16 @@ def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]
         except InputError as reason:
             left_out.append(str(reason))
             continue
-        drawn[name] = {"caption": caption, "inches": figure.get_figwidth(), "wide": _svg(figure)}
-        drawn[name]["narrow"] = _svg(_narrowed(figure))
+        drawn[name] = drawing(caption, figure)
     return drawn, left_out
+
+
+def drawing(caption: str, figure: Figure) -> dict[str, Any]:
+    """One figure, ready for the template."""
+    for dots in figure.findobj(PathCollection):
+        dots.set_rasterized(len(dots.get_offsets()) > _MOST_VECTOR_DOTS)
+    wide = {"caption": caption, "inches": figure.get_figwidth(), "wide": _svg(figure)}
+    return wide | {"narrow": _svg(_narrowed(figure))}
 
 
 def _narrowed(figure: Figure) -> Figure:

@@ -6,10 +6,12 @@ from typing import Any
 import pandas as pd
 
 from ....metadata import COMPONENTS, allows_commercial_use
+from ...targets.base import Target
 from ..plots.bars import MERGED, UNSPLIT, segments, starts
 from ..recommendation import loaders
 from ..table.budgets import FULL, label, measured_budgets
 from ..table.flat import is_doubtful, usability_includes_approx
+from ..table.units import target_of
 
 MISSING = "\N{EN DASH}"
 _FACTS = {"n_parameters": "parameters", "z_dim": "dim", "objective": "method", "license": "licence"}
@@ -29,9 +31,9 @@ class _Column:
 
 
 def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
-    """The template's `columns`, `rows` and `remarks` on how to read them, and where the bars' `zero` is."""
+    """The template's `columns`, `rows` and a `legend` to read them by, and where the bars' `zero` is."""
     columns = [_Column(name, f"error, {label(name)}", label(name)) for name in measured_budgets(table)]
-    if "baseline" in table and table["baseline"].notna().any():
+    if table["baseline"].notna().any():
         columns.append(_Column("baseline", "error of guessing"))
     columns += [_Column(name, name) for name in COMPONENTS if name != "approx" or table[name].notna().any()]
     data, lines = data_marks(table), dict(zip(table.index, loading_lines(table), strict=True))
@@ -42,11 +44,11 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
         for name, title in _FACTS.items()
         if table[name].notna().any()
     ]
-    parts, doubtful = segments(table), is_doubtful(table)
+    parts, doubtful, target = segments(table), is_doubtful(table), target_of(table)
     lefts = starts(parts) + parts.clip(upper=0)
     rights = (lefts + parts.abs()).max(axis="columns").fillna(0)
     low = min(lefts.min(axis=None), 0)
-    scale = 100 / max(rights.max() - low, 1)
+    scale = 100 / max(rights.max() - low, target.point)
     rows = [
         {
             "name": name,
@@ -58,13 +60,13 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
             "millions": row["n_parameters"] / 1e6,
             "commercial": bool(allows_commercial_use(row["license"])),
             "doubtful": doubtful[name],
-            "cells": {column.name: _cell(row, column) for column in columns},
+            "cells": {column.name: _cell(row, column, target) for column in columns},
             "bar": [
                 {
                     "look": _LOOKS.get(part, part),
                     "left": round((lefts.at[name, part] - low) * scale, 2),
                     "width": round(abs(size) * scale, 2),
-                    "title": f"{part} {size:.2f}",
+                    "title": f"{part} {target.figure(size, 2)}",
                 }
                 for part, size in parts.loc[name].dropna().items()
             ],
@@ -72,7 +74,7 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
         for name, row in table.iterrows()
     ]
     marks = pd.Series([cell["mark"] for row in rows for cell in row["cells"].values()])
-    remarks = {
+    legend = {
         f"{_ASSUMED} The study assumed this 0 and did not measure it, so it is sorted last.": marks
         == _ASSUMED,
         f"{_RAISED} The study raised a negative figure to this 0, so it is sorted last, and the row's "
@@ -90,7 +92,7 @@ def leaderboard(table: pd.DataFrame) -> dict[str, Any]:
         "columns": columns,
         "rows": rows,
         "zero": round(-low * scale, 2),
-        "remarks": [text for text, applies in remarks.items() if applies.any()],
+        "legend": [text for text, applies in legend.items() if applies.any()],
         "data_sets": _data_sets(table, data) if data.nunique() > 1 else {},
         "has_sides": has_sides,
         "families": sorted(table["family"].dropna().unique()),
@@ -127,21 +129,21 @@ def _data_sets(table: pd.DataFrame, marks: pd.Series) -> dict[str, str]:
     }
 
 
-def _cell(row: pd.Series, column: _Column) -> dict[str, Any]:
+def _cell(row: pd.Series, column: _Column, target: Target) -> dict[str, Any]:
     """`value` is what the column sorts by."""
     if pd.isna(value := row[column.name]):
         return {"value": "", "text": MISSING, "margin": None, "mark": None}
     margin = None
     if column.name == FULL and pd.notna(row.get(f"{FULL}_low")) and pd.notna(row.get(f"{FULL}_high")):
-        margin = f"{row[f'{FULL}_low']:.1f} to {row[f'{FULL}_high']:.1f}"
+        margin = " to ".join(target.figure(row[f"{FULL}_{end}"]) for end in ("low", "high"))
     elif pd.notna(spread := row.get(f"{column.name}_spread")):
-        margin = f"± {spread:.1f}"
+        margin = f"± {target.figure(spread)}"
     if column.name == "n_parameters":
         text = f"{value / 1e6:,.1f}M"
+    elif column.name in ("z_dim", "image_size"):
+        text = f"{value:.0f}"
     else:
-        text = format(
-            value, "" if column.is_text else ".0f" if column.name in ("z_dim", "image_size") else ".2f"
-        )
+        text = value if column.is_text else target.figure(value, 2)
     mark = next(
         (mark for note, mark in _MARKS.items() if note.format(column.name) in str(row["notes"])), None
     )

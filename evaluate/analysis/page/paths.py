@@ -1,6 +1,5 @@
 """Keeping absolute paths, which tell of the user and their machine, out of a page to share."""
 
-import ast
 import os
 import re
 from collections.abc import Iterable
@@ -12,7 +11,8 @@ import pandas as pd
 _ROOT = r"(?:/|[A-Za-z]:[\\/]|\\\\)"
 # An encoder's name is a classifier's file, or has a checkpoint after an equals sign.
 _IN_NAME = re.compile(rf"(?:^|=| \+ )({_ROOT}.+?)(?=,prefix=|, fine-tuned| \+ |$)")
-_QUOTED = re.compile(rf"""'{_ROOT}(?:[^'\\\n]|\\[\\'])*'|"{_ROOT}(?:[^"\\\n]|\\\\)*\"""")
+# A path in quotes, as a whole text, or as one word of a sentence.
+_IN_TEXT = re.compile(rf"""(?<='){_ROOT}[^']+|(?<="){_ROOT}[^"]+|^{_ROOT}.+|(?<=[\s(=]){_ROOT}\S+""")
 
 
 def short_path(path: str, parts: int = 1) -> str:
@@ -46,7 +46,7 @@ class PathHider:
             return value
         for path, short in self._short.items():
             value = value.replace(path, short)
-        return _QUOTED.sub(lambda quoted: _requoted(quoted[0]), _if_here(value))
+        return _IN_TEXT.sub(lambda found: _if_here(found[0]), value)
 
     def table(self, table: pd.DataFrame) -> pd.DataFrame:
         """The same for a table's index and cells."""
@@ -55,14 +55,9 @@ class PathHider:
         return table.assign(**{name: table[name].map(self.hide).astype(table[name].dtype) for name in texts})
 
 
-def _requoted(quoted: str) -> str:
-    path = ast.literal_eval(quoted)
-    return quoted if (short := _if_here(path)) == path else repr(short)
-
-
 def _if_here(text: str) -> str:
     """A path is of this machine if its top folder is. The rest may lead into an archive, or be gone."""
-    if not re.match(_ROOT, text) or len(parts := Path(text).parts) < 3:
+    if len(parts := Path(text).parts) < 3:
         return text
     # Unlike Path.is_dir, this takes a name that is too long for a missing one.
     return short_path(text) if os.path.isdir(Path(*parts[:2])) else text  # noqa: PTH112

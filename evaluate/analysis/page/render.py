@@ -6,43 +6,54 @@ import math
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import jinja2
 import pandas as pd
 
 from ...errors import InputError, KeywordError, listing
+from ...features.options import Options, shows_options, split_options
 from ...fitted import FittedClassifier
 from ...risk.advice import diagnose
 from ...risk.result import COMPONENTS, Decomposition
+from ...targets.base import Target
 from ..extrapolation import FACTORS, forecasts
 from ..palette import COLORS, FAINT
 from ..plots.figures import MAX_BARS
 from ..table.budgets import FULL
 from ..table.flat import Results, as_table, dataset_name
+from ..table.units import error_unit, gap_unit, target_of
 from .answer import answer
 from .drawings import drawings
+from .labels import doubtful_labels
 from .leaderboard import MISSING, leaderboard
-from .mistakes import THUMBNAIL_CHARACTERS, Thumbnails, confusions, doubtful_labels
+from .mistakes import mistakes
 from .paths import PathHider, short_path
+from .thumbnails import THUMBNAIL_CHARACTERS, Thumbnails
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MAX_SENTENCES = 12
 _PROVENANCE = (
-    "dataset", "n_train", "n_test", "dataset_n_classes", "data_fingerprint", "weights_digest", "readout",
-    "image_size", "precision", "backend", "reading", "seed", "estimator", "metric", "order", "approx_source",
-    "converged", "riskzoo_version",
+    "dataset", "label_type", "n_train", "n_test", "dataset_n_classes", "data_fingerprint", "weights_digest",
+    "readout", "image_size", "precision", "backend", "reading", "seed", "estimator", "metric", "order",
+    "approx_source", "converged", "riskzoo_version",
 )  # fmt: skip
 
 
+@shows_options
 def report(
     results: "Results | FittedClassifier" = None,
     *,
     title: str | None = None,
     pictures: bool = True,
-    data: Any = None,
     classifier_file: str = "model.safetensors",
-    **options: Any,
+    data: Any = None,
+    test: Any = None,
+    seed: int | None = None,
+    image_size: int | None = None,
+    skip_unreadable: bool = False,
+    ray: str | None = None,
+    **options: Unpack[Options],
 ) -> str:
     """One HTML page that says which encoder to take, why it errs, and where.
 
@@ -53,9 +64,16 @@ def report(
             or pictures to show. By default the study's results on ImageNet.
         title: The page's heading. By default it names the data.
         pictures: False leaves out the thumbnails of your images. Their file names stay.
-        data: The images that `decompose` or `fit` was given. The page then lists labels that look wrong.
         classifier_file: The name of the saved classifier, for the lines that apply it.
-        options: The keywords of `audit` that read `data`, such as `test` or `env_folders`.
+        data: The images that `decompose` or `fit` was given. If their labels are classes, the page then lists
+            those that look wrong, judged from the features in the cache. Leave it out to skip that. The
+            keywords from here on go with `data`: give those that the run had.
+        test: The test images, if they were given apart.
+        seed: Of the samples that bound the search for wrong labels. By default the run's.
+        image_size: May be handed on with the run's other keywords. The run's encoder keeps its own size.
+        skip_unreadable: Leave out images that cannot be decoded.
+        ray: Extract any features that the cache lacks on this Ray cluster.
+        options: See `Options`.
 
     Returns:
         The page, to be saved as UTF-8.
@@ -64,8 +82,11 @@ def report(
         >>> result = evaluate.decompose("sup_rn18_a1@64", "photos/")
         >>> Path("report.html").write_text(analysis.report(result, data="photos/"), encoding="utf-8")
     """
-    if options and data is None:
-        raise KeywordError(f"{listing(options)} has no effect without data. Pass data, or leave it out.")
+    split_options(options)
+    named = {"test": test, "seed": seed, "skip_unreadable": skip_unreadable or None, "ray": ray}
+    reading = {name: value for name, value in named.items() if value is not None} | dict(options)
+    if reading and data is None:
+        raise KeywordError(f"{listing(reading)} has no effect without data. Pass data, or leave it out.")
     fitted = results if isinstance(results, FittedClassifier) else None
     results = results.decomposition if isinstance(results, FittedClassifier) else results
     table = as_table(results).sort_values(FULL, kind="stable")
@@ -80,7 +101,9 @@ def report(
     encoder = run.classifier.encoder if run and run.classifier else None
     if data is not None and encoder is None:
         raise InputError("With data, the results must be those of one call of decompose or fit on images.")
-    labels = doubtful_labels(encoder, data, thumbnails, **options) if encoder and data is not None else None
+    target, labels = run.target if run else target_of(table), None
+    if run and encoder and data is not None and target.is_exclusive:
+        labels = doubtful_labels(encoder, data, thumbnails, **{"seed": run.provenance.seed} | reading)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -97,9 +120,14 @@ def report(
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         colors=COLORS | {"unsplit": FAINT},
         best=best,
-        mistakes=confusions(predictions, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
+        target=target,
+        error_unit=error_unit(target.unit),
+        gap_unit=gap_unit(target.unit),
+        remarks=list(dict.fromkeys("\n".join(table["remarks"].dropna()).splitlines())),
+        mistakes=mistakes(predictions, target, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
         labels=labels,
-        diagnoses=_names_by_text(_diagnoses(table)),
+        # The verdict of `fit` is at the top, and a frozen encoder's advice must not gainsay it.
+        diagnoses={} if fitted else _names_by_text(_diagnoses(table, target)),
         notes=_names_by_text(table["notes"]),
         forecasts=forecasts(table),
         factors=FACTORS,
@@ -122,7 +150,7 @@ def _best_run(results: object) -> Decomposition | None:
     return results if isinstance(results, Decomposition) else None
 
 
-def _diagnoses(table: pd.DataFrame) -> pd.Series:
+def _diagnoses(table: pd.DataFrame, target: Target) -> pd.Series:
     """A sentence per encoder, with its run's advice if it has any.
 
     Of many by the study's estimator, those with the same largest component share one, on their mean.
@@ -131,17 +159,19 @@ def _diagnoses(table: pd.DataFrame) -> pd.Series:
         {"usability": table["training_error"].where(table["approx"].isna())}
     )
     if len(table) <= _MAX_SENTENCES or (table["estimator"] == "curve").any():
-        return pd.Series({name: _diagnosis(row, table.loc[name].dropna()) for name, row in parts.iterrows()})
+        return pd.Series(
+            {name: _diagnosis(row, table.loc[name].dropna(), target) for name, row in parts.iterrows()}
+        )
     largest = parts.fillna(-math.inf).idxmax(axis="columns")
     means = parts.groupby([largest, parts["approx"].isna() & (largest == "usability")]).transform("mean")
-    return "On average: " + means.apply(diagnose, axis="columns")
+    return "On average: " + means.apply(diagnose, axis="columns", target=target)
 
 
-def _diagnosis(parts: pd.Series, row: pd.Series) -> str:
+def _diagnosis(parts: pd.Series, row: pd.Series, target: Target) -> str:
     ends = {
         name: (row.get(f"{name}_low", math.inf), row.get(f"{name}_high", math.inf)) for name in COMPONENTS
     }
-    return diagnose(parts, ends, row.get("advice"))
+    return diagnose(parts, ends, row.get("advice"), target)
 
 
 def _names_by_text(texts: pd.Series) -> dict[str, list[str]]:

@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ..palette import COLORS, FAINT, MEANINGS
+from ..palette import COLORS, FAINT, meanings
 from ..table.budgets import FULL
 from ..table.flat import is_split
+from ..table.units import is_of_classes, target_of
+from .style import label_errors
 
 MERGED, UNSPLIT = "approx + usability", "not decomposed"
 _LOOKS: dict[str, dict[str, Any]] = {
@@ -51,32 +53,36 @@ def starts(parts: pd.DataFrame) -> pd.DataFrame:
 
 def draw_bars(axes: Axes, table: pd.DataFrame, labels: Sequence[str], *, size: float) -> None:
     """One bar per row, from the top: negative parts go left of zero, and a tick marks their sum, the risk."""
+    target = target_of(table)
     rows, parts = np.arange(len(table)), segments(table).reset_index(drop=True)
     for name, start in starts(parts).items():
         widths = parts[name].dropna()
         axes.barh(widths.index, widths, 0.72, start[widths.index], linewidth=0, label=name, **_LOOKS[name])
     right = parts.clip(lower=0).sum(axis="columns")
     axes.plot(table[FULL], rows, markersize=1.5 * size, **_RISK)
-    for row, end, risk in zip(rows, right, table[FULL], strict=True):
-        axes.annotate(f"{risk:.1f}", (end, row), (4, 0), textcoords="offset points", va="center", size=size)
+    for row, end, risk in zip(rows, right, map(target.figure, table[FULL]), strict=True):
+        axes.annotate(risk, (end, row), (4, 0), textcoords="offset points", va="center", size=size)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_yticks(rows, labels, size=size)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.use_sticky_edges = False
     axes.grid(axis="x")
-    axes.set_xlabel("test error (%), lower is better")
+    label_errors(axes.xaxis, table)
 
 
 def fit_bars(figure: Figure, table: pd.DataFrame, n_rows: int) -> None:
     """Give the figure's axes one scale that holds every bar, and a legend of the parts that were drawn."""
     parts = segments(table).dropna(axis="columns", how="all")
     low, high = parts.clip(upper=0).sum(axis="columns").min(), parts.clip(lower=0).sum(axis="columns").max()
-    span = max(high - low, 1)
+    span = max(high - low, target_of(table).point)
     for axes in figure.axes:
         axes.set(xlim=(low - 0.01 * span, low + 1.12 * span), ylim=(n_rows - 0.5, -0.5))
-    meanings = MEANINGS | {MERGED: "error with unlimited labels", UNSPLIT: "components are missing"}
-    handles = [Patch(linewidth=0, label=f"{name}: {meanings[name]}", **_LOOKS[name]) for name in parts]
+    words = meanings(of_classes=is_of_classes(table)) | {
+        MERGED: "error with unlimited labels",
+        UNSPLIT: "components are missing",
+    }
+    handles = [Patch(linewidth=0, label=f"{name}: {words[name]}", **_LOOKS[name]) for name in parts]
     risk = Line2D([], [], markersize=10, label="risk: their sum", **_RISK)
     columns = 2 if figure.get_figwidth() < 10 else 6
     figure.legend(handles=[*handles, risk], loc="outside upper center", ncols=columns)

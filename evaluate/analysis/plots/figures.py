@@ -13,12 +13,13 @@ from ...errors import InputError
 from ..effects.boosted import MIN_ENCODERS, Explainer
 from ..effects.choices import OUTCOMES, Choice, find_choices
 from ..extrapolation import forecasts
-from ..palette import COLORS, FAINT, MEANINGS, SERIES
+from ..palette import COLORS, FAINT, SERIES, meanings
 from ..table.budgets import FULL, label_counts
 from ..table.flat import Results, as_table, is_split, require, self_supervised
+from ..table.units import gap_unit, is_of_classes, require_classes, unit_of
 from ..trends import trend
 from .bars import draw_bars, fit_bars
-from .style import canvas, short
+from .style import canvas, label_errors, short, write_in_full
 
 MAX_BARS = 600
 _PANEL_ROWS = 60
@@ -79,7 +80,7 @@ def plot_years(results: Results = None) -> Figure:
 def plot_labels(results: Results = None) -> Figure:
     """Each encoder's error against the number of labels. Of many, the best at each budget are named.
 
-    A named encoder that you measured is carried on, dotted, to its forecast and that forecast's range.
+    A named encoder that you measured on classes is carried on, dotted, to its forecast and its range.
     A dashed line marks its floor, which is the error that it would keep with unlimited labels.
 
     Args:
@@ -119,14 +120,16 @@ def plot_labels(results: Results = None) -> Figure:
             axes.plot(x, y, ":", color=looks[name][0])
             axes.fill_between(x, low, high, color=looks[name][0], alpha=0.15, linewidth=0)
             lines["extrapolated, 90% range"] = Line2D([], [], linestyle=":", color="grey")
-            if has_floor[name]:
-                axes.axhline(table.at[name, "training_error"], linestyle="--", color=looks[name][0], lw=0.9)
+        for name in named[:_MOST_FORECASTS]:
+            if has_floor[name] and pd.notna(floor := table.at[name, "training_error"]):
+                axes.axhline(floor, linestyle="--", color=looks[name][0], lw=0.9)
                 lines["floor: unlimited labels"] = Line2D([], [], linestyle="--", color="grey", lw=0.9)
         if axes.dataLim.x1 < 300 * axes.dataLim.x0:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.xaxis.set_minor_locator(NullLocator())
-        axes.set(xlabel="labelled training images", ylabel="test error (%), lower is better", ylim=(0, None))
+        axes.set(xlabel="labelled training images", ylim=(0, 1.05 * axes.get_ylim()[1]))
+        label_errors(axes.yaxis, table)
         axes.grid()
         figure.legend(lines.values(), list(lines), loc="outside right upper")
     return figure
@@ -152,6 +155,7 @@ def plot_tradeoff(results: Results = None) -> Figure:
     apart = is_split(table)
     table = table.assign(x=table["usability"].where(apart, table["training_error"]), apart=apart)
     table = table.dropna(subset=["x", "probe_gen"]).sort_values(FULL, kind="stable")
+    require(table, "probe_gen", "This plot")
     groups = table.index.to_series() if len(table) <= len(SERIES) else _commonest(table["family"])
     with canvas(7.5, 4) as figure:
         axes = figure.subplots()
@@ -168,8 +172,11 @@ def plot_tradeoff(results: Results = None) -> Figure:
         if apart.any() and not apart.all():
             marks["approx included"] = axes.scatter([], [], 22, facecolors="none", edgecolors="grey")
         x_name = "usability" if apart.any() else "approx + usability"
-        axes.set_xlabel(f"{x_name} (points): {MEANINGS['usability']}")
-        axes.set_ylabel(f"probe_gen (points): {MEANINGS['probe_gen']}")
+        unit, words = short(gap_unit(unit_of(table))), meanings(of_classes=is_of_classes(table))
+        axes.set_xlabel(f"{x_name} ({unit}): {words['usability']}")
+        axes.set_ylabel(f"probe_gen ({unit}): {words['probe_gen']}")
+        for axis in (axes.xaxis, axes.yaxis):
+            write_in_full(axis)
         for side, component in (("bottom", "usability"), ("left", "probe_gen")):
             axes.spines[side].set(color=COLORS[component], linewidth=2.5)
         axes.grid()
@@ -192,7 +199,8 @@ def plot_shap(results: Results = None, choice: str | None = None, *, seed: int =
     Examples:
         >>> analysis.plot_shap(choice="epochs").savefig("epochs.png")
     """
-    table = self_supervised(as_table(results))
+    require_classes(table := as_table(results), "The study's analysis")
+    table = self_supervised(table)
     outcomes = {name: column for name, column in OUTCOMES.items() if table[column].count() >= MIN_ENCODERS}
     if not outcomes:
         raise InputError(f"SHAP needs results of {MIN_ENCODERS} self-supervised encoders. Measure more.")

@@ -5,8 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pandas as pd
 from matplotlib import rc_context
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from ..table.units import target_of
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
@@ -27,6 +32,21 @@ def canvas(width: float, height: float) -> Iterator[Figure]:
     """A figure of this many inches, outside pyplot. Text drawn within the block is never mathematics."""
     with rc_context(_STYLE):
         yield Figure(figsize=(width, height), dpi=150, layout="constrained")
+
+
+def label_errors(axis: Axis, table: pd.DataFrame) -> None:
+    """Name an axis of test errors, with their unit and, if all rows share it, the error of guessing."""
+    target, guessing = target_of(table), table["baseline"].unique()
+    text = f"test error ({short(target.unit)}), lower is better"
+    if len(guessing) == 1 and pd.notna(guessing[0]):
+        text += f"\nguessing: {target.show(guessing[0])}"
+    axis.set_label_text(text)
+    write_in_full(axis)
+
+
+def write_in_full(axis: Axis) -> None:
+    """Tick with 250,000, and not with 0.25 beside a factor of 1e6."""
+    axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
 
 
 def short(name: object) -> str:

@@ -8,7 +8,11 @@ from ....metadata import column_budget, column_types
 from ...errors import InputError
 from .budgets import FULL
 
-TYPES = column_types() | dict.fromkeys(("training_error", f"{FULL}_low", f"{FULL}_high"), float)
+TYPES = (
+    column_types()
+    | dict.fromkeys(("training_error", f"{FULL}_low", f"{FULL}_high", "baseline"), float)
+    | dict.fromkeys(("label_type", "unit", "remarks"), str)
+)
 _COUNTS = (
     "epochs", "batch_size", "nviews", "n_parameters", "z_dim", "n_train", "n_test", "n_fit",
     "dataset_n_classes",
@@ -22,9 +26,8 @@ _LOWER_CASE = (
 def checked(column: pd.Series) -> pd.Series:
     """The column with numbers as numbers and categories in lower case, or an error that names the cell."""
     # A budget's spread and counts are in columns such as `train-nperclass-5_test_spread`.
-    budget, ending, detail = column.name.partition("_test")
-    is_of_budget = any(column_budget(budget + ending))
-    kind = float if is_of_budget else TYPES.get(column.name)
+    budget, ending, _ = column.name.partition("_test")
+    kind = float if any(column_budget(budget + ending)) else TYPES.get(column.name)
     if kind is str:
         spell = (lambda value: str(value).lower()) if column.name in _LOWER_CASE else str
         return column.astype(object).map(spell, na_action="ignore").astype(object)
@@ -34,12 +37,18 @@ def checked(column: pd.Series) -> pd.Series:
         numbers = pd.to_numeric(column, errors="coerce")
         numbers = numbers if numbers.dtype == "int64" else numbers.astype(float)
         _refuse(column, np.isfinite(numbers.to_numpy()), "a number such as 1234.5")
-        if column.name == FULL or (is_of_budget and not detail):
-            _refuse(column, numbers.between(0, 100), "an error in percent, from 0 to 100")
         if column.name in _COUNTS:
             _refuse(column, numbers > 0, "a positive number")
         return numbers
     return column
+
+
+def check_errors(table: pd.DataFrame, highest: float) -> None:
+    """Refuse an error that is negative, or above the `highest` that its kind of label allows."""
+    expected = f"an error in percent, from 0 to {highest:g}" if np.isfinite(highest) else "an error from 0"
+    for name, column in table.items():
+        if name in (FULL, "baseline") or any(column_budget(name)):
+            _refuse(column, column.between(0, highest), expected)
 
 
 def _refuse(column: pd.Series, is_good: ArrayLike, expected: str) -> None:

@@ -16,20 +16,21 @@ _FORMAT = 3  # the newest format_version that this module reads
 def runs_table(runs: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     """One row per decomposition, in the order and under the spelling given."""
     try:
-        results = [as_result(run) for run in runs]
-        extras = [{name: run["provenance"].get(name) for name in ("order", "approx_source")} for run in runs]
+        results, extras = [*map(_in_any_unit, runs)], [*map(_beyond_the_record, runs)]
     except (KeyError, TypeError) as error:
-        raise InputError(
-            f"These decompositions are incomplete ({error}). Run `riskzoo decompose --json` again."
-        ) from error
+        raise _damaged(error) from error
     names = pd.Index([result.encoder for result in results])
     if (keys := names.str.lower()).has_duplicates:
         raise InputError(
             f"Several decompositions are named {listing(names[keys.duplicated()].unique())}. "
             "Pass them as {name: decomposition}."
         )
-    table = tabulate(results, is_multiindex=False).loc[keys].set_axis(names)
-    return pd.concat([table, pd.DataFrame(extras, names)], axis="columns")
+    try:
+        table = tabulate(results, is_multiindex=False).loc[keys].set_axis(names)
+    except (ValueError, TypeError) as error:
+        raise _damaged(error) from error
+    table = pd.concat([table, pd.DataFrame(extras, names)], axis="columns")
+    return table.assign(dataset_n_classes=table["dataset_n_classes"].where(table["label_type"] == "classes"))
 
 
 def as_result(run: Mapping[str, Any]) -> Result:
@@ -50,6 +51,26 @@ def as_result(run: Mapping[str, Any]) -> Result:
     return Result.from_dict(record, f"The decomposition of {run['encoder']}")
 
 
+def _in_any_unit(run: Mapping[str, Any]) -> Result:
+    """`as_result` without a record's limit of 100 on errors. The table checks them against their own unit."""
+    result = as_result({**run, "baseline": None, "few_shot": ()})
+    few_shot = {
+        _column(shot["budget"]): FewShot(**_fields_of(FewShot, shot)) for shot in run.get("few_shot", ())
+    }
+    return dataclasses.replace(result, baseline=run.get("baseline"), few_shot=few_shot)
+
+
+def _beyond_the_record(run: Mapping[str, Any]) -> dict[str, Any]:
+    """The cells that a record has no field for. `remarks` has a sentence on each line."""
+    return {
+        **{name: run["provenance"].get(name) for name in ("order", "approx_source")},
+        "label_type": run.get("label_type", "classes"),
+        "unit": run.get("unit"),
+        "remarks": "\n".join(run.get("remarks", ())) or None,
+        **run.get("figures", {}),
+    }
+
+
 def _fields_of(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
     """The facts that the record `kind` has a field for. One that an older file lacks keeps its default."""
     return {field.name: facts[field.name] for field in dataclasses.fields(kind) if field.name in facts}
@@ -61,6 +82,10 @@ def _estimate(run: Mapping[str, Any], name: str) -> dict[str, float] | None:
     return dict(
         zip(("value", "low", "high"), (run[name], *run.get("intervals", {}).get(name, ())), strict=False)
     )
+
+
+def _damaged(error: Exception) -> InputError:
+    return InputError(f"These decompositions are incomplete ({error}). Run `riskzoo decompose --json` again.")
 
 
 def _column(text: object) -> str:

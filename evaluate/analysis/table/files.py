@@ -63,9 +63,10 @@ def _read_csv(path: Path) -> pd.DataFrame:
     names = [_SPELLING.get(column_key(name), name) for name in table.header]
     columns = [(name, list(map(unescape, table.column(at)))) for at, name in enumerate(names)]
     figures = [cells for name, cells in columns if _kind(name) is not str]
-    # A risk is at most 100, so 25.812 has a decimal point. A further digit shows `Numerals` that.
+    # A percentage is at most 100, so 25.812 has a decimal point. A further digit shows `Numerals` that.
     risks = [f"{cell}0" for name, cells in columns if name in ("risk", FULL) for cell in cells]
-    numerals = Numerals([*figures, risks], table.separator)
+    is_percent = "number" not in map(str.lower, dict(columns).get("label_type", ()))
+    numerals = Numerals([*figures, risks] if is_percent else figures, table.separator)
     # Unless every number has three decimals, as the risks then show, 12.000 may be a count of 12000.
     has_three_decimals = all(re.search(r"[.,]\d{4}$", risk) for risk in risks if risk != "0")
     typed = [

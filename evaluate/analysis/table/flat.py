@@ -14,6 +14,7 @@ from . import files
 from .budgets import FULL
 from .cells import checked
 from .decompositions import runs_table
+from .units import with_unit
 
 if TYPE_CHECKING:
     from ...risk.result import Decomposition
@@ -22,6 +23,7 @@ _Runs: TypeAlias = "Decomposition | Sequence[Decomposition] | Mapping[str, Decom
 Results: TypeAlias = "pd.DataFrame | _Runs | str | os.PathLike[str] | None"
 
 _KINDS = {"estimator": ("study", "curve"), "metric": ("error", "balanced")}
+_ADDED = ("training_error", "baseline", "label_type", "unit", "remarks")
 
 
 def flat_table(results: Results) -> pd.DataFrame:
@@ -54,10 +56,10 @@ def as_table(results: Results) -> pd.DataFrame:
     """The flat table, with every standard column and the sizes of the data, NaN where not known.
 
     `training_error` is the floor, approx + usability, which is known even where the two are not. A row that
-    names no estimator or metric has the study's.
+    names no estimator, metric or label type has the study's. All errors are in one `unit`.
     """
     table = flat_table(results)
-    table = table.reindex(columns=list(dict.fromkeys([*column_types(), "training_error", *table])))
+    table = table.reindex(columns=list(dict.fromkeys([*column_types(), *_ADDED, *table])))
     table = pd.DataFrame({name: checked(column) for name, column in table.items()})
     # A row that was measured with riskzoo is not the study's, even if it has the same name and risk.
     risks = table[FULL].where(table["riskzoo_version"].isna())
@@ -68,6 +70,7 @@ def as_table(results: Results) -> pd.DataFrame:
     table["training_error"] = table["training_error"].fillna(
         table[FULL] - table["probe_gen"] - table["enc_gen"]
     )
+    table = with_unit(table.assign(label_type=table["label_type"].fillna("classes").str.lower()))
     for fact, (studied, *_) in _KINDS.items():
         table[fact] = table[fact].fillna(studied).str.lower()
         if len(unknown := table[fact][~table[fact].isin(_KINDS[fact])]):

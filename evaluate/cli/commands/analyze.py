@@ -38,8 +38,11 @@ def analyze(
     """Estimate the effect of design choices on each component, and on full- and 3-shot error."""
     from ... import analysis
     from ...analysis.effects import design
+    from ...analysis.table.flat import as_table
+    from ...analysis.table.units import require_classes
 
-    table = table_options.load_table(file, dataset, root, measured, as_published)
+    table = as_table(table_options.load_table(file, dataset, root, measured, as_published))
+    require_classes(table, "The study's analysis")
     methods = [name.lower() for name in method or design.METHODS]
     topics: dict[str, tuple[Callable[[], Any], Callable[[Any], None], Callable[[Any], Any]]] = {
         "effects": (

@@ -32,6 +32,7 @@ def recommend(
     from ... import analysis
     from ...analysis.table import files
     from ...analysis.table.flat import as_table, dataset_name, is_doubtful
+    from ...analysis.table.units import is_of_classes, target_of, unit_of
 
     table = as_table(table_options.load_table(file, dataset, root, measured, as_published))
     reported = reported and dataset.lower() == "imagenet" and not (file or measured or as_published)
@@ -45,12 +46,13 @@ def recommend(
     if names:
         output.say("\n".join(best.index))
         return
+    figure = "{:.1f}".format if is_of_classes(table) else target_of(table).figure
     output.print_table(
-        ["encoder", "error (%)", "basis", "parameters", "licence", "loader"],
+        ["encoder", f"error ({unit_of(table)})", "basis", "parameters", "licence", "loader"],
         (
             [
                 row["encoder"],
-                output.number(row["error"], ".1f"),
+                figure(row["error"]),
                 row["basis"],
                 f"{row['n_parameters'] / 1e6:,.0f}M" if row["n_parameters"] else output.MISSING,
                 row["license"] or output.MISSING,

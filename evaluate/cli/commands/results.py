@@ -1,5 +1,6 @@
 """`riskzoo results`: filter, sort, export and plot a table of results."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -38,11 +39,12 @@ def results(
     file: table_options.Input = None,
     json: options.Json = False,
 ) -> None:
-    """Show the study's ImageNet results, or your own: errors in percent, lower is better."""
+    """Show the study's ImageNet results, or your own. They are errors, so lower is better."""
     from ....metadata import COMPONENTS
     from ... import analysis
     from ...analysis.table import budgets, files, filters
     from ...analysis.table.flat import as_table
+    from ...analysis.table.units import is_of_classes
 
     source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
@@ -59,32 +61,42 @@ def results(
         if columns
         else []
     )
+    # Without these two, a file of a number's errors would be read back as percentages.
+    units = [] if is_of_classes(table) else ["label_type", "unit"]
+    saved = table[list(dict.fromkeys([*(chosen or source.columns), *units]))]
     if plot:
         deliver(plot, getattr(analysis, f"plot_{plot_kind}")(table).savefig)
-    if save and deliver(save, lambda draft: files.write(table[chosen or source.columns], draft)) == save:
+    if save and deliver(save, lambda draft: files.write(saved, draft)) == save:
         output.note(f"Saved {len(table):,} rows to {save}.")
     if json:
-        output.print_json(files.records(table[chosen or source.columns]))
+        output.print_json(files.records(saved))
     elif not save:
         errors = budgets.measured_budgets(table)
         titles = {name: budgets.label(name) for name in errors if not chosen}
-        guessing = ["baseline"] if "baseline" in table and table["baseline"].notna().any() else []
+        guessing = ["baseline"] if table["baseline"].notna().any() else []
         shown = chosen or list(dict.fromkeys([*COMPONENTS, *errors, *guessing, key]))
         _print(table, shown, titles | ({} if chosen else {"baseline": "guessing"}))
 
 
 def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:
+    from ....metadata import COMPONENTS
+    from ...analysis.table.budgets import measured_budgets
     from ...analysis.table.flat import dataset_name, is_doubtful, usability_includes_approx
+    from ...analysis.table.units import error_unit, is_of_classes, target_of, unit_of
 
-    doubtful = is_doubtful(table)
+    doubtful, cells = is_doubtful(table), table[columns].astype(object).where(table[columns].notna(), None)
+    if not is_of_classes(table):
+        for column in cells.columns.intersection([*COMPONENTS, *measured_budgets(table), "baseline"]):
+            cells[column] = cells[column].map(partial(target_of(table).figure, digits=2), na_action="ignore")
     rows = (
-        [name + " *" * bool(doubtful[name]), *(_cell(value) for value in cells)]
-        for name, *cells in table[columns].astype(object).where(table[columns].notna(), None).itertuples()
+        [f"{name} *" if doubtful[name] else name, *map(_cell, values)] for name, *values in cells.itertuples()
     )
     texts = [place for place, name in enumerate(columns, 1) if table[name].dtype.kind not in "if"]
     output.print_table(["encoder", *(titles.get(name, name) for name in columns)], rows, left=[0, *texts])
     kind = "Balanced errors" if (table["metric"] == "balanced").all() else "Errors"
-    output.say(f"\n{kind} in percent on {dataset_name(table)}; lower is better.")
+    output.say(f"\n{kind} in {error_unit(unit_of(table))} on {dataset_name(table)}; lower is better.")
+    if not is_of_classes(table):
+        output.say(target_of(table).definition)
     if not table["is_published"].all():
         output.say(f"Estimator: {' and '.join(table['estimator'].unique())}.")
     if usability_includes_approx(table).any():
