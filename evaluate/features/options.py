@@ -13,10 +13,7 @@ from .backends import check_backend
 from .extract import ExtractionOptions
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_DEFAULTS = {
-    "env_folders": False, "device": "auto", "precision": "auto", "backend": "auto", "cache": True,
-    "progress": True,
-}  # fmt: skip
+_DEFAULTS = {"device": "auto", "precision": "auto", "backend": "auto", "cache": True, "progress": True}
 
 
 class Options(DataOptions, ExtractionOptions, total=False):
