@@ -29,6 +29,8 @@ nav:
   - Guides:
       - docs/your-data.md
       - docs/label-files.md
+      - docs/targets.md
+      - docs/groups.md
       - docs/fit.md
       - docs/predict.md
       - docs/decomposition.md
@@ -55,11 +57,14 @@ nav:
       - docs/methods.md
       - docs/results.md
       - docs/encoder-table.md
+      - CHANGELOG.md
   - Benchmarks:
       - docs/benchmarks/data.md
       - docs/benchmarks/diagnosis.md
       - docs/benchmarks/selection.md
       - docs/benchmarks/fit.md
+      - docs/benchmarks/targets.md
+      - docs/benchmarks/groups.md
       - docs/benchmarks/labels.md
       - docs/benchmarks/speed.md
       - docs/benchmarks/study.md

@@ -8,12 +8,14 @@ import logging
 import re
 import shutil
 import tempfile
+import typing
 from pathlib import Path
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from riskzoo import evaluate, metadata, zoo
+from riskzoo.evaluate.features.options import DataOptions, ExtractionOptions
 
 ROOT = Path(__file__).resolve().parents[1]
 MODULES = zoo, metadata, evaluate, evaluate.selection, evaluate.analysis
@@ -29,12 +31,25 @@ def copy_pages(pages):
         shutil.copy(file, copy)
 
 
+def returned(annotation):
+    """riskzoo's own classes in the annotation of a function's result."""
+    if inspect.isclass(annotation) and annotation.__module__.startswith("riskzoo."):
+        yield annotation
+    for part in typing.get_args(annotation):
+        yield from returned(part)
+
+
 def reference(module):
-    """The page of one module: an instruction to mkdocstrings for each public function and class."""
-    lines = [f"# `{module.__name__}`"]
-    for name in sorted(module.__all__, key=lambda name: (name[0].isupper(), name)):
-        if inspect.isfunction(thing := inspect.unwrap(getattr(module, name))) or inspect.isclass(thing):
-            lines.append(f"::: {thing.__module__}.{thing.__name__}")
+    """The page of one module, for mkdocstrings: its names in api.md, and the classes that they return."""
+    table = (ROOT / "docs/api.md").read_text().partition("## Commands")[0]
+    things = {inspect.unwrap(getattr(module, name)) for name in module.__all__ if f"`{name}`" in table}
+    things = {thing for thing in things if not inspect.ismodule(thing)}
+    for function in list(filter(inspect.isfunction, things)):
+        things.update(returned(function.__annotations__.get("return")))
+    if evaluate.Options in things:
+        things |= {DataOptions, ExtractionOptions}
+    ordered = sorted(things, key=lambda thing: (inspect.isclass(thing), thing.__name__))
+    lines = [f"# `{module.__name__}`", *(f"::: {thing.__module__}.{thing.__name__}" for thing in ordered)]
     return "\n\n".join(lines) + "\n"
 
 

@@ -1,7 +1,7 @@
 """Which encoder to use on your data, and why it errs.
 
-The public names are listed in `__init__.pyi`. Each is imported on first use, so that commands which
-need no model start without torch.
+docs/api.md lists the public names. Each name in `__init__.pyi` is imported on first use, so that commands
+which need no model start without torch.
 """
 
 import lazy_loader

@@ -1,4 +1,7 @@
-"""Design choices and results of the encoders, as checked text records and as tables."""
+"""Design choices and results of the encoders, as checked text records and as tables.
+
+docs/api.md lists the public names. The others in `__all__` are for the rest of riskzoo.
+"""
 
 from .catalog import ENCODERS, design, design_template, designs
 from .choices import UNKNOWN, Design
@@ -19,7 +22,7 @@ from .measured import (
     read_results,
     write_result,
 )
-from .reported import Reported, reported_errors
+from .reported import reported_errors
 from .study import errata, published_approx, published_setting
 from .tables import metadata_df, metadata_dict, results_df, tabulate
 
@@ -32,7 +35,6 @@ __all__ = [
     "FewShot",
     "MetadataError",
     "Provenance",
-    "Reported",
     "Result",
     "allows_commercial_use",
     "budget_column",

@@ -2,6 +2,7 @@
 
     model, preprocess = zoo.load("dino_rn50")
 
+docs/api.md lists the public names. The others in `__all__` are for the rest of riskzoo.
 Importing this package, listing names and reading records import no model library.
 """
 
@@ -17,15 +18,15 @@ from .spec import Spec, parse_spec
 
 # These need other libraries, so they are imported on first use.
 _DEFERRED = {
-    "checks": ("Findings", "check"),
+    "checks": ("check",),
     "contribute": ("new_record",),
-    "store": ("Receipt", "add_weights", "cached_weights", "clear_weights"),
+    "store": ("add_weights", "cached_weights", "clear_weights"),
 }
 
 if TYPE_CHECKING:
-    from .checks import Findings, check
+    from .checks import check
     from .contribute import new_record
-    from .store import Receipt, add_weights, cached_weights, clear_weights
+    from .store import add_weights, cached_weights, clear_weights
 else:
 
     def __getattr__(name: str) -> object:
@@ -36,8 +37,6 @@ else:
 
 
 __all__ = [
-    "Findings",
-    "Receipt",
     "Record",
     "Spec",
     "ZooError",

@@ -1,6 +1,6 @@
 """Choosing an encoder from the training labels alone, and the scores behind that as functions on arrays.
 
-The public names are listed in `__init__.pyi`, and each is imported on first use.
+docs/api.md lists the public names. Each name in `__init__.pyi` is imported on first use.
 """
 
 import lazy_loader

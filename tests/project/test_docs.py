@@ -4,14 +4,18 @@ import re
 import shlex
 from contextlib import chdir
 
+import numpy as np
 import pytest
 import torch
+import yaml
 
 from riskzoo import evaluate, metadata, zoo
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.targets.table import TARGETS
 from support import ROOT
 from support.images import write_splits
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run: [^\n]+ -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 
 
@@ -53,9 +57,34 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
 
 
-def test_the_api_page_names_everything_public():
-    text = (ROOT / "docs/api.md").read_text()
-    modules = zoo, metadata, evaluate, evaluate.selection, evaluate.analysis
-    assert [
-        name for module in modules for name in module.__all__ if not re.search(rf"[`.]{name}\b", text)
-    ] == []
+def test_the_api_page_names_what_exists_and_all_that_was_promised():
+    modules = {"zoo": zoo, "metadata": metadata, "evaluate": evaluate}
+    modules |= {"evaluate.selection": evaluate.selection, "evaluate.analysis": evaluate.analysis}
+    table = (ROOT / "docs/api.md").read_text().partition("## Commands")[0]
+    listed, module = set(), None
+    for first, rest in re.findall(r"^\| (?:`(\S+)` )?\|(.*)", table, re.MULTILINE):
+        module = first or module
+        names = set(re.findall(r"`(\w+)`", rest))
+        assert names <= set(modules[module].__all__)
+        listed |= names
+    promised = yaml.safe_load((ROOT / "tests/release/promise.yaml").read_text())["names"]
+    assert {re.match(r"\w+", line)[0] for lines in promised.values() for line in lines} <= listed
+
+
+def test_a_new_target_and_a_new_learner_are_one_class_and_one_row(monkeypatch):
+    """The classes are those that the architecture's page shows."""
+    shown = {}
+    for snippet in snippets(ROOT / "docs/architecture.md"):
+        exec(snippet, shown)
+    X = np.random.default_rng(0).normal(size=(200, 4))
+    monkeypatch.setitem(TARGETS, "percentage", shown["Percentage"])
+    cells = [f"{50 + 10 * x:.1f}%" for x in X[:, 0]]
+    result = evaluate.decompose_features((X, cells), label_type="percentage", budgets=())
+    assert result.label_type == "percentage"
+    assert result.classifier.predict([[4.5, 0, 0, 0]])["label"][0] == pytest.approx(95, abs=1)
+    assert shown["LeastSquares"]().fit(X, Labels.of(X[:, 0] > 0)).held_out.error < 10
+
+
+def test_the_site_has_every_page():
+    navigation = set(re.findall(r"- (\S+\.md)$", (ROOT / "mkdocs.yml").read_text(), re.MULTILINE))
+    assert {page.relative_to(ROOT).as_posix() for page in PAGES} <= navigation

@@ -48,7 +48,7 @@ names:
     - select(encoders, _, *, data=..., by=..., shots=None, metric="error", head="linear", estimator="tse",
       environments=None, halving=True, all_images=False, image_size=None, seed=0, skip_unreadable=False,
       ray=None, **options)
-    - search_readout(encoder, _, test=None, *, data=..., shots=None, by="evidence", linear=False,
+    - search_readout(encoder, _, test=None, *, data=..., shots=None, by=..., linear=False,
       image_size=None, seed=0, skip_unreadable=False, ray=None, **options)
     - audit(encoder, data, test=None, *, seed=0, image_size=None, skip_unreadable=False, ray=None, **options)
     - audit_features(X, y, *, seed=0)
@@ -233,6 +233,7 @@ breaks:
     names:
       evaluate:
         - select(_, _, *, by="evidence")
+        - search_readout(_, _, *, by="evidence")
   load_winner:
     names:
       evaluate: [load_winner]

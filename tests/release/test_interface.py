@@ -138,18 +138,14 @@ def results_on_images(folder):
     encoder, photos = tiny("test_resnet", folder), write_photos(folder / "photos")
     options = {"precision": "fp32", "progress": False}
     fitted = evaluate.fit(encoder, photos, finetune=False, **options)
-    with pytest.warns(UserWarning, match="splits"):
-        predictions = fitted.predict(photos, top=2, **options)
-    # These two have no typed keywords, so the call is what shows that they still take them.
-    untyped = options | {"seed": 0, "image_size": None, "skip_unreadable": False, "ray": None}
     return {
         "fit": fitted,
-        "predict": predictions,
+        "predict": fitted.predict(photos, top=2, **options),
         "decompose": evaluate.decompose(encoder, photos, approx=1.0, budgets=[3], draws=1, **options),
         "select": evaluate.select(encoder, photos, **options),
         "search_readout": evaluate.search_readout(encoder, data=photos, **options),
-        "audit": evaluate.audit(encoder, photos, **untyped),
-        "suggest": evaluate.suggest(encoder, photos / "test", 2, labelled=photos / "train", **untyped),
+        "audit": evaluate.audit(encoder, photos, **options),
+        "suggest": evaluate.suggest(encoder, photos / "test", 2, labelled=photos / "train", **options),
         "extract_features": evaluate.extract_features(encoder, photos, **options),
         "monitor": evaluate.monitor(torch.nn.Flatten(), photos),
         "invariance": evaluate.invariance(encoder, photos, environments=[0, 1] * 6, **options),
