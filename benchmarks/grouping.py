@@ -1,90 +1,94 @@
 """Whether grouping related images gives the true error, whether it harms other data, and what it costs.
 
-python benchmarks/grouping.py PHOTOS [tiles | planted | hand_held | harm | survey | groceries | cost | scale]...
+python benchmarks/grouping.py PHOTOS [PART]...
+
+The parts are tiles, planted, hand_held, harm, groceries, survey, cost and scale. Run `scale` by itself, since
+it reports the peak memory of the process.
 """
 
+import os
 import resource
+import shutil
 import sys
 import tempfile
-import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import Image, ImageEnhance, ImageOps
-from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import StratifiedGroupKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from riskzoo import evaluate
-from riskzoo.evaluate.data.images import Files, ImageSet
-from riskzoo.evaluate.data.related import find_pixel_links, find_related
+from riskzoo.evaluate.data.task import load_task
+from riskzoo.evaluate.route import link_finder
 
 ENCODER = "sup_rn18_a1@112"
 SEEDS = range(5)
 
 
-def listed(root, pattern="**/*.jpg"):
-    """The files under a folder that match."""
-    return images_of(root, [file.relative_to(root).as_posix() for file in sorted(root.glob(pattern))])
+def label_file(folder, files, labels, **columns):
+    file = Path(tempfile.mkdtemp(dir=folder), "labels.csv")
+    pd.DataFrame({"path": files, "label": labels, **columns}).to_csv(file, index=False)
+    return file
 
 
-def images_of(root, paths):
-    return ImageSet.whole(Files([root / path for path in paths], list(paths)), None)
+def by_class_folder(folder, files):
+    return label_file(folder, files, [file.parent.name for file in files])
 
 
-def classes(images, level):
-    """The code of each image's folder at this place in its path."""
-    return pd.factorize(np.array([path.split("/")[level] for path in images.ids]))[0]
+def task_of(data, **options):
+    """The Task that `decompose` makes of these data."""
+    return load_task(data, find_links=link_finder({}), **options)
 
 
-def features(images):
-    return np.asarray(evaluate.extract_features(ENCODER, images, progress=False)["train"].values, float)
+def error(data, test=None, **options):
+    """The errors with few labels are skipped, which leaves the test error as it is."""
+    return evaluate.decompose(ENCODER, data, test, budgets=(), progress=False, **options).risk
 
 
-def probe():
-    """The penalty is fixed, since leaving one image out would choose it on that image's repeats."""
-    return make_pipeline(StandardScaler(), RidgeClassifier(300))
+def leak(task, subject_of):
+    """The percentage of test images whose subject is in training. `subject_of` goes by the file's stem."""
+    train, test = ([subject_of[Path(path).stem] for path in each.ids] for each in (task.train, task.test))
+    return 100 * np.isin(test, train).mean()
 
 
-def held_out(X, y, groups, seed, truth=None):
-    """The error in five folds, and the share of test images whose true group is in training, in percent."""
-    wrong, leaked = np.zeros((2, len(y)), bool)
-    groups = np.random.default_rng(seed).permutation(len(y))[groups]
-    for train, test in StratifiedGroupKFold(5).split(X, y, groups):
-        wrong[test] = probe().fit(X[train], y[train]).predict(X[test]) != y[test]
-        leaked[test] = truth is not None and np.isin(truth[test], truth[train])
-    return 100 * wrong.mean(), 100 * leaked.mean()
+def mean(values):
+    return f"{np.mean(values):.1f} ± {np.std(values, ddof=1) / len(values) ** 0.5:.1f}"
 
 
-def compare(name, images, y, truth):
+def compare(name, subject_of, data_of, true_data_of, seeds):
     """Prints the errors with no groups, with those that are found, and with the true ones."""
-    X, related = features(images), find_related(images, strata=y)
-    print(name, summary(related))
-    for kind, groups in (("none", np.arange(len(y))), ("found", related.codes), ("true", truth)):
-        errors, leaks = np.array([held_out(X, y, groups, seed, truth) for seed in SEEDS]).T
-        print(
-            f"  {kind}: error {errors.mean():.1f} (sd {errors.std(ddof=1):.1f}), leaked {leaks.mean():.1f}%"
-        )
+    print(f"{name}: {summary(task_of(data_of(0), testing='use all'))}")
+    ways = ("none", data_of, "none"), ("default", data_of, None), ("true", true_data_of, "subject")
+    for way, make, groups in ways:
+        runs = [(make(seed), {"seed": seed, "groups": groups}) for seed in seeds]
+        errors = [error(data, **options) for data, options in runs]
+        leaks = [leak(task_of(data, **options), subject_of) for data, options in runs]
+        print(f"  {way}: error {mean(errors)}, leaked {mean(leaks)}, most {max(leaks):.1f}")
 
 
-def summary(related):
-    sizes = np.bincount(related.codes)
-    return (
-        f"{sizes.sum():,} images, {100 * sizes[sizes > 1].sum() / sizes.sum():.1f}% linked, {len(sizes):,} groups, "
-        f"largest {sizes.max()}, divided {related.divided}, {related.reasons}"
-    )
+def summary(task):
+    sizes = np.bincount(task.labels.units)
+    said = [
+        remark.partition(" `riskzoo")[0] for remark in task.remarks if remark.startswith(("Kept", "Left"))
+    ]
+    linked = 100 * sizes[sizes > 1].sum() / sizes.sum()
+    return f"{sizes.sum():,} images, {linked:.1f}% linked, largest group {sizes.max()}. {' '.join(said)}"
 
 
-def tiles(photos):
+def tiles(photos, work):
+    """The published folder without its masks, and then with them."""
     table = pd.read_csv(photos / "tile_ids.csv")
-    compare("tiles", images_of(photos, table.path), pd.factorize(table.label)[0], pd.factorize(table.tile)[0])
+    tile_of = {Path(path).stem: tile for path, tile in zip(table.path, table.tile, strict=True)}
+    folder = shutil.copytree(photos / "tiles", work / "tiles", ignore=shutil.ignore_patterns("*.png"))
+    known = label_file(work, [photos / path for path in table.path], table.label, subject=table.tile)
+    compare("tiles", tile_of, lambda seed: folder, lambda seed: known, SEEDS)
+    leaks = [leak(task_of(photos / "tiles", seed=seed), tile_of) for seed in SEEDS]
+    print(f"tiles with masks: {summary(task_of(photos / 'tiles', testing='use all'))}")
+    print(f"  default: leaked {mean(leaks)}, most {max(leaks):.1f}")
 
 
 def video(photo, rng):
-    """Eight frames of a pan. Each shows 70% of the width and height, and the last has moved by 30% of a frame."""
+    """Eight frames of a pan. Each shows 70% of each side, and the last has moved by 30% of a frame."""
     size, angle = np.array(photo.size), rng.uniform(0, 2 * np.pi)
     for step in np.linspace(-0.105, 0.105, 8):
         corner = size * (0.15 + step * np.array([np.cos(angle), np.sin(angle)]))
@@ -92,7 +96,7 @@ def video(photo, rng):
 
 
 def augmented(photo, rng):
-    """Three copies, each flipped or not, turned by right angles and up to 15 degrees, cropped and brightened."""
+    """Three copies, each perhaps flipped, turned by right angles and up to 15 degrees, cropped and relit."""
     for _ in range(3):
         copy = ImageOps.mirror(photo) if rng.random() < 0.5 else photo
         copy = copy.rotate(90 * rng.integers(4), expand=True)
@@ -125,119 +129,146 @@ def shaken(photo, rng):
         yield noisy(255 * (np.asarray(shot) / 255) ** rng.uniform(0.8, 1.25) * light, rng, 5)
 
 
-def plant(photos, kind, subjects, name="clothing"):
-    """Each subject gets a label at random, and each of its shots a name at random."""
-    rng = np.random.default_rng(1)
-    originals = rng.choice(listed(photos / name).source.files, subjects, replace=False)
-    with tempfile.TemporaryDirectory() as folder:
-        truth = {}
-        for subject, file in enumerate(originals):
-            for shot in kind(Image.open(file).convert("RGB"), rng):
-                shot.save(Path(folder, path := f"{rng.bytes(8).hex()}.jpg"), quality=85)
-                truth[path] = subject
-        images = listed(Path(folder))
-        groups = np.array([truth[path] for path in images.ids])
-        compare(f"{kind.__name__} of {name}", images, rng.permutation(subjects)[groups] % 2, groups)
+def shots_of(photos, work, kind, subjects):
+    """The files of each subject's shots, which have random names, and the subject of each."""
+    rng, folder = np.random.default_rng(1), Path(tempfile.mkdtemp(dir=work))
+    originals = rng.choice(sorted(photos.glob("clothing/*/*/*.jpg")), subjects, replace=False)
+    subject_of = {}
+    for subject, original in enumerate(originals):
+        for shot in kind(Image.open(original).convert("RGB"), rng):
+            shot.save(file := folder / f"{rng.bytes(8).hex()}.jpg", quality=85)
+            subject_of[file] = subject
+    files = sorted(subject_of)
+    return files, np.array([subject_of[file] for file in files])
 
 
-def planted(photos):
-    for name in ("clothing", "houses"):
-        plant(photos, video, 100, name)
-        plant(photos, augmented, 250, name)
+def plant(photos, work, kind, subjects):
+    """Each seed gives every subject one of two labels at random, so the true error is 50%."""
+    files, shown = shots_of(photos, work, kind, subjects)
+
+    def labelled(seed, **columns):
+        labels = np.random.default_rng(seed).permutation(np.resize(["a", "b"], subjects))
+        return label_file(work, files, labels[shown], **columns)
+
+    subject_of = {file.stem: subject for file, subject in zip(files, shown, strict=True)}
+    compare(kind.__name__, subject_of, labelled, lambda seed: labelled(seed, subject=shown), range(10))
 
 
-def hand_held(photos):
-    for name in ("clothing", "houses"):
-        plant(photos, shaken, 160, name)
+def planted(photos, work):
+    plant(photos, work, video, 100)
+    plant(photos, work, augmented, 250)
 
 
-def harm(photos):
-    """Ten draws of each size, from the first 300 images of each class."""
-    for name, pattern in (("cifar10", "train/*/0[012]*.jpg"), ("pacs", "*/*/*.jpg")):
-        images = listed(photos / name, pattern)
-        X, y = features(images), classes(images, -2)
+def hand_held(photos, work):
+    plant(photos, work, shaken, 160)
+
+
+def harm(photos, work):
+    """Five draws of each size, from at most 280 images of each class."""
+    for name, pattern in (("cifar10", "train/*/*.jpg"), ("pacs", "*/*/*.jpg")):
+        files = pd.Series(sorted((photos / name).glob(pattern)))
+        pool = files.groupby([file.parent.name for file in files]).head(280)
         for size in (5, 20, 100):
-            errors, linked = [], []
-            for seed in range(10):
-                rng = np.random.default_rng(seed)
-                rows = np.concatenate([rng.choice(np.flatnonzero(y == c), size, False) for c in set(y)])
-                codes = find_related(images.take(rows), strata=y[rows]).codes
-                errors.append([held_out(X[rows], y[rows], g, seed)[0] for g in (np.arange(len(rows)), codes)])
-                linked.append(100 * np.mean(np.bincount(codes)[codes] > 1))
-            (plain, grouped), moves = np.mean(errors, axis=0), np.diff(errors)
+            plain, grouped, linked = [], [], []
+            for seed in SEEDS:
+                drawn = pool.groupby([file.parent.name for file in pool]).sample(size, random_state=seed)
+                data = by_class_folder(work, drawn.tolist())
+                units = task_of(data, testing="use all").labels.units
+                linked.append(100 * np.mean(np.bincount(units)[units] > 1))
+                plain.append(error(data, seed=seed, groups="none"))
+                grouped.append(error(data, seed=seed))
+            moves = np.subtract(grouped, plain)
             print(
-                f"{name}, {size} a class: error {plain:.1f}, grouped {grouped:.1f} (standard error of the move "
-                f"{moves.std(ddof=1) / len(moves) ** 0.5:.1f}), {np.mean(linked):.1f}% linked"
+                f"{name}, {size} a class: none {mean(plain)}, default {mean(grouped)}, move {mean(moves)} "
+                f"{moves.round(1)}, {np.mean(linked):.1f}% linked"
             )
 
 
-def survey(photos):
-    """What is linked in each set as it was published."""
-    sets = {name: (listed(photos / name), -2) for name in ("clothing", "pacs", "signs")}
-    sets["cifar10"] = listed(photos / "cifar10", "train/*/*.jpg"), -2
-    sets["groceries"] = listed(photos / "groceries", "train/**/*.jpg"), -2
-    sets["tiles with masks"] = listed(photos / "tiles", "*/Imgs/*"), 0
-    jobs = {name: (images, classes(images, level)) for name, (images, level) in sets.items()}
-    jobs["posters"] = listed(photos / "posters"), None
-    cells = pd.read_csv(photos / "elpv/labels.csv", sep=r"\s+", header=None)
-    jobs["elpv"] = images_of(photos / "elpv", cells[0]), pd.factorize(cells[1])[0]
-    for name, file in (("clothing", "senders.csv"), ("houses", "prices.csv")):
-        table = pd.read_csv(photos / name / file, dtype=str)
-        images = images_of(photos / name, table.pop("path"))
-        labels = table.pop("label") if "label" in table else pd.qcut(table.pop("price").astype(float), 5)
-        columns = {column: cells.to_numpy() for column, cells in table.items()}
-        jobs[f"{name} with {file}"] = replace(images, columns=columns), pd.factorize(labels)[0]
-    for name, (images, strata) in jobs.items():
-        print(f"{name}: {summary(find_related(images, strata=strata))}")
+def groceries(photos, work):
+    """The error on a fifth of the training images, beside that on the published test images."""
+    train, test = (
+        by_class_folder(work, sorted(photos.glob(f"groceries/{split}/**/*.jpg")))
+        for split in ("train", "test")
+    )
+    print(f"groceries: {summary(task_of(train, test=test))}")
+    for way, groups in (("none", "none"), ("default", None)):
+        held_out = [error(train, seed=seed, groups=groups) for seed in SEEDS]
+        print(f"  {way}: held out {mean(held_out)}, test {error(train, test, groups=groups):.1f}")
 
 
-def groceries(photos):
-    """The error in folds of the training images, beside that on the published test images."""
-    train, test = (listed(photos / "groceries", f"{split}/**/*.jpg") for split in ("train", "test"))
-    y, y_test = np.split(classes(images_of(photos, train.ids + test.ids), -2), [len(train)])
-    X, related = features(train), find_related(train, test, strata=np.r_[y, np.full(len(test), -1)])
-    for kind, groups in (("none", np.arange(len(y))), ("found", related.codes[: len(y)])):
-        print(f"groceries, {kind}: {np.mean([held_out(X, y, groups, seed)[0] for seed in SEEDS]):.1f}")
-    repeats = related.repeating(np.arange(len(related.codes)) >= len(y)).sum()
-    error = 100 * np.mean(probe().fit(X, y).predict(features(test)) != y_test)
-    print(f"groceries, test: {error:.1f}; {repeats} training images repeat a test image")
+def survey(photos, work):
+    """What is linked among the training images of each set."""
+    sets = {
+        "clothing": (by_class_folder(work, sorted(photos.glob("clothing/*/*/*.jpg"))), {}),
+        "clothing with senders.csv": (photos / "clothing", {}),
+        "houses": (photos / "houses/prices.csv", {"label_column": "price"}),
+        "cifar10": (photos / "cifar10/test", {}),
+        "pacs": (photos / "pacs", {"env_folders": True}),
+        "signs": (photos / "signs", {}),
+        "elpv": (photos / "elpv/labels.csv", {"label_column": "2"}),
+        "posters": (photos / "posters/train.csv", {"label_column": "Genre"}),
+    }
+    for name, (data, options) in sets.items():
+        print(f"{name}: {summary(task_of(data, testing='use all', **options))}")
 
 
-def clocked(images, strata):
-    find_pixel_links(images.take(np.arange(2)))  # Imports torch, as any command does.
-    start = time.process_time()
-    related = find_related(images, strata=strata)
-    seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{seconds:.1f} CPU s, peak {peak:.2f} GB: {summary(related)}")
+def cpu_seconds(function, *arguments, **options):
+    """The function's result, and the CPU time that it took in this process and its children."""
+    start = sum(os.times()[:4])
+    return function(*arguments, **options), sum(os.times()[:4]) - start
 
 
-def cost(photos):
-    images = listed(photos / "clothing", "train/*/*.jpg").take(np.arange(3000))
-    clocked(images, classes(images, -2))
+def grouping_seconds(data):
+    """The Task, and how much longer it takes to make than one without groups."""
+    _, plain = cpu_seconds(load_task, data, testing="use all", groups="none")
+    task, seconds = cpu_seconds(load_task, data, testing="use all")
+    return task, seconds - plain
 
 
-def scale(photos):
-    """Mosaics of four CIFAR-10 pictures, 64 pixels wide. Every tenth is a crop of the one before it."""
-    rng = np.random.default_rng(0)
-    small = np.stack([np.asarray(Image.open(file)) for file in listed(photos / "cifar10").source.files])
-    with tempfile.TemporaryDirectory() as folder:
-        for number in range(100_000):
+def cost(photos, work):
+    """Grouping 3,000 photos, beside extracting their features, which is most of a `decompose`."""
+    files = sorted(photos.glob("clothing/train/*/*.jpg"))[:3000]
+    few, more = (by_class_folder(work, files[::step]) for step in (150, 25))
+    load_task(few)  # Imports the libraries.
+    _, seconds = grouping_seconds(by_class_folder(work, files))
+    print(f"grouping: {seconds:.1f} CPU s")
+    for encoder in ("dinov2_vits14", "sup_rn18_a1"):
+        # The first run warms up, and the difference of the others leaves out the loading of the encoder.
+        _, of_20, of_120 = (
+            cpu_seconds(evaluate.extract_features, encoder, data, cache=False, progress=False)[1]
+            for data in (few, few, more)
+        )
+        extraction = 30 * (of_120 - of_20)
+        print(
+            f"{encoder}: extraction {extraction:.0f} CPU s, of which grouping is {seconds / extraction:.1%}"
+        )
+
+
+def scale(photos, work):
+    """Random scenes of 96 pixels, in ten classes. Every tenth is a crop of the one before it."""
+    rng, files = np.random.default_rng(0), []
+    for size in (3_000, 10_000, 30_000, 100_000):
+        for number in range(len(files), size):
             if number % 10 < 9:
-                four = np.rot90(small[rng.integers(len(small), size=4)], rng.integers(4), (1, 2))
-                mosaic = Image.fromarray(np.vstack([np.hstack(four[:2]), np.hstack(four[2:])]))
+                layers = (Image.fromarray(rng.integers(0, 256, (k, k), "u1")) for k in (4, 12, 36))
+                total = sum(np.asarray(layer.resize((96, 96)), np.int16) for layer in layers)
+                scene = Image.fromarray((total // 3).astype("u1"))
             else:
-                mosaic = mosaic.resize((64, 64), box=(4, 2, 60, 58))
-            mosaic.save(Path(folder, f"{number:06}.jpg"), quality=90)
-        del small
-        for n in (3_000, 10_000, 100_000):
-            clocked(
-                images_of(Path(folder), [f"{number:06}.jpg" for number in range(n)]), np.arange(n) // 10 % 10
-            )
+                scene = scene.resize((96, 96), box=(9, 3, 90, 84))
+            files.append(work / f"{rng.bytes(8).hex()}.jpg")
+            scene.save(files[-1], quality=90)
+        task, seconds = grouping_seconds(label_file(work, files, np.arange(size) // 10 % 10))
+        units, peak = task.labels.units, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+        found = np.count_nonzero(units[9::10] == units[8::10])
+        print(
+            f"{size:,} images: {seconds:.0f} CPU s, peak {peak:.2f} GB, {1000 * found / size:.1f}% of the "
+            f"crops found, {size - found - len(set(units))} other links"
+        )
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (tiles, planted, hand_held, harm, survey, groceries, cost, scale)
-    }
+    sys.stdout.reconfigure(line_buffering=True)
+    parts = {p.__name__: p for p in (tiles, planted, hand_held, harm, groceries, survey, cost, scale)}
     for chosen in sys.argv[2:] or parts:
-        parts[chosen](Path(sys.argv[1]))
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[chosen](Path(sys.argv[1]).resolve(), Path(scratch))

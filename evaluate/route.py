@@ -9,7 +9,7 @@ import numpy as np
 from .classifier.model import Classifier, load_classifier
 from .data.grouping import FindLinks
 from .data.images import ImageSet, digest
-from .data.related import PixelLinks, find_pixel_links
+from .data.related import PixelLinks, find_pixel_links, method_digest
 from .data.task import Task, Testing, grouped, load_task
 from .errors import InputError, listing
 from .features.extract import ExtractionOptions, Features
@@ -100,7 +100,8 @@ def link_finder(options: ExtractionOptions) -> FindLinks:
     """`find_pixel_links`, which decodes every image, behind the cache."""
 
     def find(*sets: ImageSet) -> PixelLinks:
-        question = ["links", [(images.source.fingerprint, digest(images.rows.tobytes())) for images in sets]]
+        contents = [(images.source.fingerprint, digest(images.rows.tobytes())) for images in sets]
+        question = ["links", method_digest(), contents]
         first, pairs = remembered(
             question,
             lambda: [each.tolist() for each in find_pixel_links(*sets)],

@@ -39,7 +39,7 @@ class Related:
     pixels: PixelLinks
 
     def repeating(self, chosen: Array) -> Array:
-        """Which other images are a copy or a direct repeat shot of a chosen one. Both are masks of all images.
+        """A mask of the other images that are a copy or a direct repeat shot of one in the mask `chosen`.
 
         Chains of shots, columns, folders and names do not count. Choose whole sets, such as the test set:
         within a set, only enough pairs are known to connect each group.
@@ -77,9 +77,12 @@ def find_related(
         if linked:
             reasons[reason] = len(linked)
 
+    counted = strata >= 0
+    shots = _chained(n, np.r_[pixels.pairs, np.c_[np.arange(n), pixels.first_copy]])
     link(GIVEN, _sharing(_joined(sets, [s.groups for s in sets])), force=True)
     for reason, values in _identifiers(sets, strata) if by_ids else ():
-        if not _crosses(groups.codes(), members := _sharing(values), strata >= 0):
+        members = _sharing(values)
+        if not _crosses(groups.codes(), members, counted) and not _cuts_shots(shots, values, counted):
             link(reason, members)
     ids = groups.codes()
     # Identical files come first, in case all the near copies of one are too many.
@@ -116,8 +119,25 @@ def _sharing(values: Array) -> list[list[int]]:
 
 
 def _crosses(codes: Indices, members: list[list[int]], counted: Array) -> bool:
-    """Whether new ids would chain the groups into a giant one, as photographers do who share their subjects."""
-    ends = codes[np.array([(images[0], other) for images in members for other in images], int).reshape(-1, 2)]
-    graph = coo_array((np.ones(len(ends)), ends.T), shape=(len(codes),) * 2)
-    largest = np.bincount(connected_components(graph, directed=False)[1][codes[counted]]).max()
+    """Whether new ids would chain the groups into a giant one, as photographers of the same subjects do."""
+    ends = np.array([(images[0], other) for images in members for other in images], int).reshape(-1, 2)
+    largest = np.bincount(_chained(len(codes), codes[ends])[codes[counted]]).max()
     return bool(largest > max(DATA_SHARE * counted.sum(), np.bincount(codes[counted]).max()))
+
+
+def _cuts_shots(shots: Indices, values: Array, counted: Array) -> bool:
+    """Whether the values cut across most sets of repeat shots, as a frame's number does across videos.
+
+    Both cannot be kept together then. The pixels are believed, unless they chain into a giant group alone.
+    """
+    known = pd.Series(values).loc[lambda each: each != ""]
+    cut = (known.groupby(shots[known.index]).transform("nunique") > 1).sum()
+    is_sound = np.bincount(shots[counted]).max() <= DATA_SHARE * counted.sum()
+    return bool(2 * cut > len(known) and is_sound and _crosses(shots, _sharing(values), counted))
+
+
+def _chained(n: int, ends: Indices) -> Indices:
+    """A code for each of n things, which those that the (m, 2) `ends` connect share."""
+    graph = coo_array((np.ones(len(ends)), ends.T), shape=(n, n))
+    codes: Indices = connected_components(graph, directed=False)[1]
+    return codes

@@ -9,8 +9,8 @@ from scipy.cluster.hierarchy import DisjointSet
 from ...numerics.arrays import Indices
 from ...numerics.sketches import first_equal
 
-# A class needs a group to test on, one to hold out and one to learn from. The data need a test set and five
-# folds.
+# A class needs a group to test on, one to hold out and one to learn from.
+# The data need a test set and five folds.
 CLASS_GROUPS, DATA_GROUPS = 3, 6
 # The most of a class, and of the data, that one group may hold.
 CLASS_SHARE, DATA_SHARE = 1 / 2, 1 / 3
@@ -24,9 +24,8 @@ class Groups:
     def __init__(self, strata: Indices) -> None:
         self._sets = DisjointSet(range(len(strata)))
         self._strata: list[int] = strata.tolist()
-        self._held: dict[
-            int, Counter[int]
-        ] = {}  # For each group of several images, how many of each stratum.
+        # For each group of several images, how many of each stratum it holds.
+        self._held: dict[int, Counter[int]] = {}
         self._images = Counter(stratum for stratum in self._strata if stratum >= 0)
         self._images[_DATA] = self._images.total()
         self._groups = self._images.copy()  # How many groups hold each stratum.

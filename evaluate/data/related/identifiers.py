@@ -13,6 +13,7 @@ from .groups import CLASS_GROUPS, CLASS_SHARE, DATA_GROUPS, DATA_SHARE
 # With fewer values, something is an attribute, unless its name says otherwise or each value has one class.
 _MANY = 20
 _PURE = 0.95
+_FEW_SHOTS = 10
 _HUMP = 0.35  # A rank correlation.
 _MOST_NUMBERS = 4  # A stem ends at one of a name's first numbers.
 _UNKNOWN = ("", "-", "-1", "?", "n/a", "na", "nan", "none", "null", "unknown")
@@ -21,7 +22,8 @@ _ID_WORDS = frozenset({
     "scene", "sequence", "session", "slide", "specimen", "study", "subject", "user", "video",
 })  # fmt: skip
 _LABEL_WORDS = frozenset({
-    "breed", "category", "class", "genre", "label", "labels", "species", "subcategory", "subclass", "tags", "type",
+    "breed", "category", "class", "genre", "label", "labels", "species", "subcategory", "subclass", "tags",
+    "type",
 })  # fmt: skip
 _MEASURE_WORDS = frozenset({
     "age", "angle", "area", "bytes", "count", "frame", "h", "height", "length", "price", "score", "size", "w",
@@ -29,6 +31,7 @@ _MEASURE_WORDS = frozenset({
 })  # fmt: skip
 _ROBOFLOW = re.compile(r"(.+)\.rf\.[0-9a-z]+\.\w+")
 _NUMBERED_WORD = re.compile(r"[^\W_]*\d[^\W_]*")
+_COUNTED_WORDS = re.compile(r"(\D*[^\W\d_])[\W_]+\d+\)?\.\w+")
 _WORDNET = re.compile(r"n\d{8}")  # ImageNet's files start with the name of a class, which looks like an id.
 
 
@@ -77,7 +80,10 @@ def id_stems(paths: Sequence[str], strata: Indices) -> Array | None:
         stems = np.where(is_shared | ~pd.Series(stems).duplicated(keep=False), stems, "")
         if _is_id(stems, strata) and not _is_measure(stems):
             return stems
-    return None
+    # Words before a counter are classes, kinds or cameras, unless they are many and rare: ada_lovelace_1.jpg.
+    words = _texts([found[1] if (found := _COUNTED_WORDS.fullmatch(name)) else "" for name in names])
+    sizes = pd.Series(words[words != ""]).value_counts()
+    return words if len(sizes) >= _MANY and sizes.median() <= _FEW_SHOTS and _is_id(words, strata) else None
 
 
 def _starts(name: str) -> list[str]:
@@ -122,7 +128,7 @@ def _is_measure(values: Array) -> bool:
         return False
     centrality = pd.Series(-np.abs(np.arange(len(counts)) - (len(counts) - 1) / 2))
     # Among few ids, the middle ones may be the commonest by chance.
-    return bool(counts.corr(centrality, method="spearman") > max(_HUMP, 3 / np.sqrt(len(counts))))
+    return bool(counts.rank().corr(centrality.rank()) > max(_HUMP, 3 / np.sqrt(len(counts))))
 
 
 def _table(values: Array, strata: Indices) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Landmarks: the blobs of a picture, described so that they are known again when moved, turned or mirrored."""
+"""Landmarks: a picture's blobs, described so that they are known again when moved, turned or mirrored."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,7 @@ from .planes import blurred, sampled, unit_rows
 _PER_PICTURE = 24
 _SCALES = 1.1 * 1.3 ** np.arange(8)  # The blurs between which blobs are sought, in pixels.
 _FAINTEST = 0.4  # In grey levels.
-# A landmark is described by the lowest harmonics on some rings around it. The radii are in units of its
-# scale.
+# A landmark is described by the lowest harmonics on rings around it, whose radii are in units of its scale.
 _RADII = np.array([1.0, 2.0, 3.1, 4.3, 5.6], np.float32)
 _SPOKES, _HARMONICS = 16, 6
 _RINGS = (_RADII[:, None] * np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES)).astype(np.complex64)

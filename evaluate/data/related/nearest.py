@@ -65,7 +65,7 @@ def _by_cell(cells: Indices, count: int) -> list[Indices]:
 
 
 def _largest(block: Array, count: int) -> tuple[Indices, Array]:
-    """The columns and values of each row's largest entries. It overwrites them, which is faster than sorting."""
+    """The columns and values of each row's largest entries. Overwriting them is faster than sorting."""
     rows = np.arange(len(block))
     columns, values = np.empty((len(block), count), np.int64), np.empty((len(block), count), np.float32)
     for rank in range(count):

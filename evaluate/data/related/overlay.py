@@ -18,7 +18,7 @@ _BAND = 40  # The frequencies that are compared along each side.
 
 
 def agreement(greys: Array, pairs: Indices, warps: Array) -> Array:
-    """For each pair of (n, side, side) grey pictures, about 0 if they are unrelated and 1 if they are the same.
+    """For each pair of (n, side, side) grey pictures, about 0 if they are unrelated and 1 if the same.
 
     It is the correlation of the signs of their cosine coefficients, so every frequency has the same say. An
     outline or a few straight lines, which look-alikes share too, then count for little. `warps` are first

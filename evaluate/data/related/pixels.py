@@ -1,9 +1,12 @@
-"""The links that the pixels give: the slow part of finding related images, which reads no label and no name."""
+"""The links that the pixels give. This is the slow part of grouping, and it reads no label and no name."""
 
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ...numerics import sketches
 from ...numerics.arrays import Array, Indices
 from ..copies import find_copies, read_thumbnails
 from ..images import ImageSet, digest
@@ -14,7 +17,7 @@ _SMALLEST_SIDE = 16  # A smaller picture has too little detail to tell a repeat 
 
 
 class PixelLinks(NamedTuple):
-    """Plain arrays, which `np.savez(file, **links._asdict())` stores. Images are numbered as if joined.
+    """Which images repeat which. They are numbered as if their sets were joined.
 
     Attributes:
         first_copy: For each image, the first one that it is a copy or near copy of, or else itself.
@@ -44,6 +47,14 @@ def find_pixel_links(*sets: ImageSet) -> PixelLinks:
     # Blank pictures of one colour, such as empty masks, show no common subject.
     first_copy = np.where(is_blank, copies.first_identical, copies.first)
     return PixelLinks(first_copy, rows[pairs[np.argsort(-scores, kind="stable")]])
+
+
+@cache
+def method_digest() -> str:
+    """Changes with the code that finds the links, so that a cache does not outlive it in a checkout."""
+    here = Path(__file__).parent
+    files = [*sorted(here.glob("*.py")), here.parent / "copies.py", Path(sketches.__file__)]
+    return digest(b"".join(file.read_bytes() for file in files)).hex()
 
 
 def _by_content(pixels: Array, rows: Indices) -> Indices:

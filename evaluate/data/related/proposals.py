@@ -14,8 +14,7 @@ _BAND = slice(2, 20)  # The frequencies that a texture keeps along each side.
 _NEAR_TEXTURE = 0.35  # A cosine.
 _MATCHES = 3  # For each landmark.
 _WINDOW = 8  # A match is compared with this many others of the same pair of pictures.
-# Two matches agree if their turn and zoom, and the way from one landmark to the other, differ by these
-# shares.
+# Two matches agree if their turn and zoom, and the way between their landmarks, differ by under these shares.
 _SAME_TURN, _SAME_WAY = 0.4, 0.2
 _MOST_ZOOM, _MOST_SHIFT = 2.0, 1.2  # A picture is 2 wide.
 _BATCH, _CHUNK = 256, 100_000
@@ -51,7 +50,7 @@ def textures_of(greys: Array) -> Index:
 
 
 def by_texture(textures: Index, groups: Indices, asking: Array, count: int) -> Proposals:
-    """For each picture where `asking` is true, up to `count` of other groups with the nearest texture."""
+    """For each picture that is `asking`, up to `count` of other groups with the nearest texture."""
     rows = np.flatnonzero(asking)
     partners, cosines = textures.nearest(rows, groups, count)
     at, ranks = np.nonzero(cosines > _NEAR_TEXTURE)
@@ -60,7 +59,7 @@ def by_texture(textures: Index, groups: Indices, asking: Array, count: int) -> P
 
 
 def by_landmarks(marks: Landmarks, groups: Indices, asking: Array, count: int) -> Proposals:
-    """For each picture where `asking` is true, up to `count` of other groups on which most landmarks agree."""
+    """For each picture that is `asking`, up to `count` of other groups on which most landmarks agree."""
     rows = np.flatnonzero(asking[marks.looks.owners])
     partners, cosines = marks.looks.nearest(rows, groups, _MATCHES)
     owners = marks.looks.owners[rows]
