@@ -79,8 +79,8 @@ class FittedClassifier(Classifier):
         if not steps:
             return ""
         return (
-            f"The time was too short to finish {listing(dict.fromkeys(steps), 4)}, so a better classifier may "
-            "be within reach. Run it again with a longer --time: the features are kept."
+            f"The time was too short to finish {listing(dict.fromkeys(steps), 4)}, so a better classifier "
+            "may be within reach. Run it again with a longer --time: the features are kept."
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ Labelled = tuple[Array, Array]
 
 
 class Exported(NamedTuple):
-    """Features and labels to train on, the same to test on if there are any, and the training rows' groups."""
+    """Features and labels to train on and perhaps to test on, and the training rows' groups."""
 
     train: Labelled
     test: Labelled | None

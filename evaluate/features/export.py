@@ -13,7 +13,7 @@ from .extract import Features, Origin
 
 
 def save_features(path: Path, encoder: str, splits: Mapping[str, Features]) -> None:
-    """Write each split's `<split>_features`, `_paths` and, if it has them, `_labels` and `_groups`; and `origin`."""
+    """Write each split's `<split>_features`, `_paths` and any `_labels` and `_groups`; and a JSON `origin`."""
     arrays: dict[str, Any] = {}
     for split, features in splits.items():
         arrays |= {f"{split}_features": features.values, f"{split}_paths": features.paths}

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskzoo import evaluate, zoo
-from riskzoo.evaluate import FailureWarning, InputError
-from riskzoo.evaluate.classifier.finetuning import FineTuning
-from riskzoo.evaluate.selection.fitting import backbones, clock, frozen, trainee
-from riskzoo.evaluate.selection.fitting import fit as fitting
+from riskzoo.evaluate import FailureWarning, InputError, fitting
+from riskzoo.evaluate.learners import finetune
+from riskzoo.evaluate.learners.finetune import Finetune
+from riskzoo.evaluate.numerics.training import Training
+from riskzoo.evaluate.selection.race import Race
+from riskzoo.evaluate.selection.stages import backbones, clock, finetuning, frozen
 from support.fitting import RESNET, VIT, random_weights
 from support.images import digits, linear_encoder, write_folder, write_splits
 
@@ -21,9 +24,8 @@ STEPS = 30
 
 @pytest.fixture(autouse=True)
 def _offline_and_quick(monkeypatch):
-    monkeypatch.setattr(trainee, "FEWEST_STEPS", STEPS)
-    for module in ("trainee", "finetuned"):
-        monkeypatch.setattr(f"riskzoo.evaluate.selection.fitting.{module}.EPOCHS", 1)
+    monkeypatch.setattr(finetuning, "FEWEST_STEPS", STEPS)
+    monkeypatch.setattr(finetuning, "EPOCHS", 1)
     with random_weights():
         yield
         monkeypatch.undo()  # A test's own patch of zoo.load must go first, or it brings this one back.
@@ -37,13 +39,34 @@ def photos(tmp_path_factory):
 def plant(monkeypatch, columns):
     """Let the race see `columns(name, y, noise)` in place of each candidate's features."""
 
-    def features(loaded, task):
-        [real] = loaded.features(task.train.take(np.arange(1)))
-        noise = np.random.default_rng(list(loaded.encoder.name.encode())).normal(size=(len(task.train), 2))
-        planted = columns(loaded.encoder.name, task.labels.y, noise)
-        return np.pad(planted, ((0, 0), (0, real.values.shape[1] - 2))).astype(np.float32)
+    real = Race.features
 
-    monkeypatch.setattr(frozen, "_training_features", features)
+    def planted(encoder, y, width):
+        noise = np.random.default_rng(list(encoder.name.encode())).normal(size=(len(y), 2))
+        return np.pad(columns(encoder.name, y, noise), ((0, 0), (0, width - 2))).astype(np.float32)
+
+    def features(race, encoders, rows=None):
+        y, found = race.sample(rows).labels.y, real(race, [m for each in encoders for m in each.members], 4)
+        return {
+            each: np.hstack([planted(member, y, found[member].shape[1]) for member in each.members])
+            for each in encoders
+        }
+
+    monkeypatch.setattr(Race, "features", features)
+
+
+def before_each_step(monkeypatch, act):
+    """Call `act(run)` before every step of training."""
+    advance = Training.advance
+
+    def watched(run, until):
+        steps = advance(run, until)
+        while len(run.losses) < until and not run.diverged:
+            act(run)
+            yield from islice(steps, 1)
+        yield from steps
+
+    monkeypatch.setattr(Training, "advance", watched)
 
 
 @pytest.fixture
@@ -88,8 +111,7 @@ def test_two_encoders_are_joined_only_if_each_knows_something(photos, monkeypatc
 
 
 def test_a_winner_on_a_sample_is_trained_on_all_images(photos, monkeypatch):
-    monkeypatch.setattr(frozen, "_SAMPLE", 40)
-    monkeypatch.setattr(frozen._Race, "joined", lambda race, _: race._pair(*race.candidates))
+    monkeypatch.setattr(frozen, "SAMPLE", 40)
     classifier = evaluate.fit([SMALL_RESNET, SMALL_VIT], photos, finetune=False, precision="fp32")
     result = evaluate.decompose(classifier.encoder, photos, budgets=(), precision="fp32")
     assert classifier.facts == result.classifier.facts and classifier.facts.n_train == 120
@@ -112,18 +134,21 @@ def test_finetuning_is_kept_where_it_wins_and_predict_gives_its_error(photos, tm
 
 def test_finetuning_is_dropped_where_it_loses_whatever_the_test_labels(photos, tmp_path, monkeypatch):
     plant(monkeypatch, lambda name, y, noise: noise + 2.5 * np.c_[y % 2, y // 2])
-    monkeypatch.setattr(FineTuning, "logits", lambda run, rows: np.zeros((len(rows), 4), np.float32))
+    judge = Finetune.judge
+    monkeypatch.setattr(
+        Finetune, "judge", lambda *given: replace(held := judge(*given), outputs=0 * held.outputs)
+    )
     test = digits(4, 5, skip=30)
     swapped = [(picture, label) for (picture, _), (_, label) in zip(test, test[::-1], strict=True)]
     first, second = (evaluate.fit(SMALL_VIT, photos / "train", each) for each in (test, swapped))
     assert not first.facts.finetuning and list(stages(first, "held out")["held_out_error"])[1] == 75
-    assert first.tried.equals(second.tried) and first.head.temperature == second.head.temperature
-    np.testing.assert_array_equal(first.head.probe.weight, second.head.probe.weight)
+    assert first.tried.equals(second.tried) and first.target == second.target
+    np.testing.assert_array_equal(first.head.weight, second.head.weight)
 
 
 @pytest.mark.usefixtures("weak_when_frozen")
 def test_a_diverged_run_never_wins(photos, monkeypatch):
-    monkeypatch.setattr(trainee, "_RATES", (float("inf"), 1e-4))
+    monkeypatch.setattr(finetuning, "RATES", (float("inf"), 1e-4))
     classifier = evaluate.fit(SMALL_VIT, photos)
     assert stages(classifier, "pilot")["note"].iloc[0] == "diverged"
     assert classifier.facts.finetuning["rate"] == 1e-4
@@ -131,20 +156,19 @@ def test_a_diverged_run_never_wins(photos, monkeypatch):
 
 @pytest.mark.usefixtures("weak_when_frozen")
 def test_an_interrupted_fit_resumes_to_the_same_classifier(photos, monkeypatch, cache, cli):
-    whole, steps, batch = evaluate.fit(SMALL_VIT, photos, cache=False), [], FineTuning._next_batch
+    whole, steps = evaluate.fit(SMALL_VIT, photos, cache=False), []
 
     def counted(run):
         steps.append(run.recipe.steps)
         if len(steps) == 3 + STEPS + 10:
             raise KeyboardInterrupt
-        return batch(run)
 
-    monkeypatch.setattr(FineTuning, "_next_batch", counted)
-    monkeypatch.setattr(trainee, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
+    before_each_step(monkeypatch, counted)
+    monkeypatch.setattr(finetune, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     with pytest.raises(KeyboardInterrupt):
         evaluate.fit(SMALL_VIT, photos)
     assert "interrupted fit" in cli("cache").out
-    monkeypatch.setattr(trainee, "_SECONDS_BETWEEN_CHECKPOINTS", 100)
+    monkeypatch.setattr(finetune, "SECONDS_BETWEEN_CHECKPOINTS", 100)
     resumed = evaluate.fit(SMALL_VIT, photos)
     # One more pilot than the winner's, the trial, the final run, and the step that was interrupted.
     assert len(steps) == 3 + STEPS + 2 * STEPS + 1
@@ -177,20 +201,55 @@ def test_a_time_that_nothing_fits_gives_a_classifier_and_a_warning(photos, secon
 
 
 @pytest.mark.usefixtures("weak_when_frozen")
-@pytest.mark.parametrize(("late", "n_train", "note"), [(STEPS, 120, "ran out"), (2 * STEPS, 96, "is kept")])
+@pytest.mark.parametrize(
+    ("late", "n_train", "note"), [(STEPS, 120, "no time to finish"), (2 * STEPS, 96, "is kept")]
+)
 def test_a_run_that_meets_the_deadline_leaves_the_best_so_far(
     photos, seconds, monkeypatch, late, n_train, note
 ):
-    batch = FineTuning._next_batch
-
     def slowed(run):
         seconds[0] += 600 * (run.recipe.steps == late and len(run.losses) == 10)
-        return batch(run)
 
-    monkeypatch.setattr(FineTuning, "_next_batch", slowed)
+    before_each_step(monkeypatch, slowed)
     classifier = evaluate.fit(SMALL_VIT, photos)
     assert (classifier.facts.n_train, bool(classifier.facts.finetuning)) == (n_train, n_train == 96)
     assert note in classifier.tried["note"].iloc[-1]
+    assert "The time was too short to finish 'fine-tuning" in str(classifier)
+
+
+@pytest.mark.parametrize(("stall", "winner"), [(0, SMALL_RESNET), (599, SMALL_RESNET), (599, SMALL_VIT)])
+def test_a_stall_costs_the_best_encoder_only_if_it_is_far_slower_and_never_in_silence(
+    photos, seconds, monkeypatch, stall, winner
+):
+    def columns(name, y, noise):
+        seconds[0] = stall * (name == SMALL_RESNET)
+        return noise + 6 * (name == SMALL_RESNET) * np.c_[y % 2, y // 2]
+
+    def survey(encoders, *given):
+        is_best = encoders[0].name == SMALL_RESNET
+        forward = (3.9 if winner == SMALL_VIT else 1) if is_best else 0.01
+        return replace(backbones.survey(encoders, *given), forward=forward, decoding=0, operations=is_best)
+
+    plant(monkeypatch, columns)
+    monkeypatch.setattr(fitting, "survey", survey)
+    classifier = evaluate.fit([SMALL_RESNET, SMALL_VIT], photos, finetune=False)
+    assert classifier.encoder.name == winner
+    assert (f"too short to finish {SMALL_RESNET!r}" in str(classifier)) == (winner == SMALL_VIT)
+
+
+@pytest.mark.usefixtures("weak_when_frozen")
+def test_a_finetuned_classifier_learns_from_every_image_and_is_never_tested_on_one(photos, tmp_path):
+    classifier = evaluate.fit(SMALL_VIT, photos / "train")
+    assert classifier.facts.finetuning and classifier.facts.n_train == 120
+    assert classifier.facts.n_added == len(classifier.predictions) == 24
+    classifier.save(file := tmp_path / "model.safetensors")
+    with pytest.raises(InputError, match="trained on every image that could test it"):
+        evaluate.fit(file, photos / "train", finetune=False, seed=1)
+    grown = [photos / "train", photos / "test"]
+    again = evaluate.fit(file, grown, finetune=False)
+    assert {int(path[-7:-4]) for path in again.predictions["path"]} <= set(range(32))
+    new = evaluate.load_classifier(file).predict(grown).query("not seen")
+    assert len(new) == 32 and set(again.predictions["path"]) <= set(new["path"])
 
 
 @pytest.mark.parametrize("named", [True, False])
