@@ -269,7 +269,8 @@ def _numbers(cells: Array) -> Array:
     """The cells as floats, with NaN for any that is no number."""
     if cells.dtype.kind in "biuf":
         return cells.astype(np.float64)
-    texts, inverse = np.unique(cells.astype(str), return_inverse=True)
+    # NumPy cannot turn a cell that holds a list of tags into text.
+    texts, inverse = np.unique([str(cell) for cell in cells.tolist()], return_inverse=True)
     if any(map(_DECIMAL_COMMA.fullmatch, texts)):
         texts = np.array([text.translate(str.maketrans(",.", ".,")) for text in texts])
     return np.array([_number(text) for text in texts], dtype=np.float64)[inverse]
