@@ -77,7 +77,7 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
             f"The data give no groups by {groups!r}. Pass a label file with that column filled in."
         )
     if (unwanted := options.get("drop_labels")) is not None and np.size(unwanted):
-        sets = without_labels(sets, np.atleast_1d(unwanted).astype(str).tolist())
+        sets = without_labels(sets, np.atleast_1d(unwanted).astype(str).tolist(), label_type)
     # ImageSets that were loaded before keep their rendering.
     earlier = next((images.source.rendering for images in sets if images.source.is_settled), asked)
     settled = iter(settle_rendering(sets, asked.over(earlier)))

@@ -120,6 +120,12 @@ def test_dropping_a_tag_keeps_its_images(root):
     assert labels(data, drop_labels="Sausage") == ['["red car"]', '["é"]', "[]", "[]"]
 
 
+@pytest.mark.parametrize("cells", [["a;b", "b;c", "a", "b"], ["['a', 'b']", "['b', 'c']", "['a']", "['b']"]])
+def test_a_tag_is_dropped_from_lists_in_text(root, cells):
+    frame = pd.DataFrame({"path": [str(root / path) for path in PATHS], "label": cells})
+    assert labels(frame, drop_labels="b") == ['["a"]', '["c"]', '["a"]', "[]"]
+
+
 def test_numbers_are_handed_on_and_a_missing_one_is_no_label(root):
     values = [0.5, None, -1.25, 3.0]
     frame = pd.DataFrame({"path": [str(root / path) for path in PATHS], "weight": values})
@@ -131,7 +137,7 @@ def test_numbers_are_handed_on_and_a_missing_one_is_no_label(root):
             assert list(map(float, labels(form))) == [0.5, -1.25, 3]
     np.savez(root / "a.npz", features=np.eye(4), labels=frame["weight"])
     with pytest.warns(UserWarning, match="Left out 1 rows"):
-        (X, y), _ = read_npz(root / "a.npz")
+        (X, y), *_ = read_npz(root / "a.npz")
     assert (X.argmax(axis=1).tolist(), y.tolist()) == ([0, 2, 3], [0.5, -1.25, 3])
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
+from ...targets import tags as tag_target
 from ..images import ImageSet
 from ..numerals import MISSING
 from .cells import NO_TAGS, Flags, Nested, Tags, tags_in
@@ -85,11 +86,19 @@ def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageS
     return [settled(images) if images in marked else images for images in sets]
 
 
-def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[ImageSet]:
+def without_labels(
+    sets: Sequence[ImageSet], unwanted: Sequence[str], label_type: str | None = None
+) -> list[ImageSet]:
     """The sets without the images of these classes, and without these tags. Names count in any case."""
     keys = {canonical(label).strip().lower(): label for label in unwanted}
     found = {str(label) for each in sets if each.labels is not None for label in np.unique(each.labels)}
     lists = {label: names for label in found if (names := tags_in(label)) is not None}
+    cells, column = np.array(sorted(found), str), sets[0].label_column
+    if found - lists.keys() and (
+        label_type == "tags" or (not label_type and tag_target.Tags.claims(cells, column))
+    ):
+        target = tag_target.Tags.of(cells, column, "error", "The data")  # It reads lists such as a;b.
+        lists = dict(zip(cells.tolist(), target.decode(target.encode(cells, "The data")), strict=True))
     classes = {label.lower() for label in found - lists.keys()}
     tags = {tag.lower() for each in lists.values() for tag in each}
     if absent := [label for key, label in keys.items() if key not in classes | tags]:
@@ -105,7 +114,8 @@ def without_labels(sets: Sequence[ImageSet], unwanted: Sequence[str]) -> list[Im
             return images
         labels = images.labels.astype(str)
         if lists:
-            images = replace(images, labels=np.array([fewer.get(label, label) for label in labels], str))
+            labels = np.array([fewer.get(label, label) for label in labels], str)
+            images = replace(images, labels=labels)
         return images.take(np.flatnonzero(~np.isin(np.char.lower(labels), list(keys))))
 
     kept = list(map(without, sets))
