@@ -37,6 +37,8 @@ def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]
     """The plots that the results support, by name, and the reasons why the others are left out."""
     drawn, left_out = {}, []
     for name, (caption, plot) in _PLOTS.items():
+        if name == "tradeoff" and len(table) == 1:  # One dot shows no trade-off.
+            continue
         try:
             figure = plot(table)
         except InputError as reason:

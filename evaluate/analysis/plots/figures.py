@@ -69,9 +69,11 @@ def plot_years(results: Results = None) -> Figure:
     Examples:
         >>> analysis.plot_years().savefig("years.png")
     """
-    best = trend(results)
+    table = as_table(results)
+    names = trend(table)["encoder"]
+    best = table.loc[names]
     with canvas(7.5, 1.3 + 0.32 * len(best)) as figure:
-        labels = [f"{short(name)} ({year})" for year, name in best["encoder"].items()]
+        labels = [f"{short(name)} ({year})" for year, name in names.items()]
         draw_bars(figure.subplots(), best, labels, size=9)
         fit_bars(figure, best, len(best))
     return figure
@@ -97,7 +99,7 @@ def plot_labels(results: Results = None) -> Figure:
     require(table, "n_train", "This plot")
     counts = label_counts(table).dropna(axis="columns", how="all")
     has_floor = table["estimator"] == "curve"
-    if len(counts.columns) < 2 and not has_floor.any():
+    if len(counts.columns) < 2 and not (has_floor.any() and is_of_classes(table)):
         raise InputError("This plot needs errors at a few-shot budget. Measure one.")
     errors = table[counts.columns].sort_values(FULL, kind="stable")
     named = errors.index if len(errors) <= len(SERIES) else errors.idxmin().unique()[: len(SERIES)]
