@@ -220,7 +220,7 @@ def cpu_seconds(function, *arguments, **options):
 
 def grouping_seconds(data):
     """The Task, and how much longer it takes to make than one without groups."""
-    _, plain = cpu_seconds(load_task, data, testing="use all", groups="none")
+    plain = cpu_seconds(load_task, data, testing="use all", groups="none")[1]
     task, seconds = cpu_seconds(load_task, data, testing="use all")
     return task, seconds - plain
 
@@ -255,10 +255,11 @@ def scale(photos, work):
                 scene = Image.fromarray((total // 3).astype("u1"))
             else:
                 scene = scene.resize((96, 96), box=(9, 3, 90, 84))
-            files.append(work / f"{rng.bytes(8).hex()}.jpg")
+            files.append(f"{work}/{rng.bytes(8).hex()}.jpg")
             scene.save(files[-1], quality=90)
         task, seconds = grouping_seconds(label_file(work, files, np.arange(size) // 10 % 10))
         units, peak = task.labels.units, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+        del task
         found = np.count_nonzero(units[9::10] == units[8::10])
         print(
             f"{size:,} images: {seconds:.0f} CPU s, peak {peak:.2f} GB, {1000 * found / size:.1f}% of the "

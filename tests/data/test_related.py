@@ -107,9 +107,8 @@ def test_pictures_without_detail_are_no_repeats(tmp_path, count):
 
 def test_the_order_of_the_files_changes_no_link(videos):
     images, order = videos[1], np.random.default_rng(0).permutation(96)
-    assert (
-        order[find_pixel_links(images.take(order)).pairs].tolist() == find_pixel_links(images).pairs.tolist()
-    )
+    shuffled = find_pixel_links(images.take(order))
+    assert order[shuffled.pairs].tolist() == find_pixel_links(images).pairs.tolist()
 
 
 def test_no_video_is_on_both_sides_unless_that_is_asked_for(videos):
@@ -190,7 +189,7 @@ def named(form):
     return [
         form.format(
             label=["cat", "dog"][subject % 2], subject=subject, shot=shot, own=subject // 2,
-            counter=subject // 2 * 4 + shot, words=WORDS[subject], hash=f"{7919 * (4 * subject + shot + 1):x}",
+            counter=subject // 2 * 4 + shot, words=WORDS[subject], hash=f"{977 * (4 * subject + shot):x}",
         )
         for subject, shot in cells
     ]  # fmt: skip
@@ -228,6 +227,11 @@ def test_folders_and_stems_that_name_a_subject_are_groups(nowhere, form):
 )
 def test_counters_classes_and_cameras_are_no_groups(nowhere, form):
     assert partition(nowhere(named(form)).codes) == partition(ALONE)
+
+
+def test_a_kind_with_many_photos_is_no_subject(nowhere):
+    paths = [f"{kind}_{number}.jpg" for kind in WORDS for number in range(15)]
+    assert not nowhere(paths, np.arange(360) // 180).reasons
 
 
 def test_no_group_swallows_a_class_and_the_cut_is_counted(nowhere):

@@ -41,9 +41,15 @@ class Landmarks:
 
 def find_landmarks(greys: Array) -> Landmarks:
     """The strongest landmarks of each of (n, side, side) grey pictures."""
-    parts = [_of_batch(greys[start : start + _BATCH], start) for start in range(0, len(greys), _BATCH)]
-    owners, looks, places, arrows, mirrored = map(np.concatenate, zip(*parts, strict=True))
-    del parts
+    columns, filled = list[Array](), 0
+    for start in range(0, len(greys), _BATCH):
+        parts = _of_batch(greys[start : start + _BATCH], start)
+        # Filled in place, since joining the batches at the end would take twice the memory.
+        columns = columns or [np.empty((len(greys) * _PER_PICTURE, *p.shape[1:]), p.dtype) for p in parts]
+        for column, part in zip(columns, parts, strict=True):
+            column[filled : filled + len(part)] = part
+        filled += len(parts[0])
+    owners, looks, places, arrows, mirrored = (column[:filled] for column in columns)
     return Landmarks(Index(looks, owners), places, arrows, mirrored)
 
 

@@ -19,7 +19,7 @@ class Index:
     def __init__(self, vectors: Array, owners: Indices) -> None:
         self.vectors, self.owners = vectors, owners
         cells = 1 if len(vectors) <= _ALL_PAIRS else 2 ** round(np.log2(_PROBES * len(vectors)) / 2)
-        self._probed = np.zeros((len(vectors), 1), np.int64)
+        self._probed: Array = np.zeros((len(vectors), 1), np.int16)
         if cells > 1:
             self._probed = _nearest_pivots(vectors, vectors[:cells].astype(np.float32), _PROBES)
         self._members = _by_cell(self._probed[:, 0], cells)
@@ -52,10 +52,13 @@ def ranks_within(keys: Array) -> Indices:
     return np.arange(len(keys)) - np.searchsorted(keys, keys)
 
 
-def _nearest_pivots(vectors: Array, pivots: Array, count: int) -> Indices:
+def _nearest_pivots(vectors: Array, pivots: Array, count: int) -> Array:
     step = max(1, _BLOCK // len(pivots))
-    blocks = (vectors[start : start + step].astype(np.float32) for start in range(0, len(vectors), step))
-    return np.concatenate([_largest(block @ pivots.T, count)[0] for block in blocks])
+    nearest = np.empty((len(vectors), count), np.int16)
+    for start in range(0, len(vectors), step):
+        rows = slice(start, start + step)
+        nearest[rows] = _largest(vectors[rows].astype(np.float32) @ pivots.T, count)[0]
+    return nearest
 
 
 def _by_cell(cells: Indices, count: int) -> list[Indices]:

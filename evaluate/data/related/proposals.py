@@ -17,7 +17,7 @@ _WINDOW = 8  # A match is compared with this many others of the same pair of pic
 # Two matches agree if their turn and zoom, and the way between their landmarks, differ by under these shares.
 _SAME_TURN, _SAME_WAY = 0.4, 0.2
 _MOST_ZOOM, _MOST_SHIFT = 2.0, 1.2  # A picture is 2 wide.
-_BATCH, _CHUNK = 256, 100_000
+_BATCH, _CHUNK = 256, 150_000
 
 
 class Proposals(NamedTuple):
@@ -61,13 +61,12 @@ def by_texture(textures: Index, groups: Indices, asking: Array, count: int) -> P
 def by_landmarks(marks: Landmarks, groups: Indices, asking: Array, count: int) -> Proposals:
     """For each picture that is `asking`, up to `count` of other groups on which most landmarks agree."""
     rows = np.flatnonzero(asking[marks.looks.owners])
-    partners, cosines = marks.looks.nearest(rows, groups, _MATCHES)
     owners = marks.looks.owners[rows]
     parts = []
-    for chunk in np.split(np.arange(len(rows)), np.searchsorted(owners, owners[_CHUNK::_CHUNK])):
-        at, column = np.nonzero(cosines[chunk] > 0)
-        at = chunk[at]
-        parts.append(_voted(marks, rows[at], partners[at, column], cosines[at, column], count))
+    for chunk in np.split(rows, np.searchsorted(owners, owners[_CHUNK::_CHUNK])):
+        partners, cosines = marks.looks.nearest(chunk, groups, _MATCHES)
+        at, column = np.nonzero(cosines > 0)
+        parts.append(_voted(marks, chunk[at], partners[at, column], cosines[at, column], count))
     return joined(parts)
 
 
