@@ -118,7 +118,7 @@ def test_analyze_a_small_table_says_what_it_left_out(cli, awkward, tmp_path):
         ("report --output nowhere/a.html", "no folder 'nowhere'"),
     ],
 )
-def test_a_mistake_is_one_message(cli, tmp_path, monkeypatch, line, message):
+def test_bad_input_gets_one_message(cli, tmp_path, monkeypatch, line, message):
     monkeypatch.chdir(tmp_path)
     done = cli(*line.split())
     assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)

@@ -1,6 +1,8 @@
 """The report of a user's run, in a browser."""
 
 import base64
+import html as markup
+import inspect
 import io
 import json
 import re
@@ -9,13 +11,14 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 from riskzoo import evaluate
 from riskzoo.evaluate import InputError, analysis
 from support.browser import both_widths, overflowing
 from support.fitting import RESNET, random_weights
-from support.images import blobs, training_set
+from support.images import blobs, digits, training_set, write_folder
 
 SCRIPT, FILE = "<script>alert(1)", "<img src=x onerror=alert(2)>.png"
 COLOURS = {"red": (220, 20, 20), "green": (20, 220, 20), SCRIPT: (20, 20, 220)}
@@ -116,7 +119,7 @@ def test_separate_runs_get_no_verdict_that_they_did_not_reach():
         analysis.report(runs, data="photos")
 
 
-def test_the_page_holds_no_absolute_path(run, cli, tmp_path, few_penalties):
+def test_the_page_holds_no_absolute_path(run, cli, tmp_path):
     labels = {"red": "NA", "green": "/m/01g317", SCRIPT: "blue"}
     rows = [f"{file},{labels[file.parent.name]}\n" for file in sorted(run.photos.glob("train/*/?.png"))]
     (table := tmp_path / "my labels.csv").write_text("path,label\n" + "".join(rows))
@@ -132,3 +135,71 @@ def test_the_page_holds_no_absolute_path(run, cli, tmp_path, few_penalties):
     assert str(tmp_path.parent) not in fitted + both
     assert "riskzoo predict model.safetensors" in fitted and "/m/01g317" in fitted
     assert "a/model.safetensors" in both and "b/model.safetensors" in both
+    assert "Read 'my labels.csv'" in markup.unescape(fitted)
+
+
+@pytest.mark.parametrize("form", ["{!r} is odd.", "Cannot open {} at all.", "{}"])
+@pytest.mark.parametrize("name", ["a.png", "it's.png", "two\nlines.png"])
+def test_a_path_in_a_note_is_shortened(awkward, tmp_path, form, name):
+    note = form.format(str(tmp_path / name))
+    page = markup.unescape(analysis.report(awkward[["train_test"]].iloc[:1].assign(notes=note)))
+    assert form.format(name) in page and tmp_path.name not in page
+
+
+@pytest.fixture(scope="module")
+def unsplit(tmp_path_factory):
+    """Digits with no test split, of which one is there twice."""
+    pairs = digits(per_class=15)
+    write_folder(folder := tmp_path_factory.mktemp("unsplit"), [*pairs, pairs[0]])
+    return folder
+
+
+def test_fits_report_has_the_terminals_verdict_and_remarks(cli, unsplit, tmp_path):
+    line = "fit", NAME, "--data", unsplit, "--no-finetune", "--output", tmp_path / "model.safetensors"
+    with random_weights():
+        done = cli(*line, "--report", tmp_path / "fit.html")
+    page = markup.unescape((tmp_path / "fit.html").read_text(encoding="utf-8"))
+    verdict = re.findall("<p>(.*?)</p>", re.search('id="verdict">(.*)', page)[1])
+    assert "\n".join(verdict) in done.out
+    assert any("then trained on all 46" in sentence for sentence in verdict)
+    assert any(sentence.startswith("Test error") for sentence in verdict)
+    assert re.search("Kept .* related images together.*", done.err)[0] in page
+
+
+@pytest.fixture
+def forward_passes():
+    """The size of each batch of pictures that any network is given."""
+    sizes = []
+
+    def count(module, inputs):
+        if isinstance(module, torch.nn.Conv2d) and module.in_channels == 3:
+            sizes.append(len(inputs[0]))
+
+    with torch.nn.modules.module.register_module_forward_pre_hook(count):
+        yield sizes
+
+
+def test_the_audit_takes_its_features_from_the_cache_or_is_left_out(unsplit, forward_passes):
+    with random_weights():
+        fitted = evaluate.fit(NAME, unsplit, finetune=False, backend="torch")
+        assert sum(forward_passes) >= 45
+        forward_passes.clear()
+        # A second member, which the cache has never seen.
+        frozen = fitted.decomposition
+        pair = fitted.encoder.joined(fitted.encoder, fitted.encoder.variant(24))
+        paired = replace(frozen, classifier=replace(frozen.classifier, encoder=pair))
+        for results in (fitted, replace(fitted, encoder=pair, decomposition=paired)):
+            assert "copy (1)" in analysis.report(results, data=unsplit, backend="torch")
+        assert "The labels were not checked" in analysis.report(fitted, data=unsplit, cache=False)
+        assert 'id="labels"' not in analysis.report(fitted)
+    assert forward_passes == []
+
+
+def test_help_shows_every_keyword_and_others_are_refused():
+    keywords = inspect.signature(analysis.report).parameters
+    assert keywords.keys() >= inspect.signature(evaluate.audit).parameters.keys() - {"encoder"}
+    assert all(f"{name}:" in analysis.report.__doc__ for name in keywords)
+    with pytest.raises(TypeError, match="label_colum"):
+        analysis.report(data="photos", label_colum="price")
+    with pytest.raises(TypeError, match="no effect without data"):
+        analysis.report(label_column="price")

@@ -1,6 +1,5 @@
 """A user's own decompositions, from the probe to the page."""
 
-import dataclasses
 import json
 
 import numpy as np
@@ -8,9 +7,7 @@ import pytest
 from sklearn.datasets import load_digits
 
 from riskzoo.evaluate import InputError, analysis, decompose_features
-from riskzoo.evaluate.analysis.table import decompositions
 from riskzoo.evaluate.analysis.table.flat import as_table
-from riskzoo.metadata import Provenance
 from support import ROOT
 
 BUDGETS = (3, 5, "20%")
@@ -68,9 +65,12 @@ def test_from_decompose_to_the_report(cli, digits, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "Upgrade riskzoo"),
+        ({"format_version": 4}, "Upgrade riskzoo"),
         ({"provenance": None}, "incomplete"),
         ({"provenance": {}}, "provenance.riskzoo_version: missing field"),
+        ({"baseline": "high"}, "incomplete"),
+        ({"baseline": 120}, "from 0 to 100"),
+        ({"label_type": "boxes"}, "label type"),
         ({"risk": "high"}, "risk.value: expected a number"),
     ],
 )
@@ -80,14 +80,12 @@ def test_a_damaged_run_is_refused(run, tmp_path, change, message):
         as_table(tmp_path / "run.json")
 
 
-def test_a_file_that_lacks_later_fields_still_opens(monkeypatch):
+def test_a_file_that_lacks_later_fields_still_opens(tmp_path):
     [run] = json.loads(next((ROOT / "tests").rglob("decompose.json")).read_text())
-    whole = decompositions.as_result(run)
-    later = dataclasses.make_dataclass("Later", [("later", int, 0)], bases=(Provenance,), frozen=True)
-    monkeypatch.setattr(decompositions, "Provenance", later)
-    assert decompositions.as_result(run) == whole
     del run["few_shot"], run["notes"], run["intervals"], run["provenance"]["order"]
-    assert decompositions.runs_table([run])["train_test"].tolist() == [run["risk"]]
+    (tmp_path / "run.json").write_text(json.dumps(run))
+    row = as_table(tmp_path / "run.json").iloc[0]
+    assert (row["train_test"], row["label_type"], row["unit"]) == (run["risk"], "classes", "%")
 
 
 def test_an_old_run_reads_as_the_studys_and_mixing_it_with_a_new_one_warns(run, tmp_path):
