@@ -14,7 +14,10 @@ def _none() -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
-    """The marks of the `training` images, and of the test images that were `added` after the test."""
+    """The marks of the `training` images, and of the test images that were `added` after the test.
+
+    A mark stands for the bytes of a file or, for a picture in memory, for its pixels.
+    """
 
     training: Array = field(default_factory=_none)
     added: Array = field(default_factory=_none)

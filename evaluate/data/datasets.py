@@ -202,6 +202,10 @@ class Items(Source):
     def content(self, row: int) -> bytes:
         return self._hashes[row]
 
+    def _plain_digest(self, row: int) -> bytes:
+        """An item that comes from a file has the same mark as that file has in a folder."""
+        return self._file_hashes.get(row, self._hashes[row])
+
     def _image(self, row: int) -> Any:
         part, index = self._places[row]
         return part.pair(index)[0]

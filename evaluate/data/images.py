@@ -67,7 +67,7 @@ class Source(ABC):
         source = copy.copy(self)
         source.rendering, source._ranges, source.is_settled = rendering, ranges, True
         if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
-            for name in ("digests", "keys", "fingerprint", "_marks"):
+            for name in ("digests", "keys", "fingerprint"):
                 vars(source).pop(name, None)
         return source
 
@@ -111,13 +111,20 @@ class Source(ABC):
         return digest(json.dumps(list(self.ids)).encode() + content).hex()
 
     def mark(self, row: int) -> int:
-        """64 bits of an image's digest, whatever the file's name and however many files there are."""
+        """64 bits of the SHA-256 of an image's file, whatever its name and however it is rendered."""
         if row not in self._marks:
-            # Digests that are there already save reading the file again.
-            known = vars(self).get("digests")
-            found = self._digest(row) if known is None else bytes(known[row])
-            self._marks[row] = int.from_bytes(found.ljust(16, b"\0")[:8], "little", signed=True)
+            found = self._plain_digest(row).ljust(8, b"\0")
+            self._marks[row] = int.from_bytes(found[:8], "little", signed=True)
         return self._marks[row]
+
+    def _plain_digest(self, row: int) -> bytes:
+        """The digest of an image as it is stored. One that is there already saves reading the file again."""
+        if (known := vars(self).get("digests")) is not None and not self._recipe([self._ranges.get(row)]):
+            return bytes(known[row])
+        try:
+            return digest(self.content(row))
+        except OSError:
+            return b""
 
     @cached_property
     def _marks(self) -> dict[int, int]:
