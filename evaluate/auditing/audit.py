@@ -13,13 +13,13 @@ from ..data.copies import MAX_IMAGES, find_copies
 from ..data.delimited import column_key
 from ..data.images import ImageSet, Source
 from ..data.sheets import Tile, contact_sheet
-from ..data.task import grouped, with_labels
+from ..data.task import Task, grouped, with_labels
 from ..features.options import Options, shows_options, split_options
 from ..features.progress import announce
 from ..numerics.arrays import Array, Indices, canonical, generator
 from ..numerics.sketches import first_equal
 from ..route import link_finder, open_route
-from .locations import DEFAULT_ENCODER, locations
+from .locations import DEFAULT_ENCODER, locations, with_columns
 from .outliers import find_outliers
 from .wrong_labels import check_judgeable, review
 
@@ -59,10 +59,7 @@ class Findings:
         return rows
 
     def manifest(self, folder: Path) -> pd.DataFrame:
-        """Every image, the problems first, as a manifest that lies in `folder`.
-
-        The other columns of the data follow. One whose name is taken, such as `score`, becomes `your score`.
-        """
+        """Every image, the problems first, as a manifest that lies in `folder`, with its other columns."""
         paths = np.array([path for images in self.splits.values() for path in locations(images, folder)])
         table = self.table.assign(
             path=paths, copy_of=_earlier(paths, self.first), related_to=_earlier(paths, self.first_related)
@@ -73,9 +70,7 @@ class Findings:
         for column, cells in {"group": whole.groups, "env": whole.environments}.items():
             if cells is not None and column not in map(column_key, whole.columns):
                 table[column] = cells
-        own = set(map(column_key, table))
-        for name, cells in whole.columns.items():
-            table[f"your {name}" if column_key(name) in own else name] = cells
+        table = with_columns(table, whole)
         order = [*(self.with_problem(problem).index for problem in PROBLEMS), table.index]
         return table.loc[pd.unique(np.concatenate(order))].round({"score": 4, "distance": 4})
 
@@ -115,6 +110,8 @@ def audit(
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """Find wrong labels and outliers among the training images, and copies among all images.
+
+    Where the data have test images, the validation images count as training images.
 
     Args:
         encoder: One encoder, in any form that `decompose` takes; None is `dinov2_vits14`.
@@ -171,6 +168,10 @@ def examine(
     if remarks := [remark for remark in task.remarks if remark not in route.task.remarks]:
         announce("\n".join(remarks), options.get("progress", True))
     labels, splits, train = task.labels, dict(task.splits), task.train
+    if len(splits) == 3 and all(images.labels is not None for images in splits.values()):
+        # Beside test images, the validation images are trained on too.
+        train = ImageSet.joined(train, splits["val"])
+        labels = with_labels(Task({"train": train}), reading).labels
     X = route.features(train)[0].values
     copies = find_copies(*splits.values())
     if not copies.complete:

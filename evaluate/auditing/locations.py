@@ -1,8 +1,11 @@
-"""Where the images' files are, for the manifests that `audit` and `suggest` write."""
+"""The images' files and their other columns, for the manifests that `audit` and `suggest` write."""
 
 import os
 from pathlib import Path
 
+import pandas as pd
+
+from ..data.delimited import column_key
 from ..data.images import ImageSet
 
 DEFAULT_ENCODER = "dinov2_vits14"
@@ -22,3 +25,11 @@ def locations(images: ImageSet, folder: Path | None = None) -> list[str]:
         return path if path[0].isalnum() or path[0] == "." else f"./{path}"  # Never a spreadsheet's formula.
 
     return [location(row) for row in images.rows.tolist()]
+
+
+def with_columns(table: pd.DataFrame, images: ImageSet) -> pd.DataFrame:
+    """A table of these images, and then their columns. If `score` is taken, theirs is `your score`."""
+    taken = set(map(column_key, table))
+    renamed = {name: f"your {name}" for name in images.columns if column_key(name) in taken}
+    others = pd.DataFrame(images.columns, index=table.index)
+    return pd.concat([table, others.rename(columns=renamed)], axis=1)

@@ -21,7 +21,7 @@ from ..numerics.arrays import Array, Indices, generator
 from ..numerics.sketches import first_equal
 from ..route import open_route
 from .informative import most_informative
-from .locations import DEFAULT_ENCODER, locations
+from .locations import DEFAULT_ENCODER, locations, with_columns
 from .points import on_sphere, sample
 
 # Choosing takes memory and time in the square of these. Only the images that take part are encoded.
@@ -57,7 +57,7 @@ def suggest(
     Returns:
         A manifest to fill in, the most useful image first: its `path`, and an empty `label`. Up to a fifth
         are drawn by `chance` in place of `suggest`, as the column `chosen_by` says, since only those can test
-        a classifier fairly. The index is each image's position in the pool.
+        a classifier fairly. The pool's other columns are kept. The index is each image's position in it.
 
     Examples:
         >>> evaluate.suggest("sup_rn18_a1@64", "photos/train", 10).to_csv("to_label.csv", index=False)
@@ -79,8 +79,8 @@ def suggest(
 
 def manifest(images: ImageSet, folder: Path | None = None) -> pd.DataFrame:
     """The images with empty labels. Their paths count from `folder`, or are given in full."""
-    columns = {"path": locations(images, folder), "label": "", CHOSEN_BY: images.columns[CHOSEN_BY]}
-    return pd.DataFrame(columns, index=images.rows)
+    table = pd.DataFrame({"path": locations(images, folder), "label": ""}, index=images.rows)
+    return with_columns(table, images)
 
 
 def choose(
@@ -130,7 +130,9 @@ def choose(
     others = np.delete(np.arange(len(X)), drawn)
     useful = others[choose_rows(X[others], count - len(drawn), rest[0] if rest else X[:0], y, rng)]
     how = np.repeat([SUGGEST, "chance"], [len(useful), len(drawn)])
-    return replace(sets[0].take(np.r_[useful, drawn]), columns={CHOSEN_BY: how})
+    chosen = sets[0].take(np.r_[useful, drawn])
+    # Among the pool's columns may be the ids that keep related images together.
+    return replace(chosen, columns={**chosen.columns, CHOSEN_BY: how})
 
 
 def _lacking_for_a_test(count: int, known: dict[str, ImageSet]) -> int:

@@ -96,7 +96,7 @@ def _check_same_experiment(encoder: Encoder, saved: Result | None, task: Task) -
     differences = {
         f"the seed {made.seed}": made.seed != task.seed,
         f"the metric {made.metric!r}": made.metric != task.labels.target.metric,
-        "other data": made.data_fingerprint != task.fingerprint,
+        "other data, or another split of them": made.data_fingerprint != task.fingerprint,
     }
     for difference in filter(differences.get, differences):
         raise InputError(
