@@ -4,6 +4,7 @@ import shutil
 from contextlib import chdir
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -66,6 +67,13 @@ def test_separate_test_images_are_searched_for_copies(photos):
         evaluate.audit(ENCODER, photos, photos / "test")
 
 
+def test_validation_images_are_judged_where_they_would_be_trained_on(photos):
+    val = [(tinted(500 + n, TINTS["=red"]), label) for n, label in enumerate(["=red", "=red", "blue"])]
+    table = evaluate.audit(ENCODER, {"train": photos / "train", "val": val, "test": photos / "test"})
+    assert table["suspect"][table["split"] == "val"].tolist() == [False, False, True]
+    assert table["score"].notna().tolist() == (table["split"] != "test").tolist()
+
+
 def test_many_copies_do_not_vouch_for_a_wrong_label():
     pairs = [
         (tinted(2 * n + at, tint), name) for n in range(30) for at, (name, tint) in enumerate(TINTS.items())
@@ -103,3 +111,48 @@ def test_the_manifest_gives_back_the_labels(photos, cli, tmp_path):
     assert sorted(load_images(tmp_path / "review.csv")["train"].labels) == sorted(
         load_images(photos)["train"].labels
     )
+
+
+def test_a_copy_points_to_its_original_where_test_images_have_the_same_names(photos, cli, tmp_path):
+    data = "--data", photos / "train", "--test", photos / "test"
+    cli("audit", "init_rn18@8", *data, "--output", tmp_path / "review.csv")
+    table = pd.read_csv(tmp_path / "review.csv")
+    [leak] = table[table["problem"] == "copy across splits"].itertuples()
+    assert (tmp_path / leak.copy_of).samefile(photos / "train/blue/01.png")
+    assert leak.related_to == leak.copy_of
+
+
+@pytest.fixture
+def patients(tmp_path):
+    """Photos of 40 patients, and eight different ones of a last patient whose label is wrong."""
+    tints = [*TINTS.values()] * 20 + [(255, 40, 0)] * 8
+    for number, tint in enumerate(tints):
+        Image.blend(scene(number), Image.new("RGB", (96, 72), tint), 0.8).save(tmp_path / f"{number}.png")
+    columns = {"label": [*TINTS] * 20 + ["blue"] * 8, "who": np.arange(48).clip(max=40)}
+    table = pd.DataFrame({"path": [f"{number}.png" for number in range(48)], **columns})
+    table.to_csv(tmp_path / "labels.csv", index=False)
+    return tmp_path / "labels.csv"
+
+
+def test_the_photos_of_one_patient_do_not_vouch_for_a_wrong_label(patients):
+    together, apart = (evaluate.audit(ENCODER, patients, groups=each) for each in ("who", "none"))
+    assert together["suspect"].tolist() == [False] * 40 + [True] * 8 and not apart["suspect"].any()
+    assert together["related_to"].dropna().to_dict() == dict.fromkeys(range(41, 48), "40.png")
+    assert apart["related_to"].isna().all()
+
+
+def test_the_sheet_shows_each_group_in_a_row(cli, tmp_path):
+    """No two photos are alike, so only the folders of the patients relate them. Each has a mark of colour."""
+    marks = {}
+    for number in range(24):
+        folder = tmp_path / "photos" / ("ill", "well")[number // 12] / f"patient{number // 2}"
+        folder.mkdir(parents=True, exist_ok=True)
+        picture, marks[number] = scene(number), (255, 10 * number, 0)
+        picture.paste(marks[number], (40, 30, 52, 42))
+        picture.save(folder / f"{'ab'[number % 2]}.png")
+    done = cli("audit", "init_rn18@8", "--data", tmp_path / "photos", "--sheet", tmp_path / "sheet.png")
+    assert "Kept 24 related images together in 12 groups" in done.err
+    pixels = np.asarray(Image.open(tmp_path / "sheet.png"))
+    bottoms = [np.flatnonzero((pixels == mark).all(axis=2).sum(axis=1) > 8).max() for mark in marks.values()]
+    assert np.abs(np.subtract(bottoms[::2], bottoms[1::2])).max() <= 2
+    assert np.diff(sorted(bottoms[::2])).min() > 100

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import average_precision_score, f1_score
-from sklearn.model_selection import LeaveOneOut as EachRow
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.neighbors import NearestNeighbors
 
 from riskzoo.evaluate import InputError, audit_features
@@ -16,14 +15,15 @@ def flipped(y, share, seed):
     return np.where(rng.random(len(y)) < share, (y + rng.integers(1, y.max() + 1, len(y))) % (y.max() + 1), y)
 
 
+@pytest.mark.parametrize("groups", [np.arange(31), np.arange(31) // 2, np.arange(31) % 2])
 @pytest.mark.parametrize("penalty", [0.03, 5.0])
-def test_the_scores_are_those_of_refitting_without_each_row(penalty):
+def test_the_scores_are_those_of_refitting_without_each_group(penalty, groups):
     X, y = blobs(31)
     X, rng = points.unit(X), np.random.default_rng(0)
-    fit = ridge.LeaveOneOut(X, y, 3, rng)
-    peer = KernelRidge(alpha=penalty, kernel="rbf", gamma=ridge._SHARPNESS / 2)
-    expected = cross_val_predict(peer, X, np.eye(3)[y] - fit.shares, cv=EachRow())
-    np.testing.assert_allclose(fit.scores(fit.features(slice(None)), y, penalty), expected, atol=1e-3)
+    fit = ridge.LeaveGroupOut(X, y, groups, 3, rng)
+    peer = KernelRidge(alpha=penalty, kernel="rbf", gamma=0.75)
+    expected = cross_val_predict(peer, X, np.eye(3)[y] - fit.shares, groups=groups, cv=LeaveOneGroupOut())
+    np.testing.assert_allclose(fit.scores(np.arange(31), [penalty])[0], expected, atol=1e-3)
 
 
 @pytest.mark.parametrize(("d", "gap"), [(8, 6), (400, 20)])
@@ -46,6 +46,14 @@ def test_more_rows_than_landmarks_are_all_judged(monkeypatch):
     X, truth = blobs(1500, gap=6)
     y = flipped(truth, 0.1, 0)
     assert f1_score(y != truth, audit_features(X.astype("f2"), y)["suspect"]) > 0.95
+
+
+def test_the_rows_of_one_group_do_not_vouch_for_each_other():
+    X, y = blobs(90, gap=6)
+    repeats = X[0] + 3 * np.eye(6)[5] + 0.01 * np.random.default_rng(0).normal(size=(8, 6))
+    X, y, groups = np.r_[X, repeats], np.r_[y, [1] * 8], np.r_[np.arange(90), [90] * 8]
+    assert not audit_features(X, y)["suspect"][90:].any()
+    assert audit_features(X, y, groups=groups)["suspect"].tolist() == [False] * 90 + [True] * 8
 
 
 def test_right_labels_of_a_rare_class_are_not_accused():

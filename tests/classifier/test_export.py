@@ -81,17 +81,16 @@ def test_a_changed_weight_is_refused(photos, tmp_path):
         evaluate.load_classifier(other)
 
 
-def test_load_winner_takes_weights_from_the_file_and_refuses_a_pair(photos, tmp_path):
-    result = evaluate.decompose(encoder_of("changed"), photos, **EXACT)
+@pytest.mark.parametrize("kind", ["changed", "joined"])
+def test_the_module_takes_its_weights_from_the_file(kind, photos, tmp_path):
+    result = evaluate.decompose(encoder_of(kind), photos, **EXACT)
     result.classifier.save(file := tmp_path / "model.safetensors")
-    module, preprocess = evaluate.load_winner(file)
-    picture = digits(1, 1, 12)[0][0].resize((30, 50))
-    confidence = module.classify(preprocess(picture)[None]).softmax(1).max().item()
+    module = evaluate.load_classifier(file).module()
+    inputs = module.preprocess(digits(1, 1, 12)[0][0].resize((30, 50)))
+    [probabilities] = module([each[None] for each in inputs] if kind == "joined" else inputs[None])
     row = result.predictions[result.predictions["path"].str.endswith("000.png")]
-    assert confidence == pytest.approx(row["confidence"].item(), abs=1e-3)
-    evaluate.decompose(encoder_of("joined"), photos, **EXACT).classifier.save(file)
-    with pytest.raises(InputError, match="Use load_classifier"):
-        evaluate.load_winner(file)
+    assert probabilities.max().item() == pytest.approx(row["confidence"].item(), abs=1e-3)
+    assert module.classes[probabilities.argmax()] == row["label"].item()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from riskzoo.evaluate import Predictions
+from support.predictions import predicted
 
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes", "ignore:A single label")
@@ -12,7 +12,7 @@ from riskzoo.evaluate import Predictions
 def test_the_figures_are_scikit_learns(seed, n):
     rng, classes = np.random.default_rng(seed), np.array(["ant", "bee", "cat", "dog"])
     logits, truth = rng.normal(size=(n, 4)), rng.zipf(2, n) % 4
-    table, pair = Predictions.of([logits], classes, range(n), truth), (truth, logits.argmax(1))
+    table, pair = predicted(logits, classes, truth), (truth, logits.argmax(1))
     assert table.error == table.score("error") == pytest.approx(100 - 100 * metrics.accuracy_score(*pair))
     assert table.score("balanced") == pytest.approx(100 - 100 * metrics.balanced_accuracy_score(*pair))
     assert table.macro_f1 == pytest.approx(100 * metrics.f1_score(*pair, average="macro"))

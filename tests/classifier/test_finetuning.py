@@ -1,23 +1,25 @@
+import shutil
+from dataclasses import replace
+from itertools import count
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from safetensors.torch import load, save
+from scipy.stats import entropy
 
 from riskzoo import evaluate
-from riskzoo.evaluate.classifier import pictures as held
-from riskzoo.evaluate.classifier.finetuning import FineTuning, Recipe
-from riskzoo.evaluate.classifier.pictures import Pictures
 from riskzoo.evaluate.data.task import load_task
-from riskzoo.evaluate.features.fingerprint import weights_digest
+from riskzoo.evaluate.features.fingerprint import tensors_digest, weights_digest
 from riskzoo.evaluate.features.named import ZooNetwork
 from riskzoo.evaluate.features.specs import resolve_encoder
+from riskzoo.evaluate.learners.checkpoints import Checkpoints
+from riskzoo.evaluate.learners.finetune import Finetune, OutOfTimeError
+from riskzoo.evaluate.learners.pictures import Pictures
 from support.fitting import RESNET, VIT, random_weights
-from support.images import digits, training_set
-
-CPU = torch.device("cpu")
+from support.images import digits, training_set, write_folder
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +28,17 @@ def networks():
         yield {name: ZooNetwork(resolve_encoder(f"{name}@32")) for name in (VIT, RESNET)}
 
 
-def start(network, pairs, steps=12, metric="error"):
-    task = load_task(pairs, testing="use all", metric=metric)
-    rows, pictures = np.arange(len(task.train)), Pictures(network, task.train)
-    return FineTuning(network, pictures, task.labels, rows, Recipe(1e-3, steps, 0), device=CPU, half=False)
+def start(network, pairs, steps=12, metric="error", **settings):
+    """A learner, and the pictures, labels and rows to train it on."""
+    task = load_task(pairs, testing="use all", metric=metric, groups="none")
+    learner = Finetune(network=network, rate=1e-3, steps=steps, device="cpu", **settings)
+    return learner, (Pictures(network, task.train), task.labels, task.labels.rows)
+
+
+def outputs(network, trained, pairs):
+    """What the trained weights and head make of the pictures, by way of an ordinary extraction."""
+    encoder = replace(network.encoder, weights=trained.weights)
+    return trained.head.outputs(evaluate.extract_features(encoder, pairs, precision="fp32")["train"].values)
 
 
 @given(st.integers(5, 90), st.integers(5, 90))
@@ -44,45 +53,48 @@ def test_a_picture_is_what_the_preprocessing_gives_or_a_shift_of_it(networks, wi
         assert any(torch.allclose(window, plain[:, 2:30, 2:30], atol=1e-5) for window in windows)
 
 
-@pytest.mark.parametrize(("room", "decoded"), [(1 << 20, 6), (2 * 3 * 36**2, 10)])
-def test_pictures_are_decoded_once_where_they_fit(networks, monkeypatch, room, decoded):
-    network, seen = networks[RESNET], []
-    picture = network.picture
-    monkeypatch.setattr(held, "_RESIDENT_BYTES", room)
-    monkeypatch.setattr(
-        network, "picture", lambda *where, **how: seen.append(where) or picture(*where, **how)
-    )
-    pictures = Pictures(network, training_set(digits(2, 3)))
-    assert torch.equal(pictures.batch(np.arange(6)), pictures.batch(np.arange(6)))
-    assert len(seen) == decoded
+def test_pictures_are_decoded_once(networks, tmp_path):
+    pictures = Pictures(networks[RESNET], training_set(write_folder(tmp_path / "photos", digits(2, 3))))
+    first = pictures.batch(np.arange(6))
+    shutil.rmtree(tmp_path / "photos")
+    assert torch.equal(pictures.batch(np.arange(6)), first)
 
 
 @pytest.mark.parametrize("name", [VIT, RESNET])
-def test_a_restored_run_ends_as_one_that_never_stopped(networks, name):
-    before = weights_digest(networks[name].module)
-    whole, first, second = (start(networks[name], digits(3, 12)) for _ in range(3))
-    list(whole.advance(12)), list(first.advance(5))
-    second.restore(load(save({key: each.contiguous() for key, each in first.state().items()})))
-    assert list(second.advance(12)) == list(range(6, 13))
-    assert second.losses == whole.losses and whole.losses[-1] < whole.losses[0]
-    np.testing.assert_array_equal(second.logits(np.arange(36)), whole.logits(np.arange(36)))
-    assert weights_digest(networks[name].module) == before
+def test_a_restored_run_ends_as_one_that_never_stopped(networks, name, tmp_path):
+    network, pairs = networks[name], digits(3, 12)
+    before, kept, asked = weights_digest(network.module), Checkpoints(tmp_path / "run", 36), count()
+    whole, data = start(network, pairs)
+    start(network, pairs, checkpoints=kept)[0].early_losses(*data, 5)
+    second, _ = start(network, pairs, checkpoints=kept, is_late=lambda: next(asked) < 0)
+    resumed, unbroken = second.train(*data), whole.train(*data)
+    assert next(asked) == 6  # The time is asked for between the steps 6 to 12.
+    losses = whole.early_losses(*data, 12)
+    assert second.early_losses(*data, 12) == losses and losses[-1] < losses[0]
+    np.testing.assert_array_equal(resumed.head.weight, unbroken.head.weight)
+    assert tensors_digest(resumed.weights.state) == tensors_digest(unbroken.weights.state) != before
+    assert weights_digest(network.module) == before
+
+
+def test_a_run_that_is_late_gives_no_half_trained_network(networks):
+    learner, data = start(networks[RESNET], digits(2, 8), is_late=lambda: True)
+    with pytest.raises(OutOfTimeError):
+        learner.train(*data)
 
 
 @pytest.mark.parametrize("name", [VIT, RESNET])
-def test_the_encoder_and_the_probe_give_the_logits_of_the_run(networks, name):
-    run = start(networks[name], pairs := digits(3, 12))
-    list(run.advance(12))
-    encoder, probe = run.result()
-    features = evaluate.extract_features(encoder, pairs, precision="fp32")["train"].values
-    np.testing.assert_allclose(probe.logits(features), run.logits(np.arange(36)), atol=1e-3)
+def test_the_encoder_and_the_head_give_the_outputs_that_were_judged(networks, name):
+    learner, (pictures, labels, rows) = start(networks[name], pairs := digits(3, 12))
+    held_out = learner.judge(pictures, labels)
+    trained = learner.train(pictures, labels, np.delete(rows, held_out.rows))
+    found = outputs(networks[name], trained, pairs)
+    np.testing.assert_allclose(found[held_out.rows], held_out.outputs, atol=1e-3)
 
 
 # Label smoothing moves a tenth of the way to equal shares.
 @pytest.mark.parametrize(("metric", "share"), [("error", 0.9 * 0.75 + 0.05), ("balanced", 0.5)])
 def test_images_that_say_nothing_get_the_shares_that_the_metric_asks_for(networks, metric, share):
-    blank = Image.new("RGB", (8, 8), "grey")
-    run = start(networks[VIT], [(blank, label) for label in "aaab" * 4], steps=30, metric=metric)
-    list(run.advance(30))
-    bias = run.state()["model.head.1.bias"]
-    assert float(bias.softmax(0)[0]) == pytest.approx(share, abs=0.03)
+    pairs = [(Image.new("RGB", (8, 8), "grey"), label) for label in "aaab" * 4]
+    learner, data = start(networks[VIT], pairs, steps=30, metric=metric)
+    # The loss is this low only within about 0.03 of the right share.
+    assert learner.early_losses(*data, 30)[-1] == pytest.approx(entropy([share, 1 - share]), abs=0.002)

@@ -12,6 +12,7 @@ from sklearn.metrics import confusion_matrix
 from riskzoo.evaluate import InputError, Predictions
 from riskzoo.evaluate.data.load import load_images
 from support.images import write_folder
+from support.predictions import predicted
 
 CLASSES = np.array(["ant", r"$\bee$", "cat", "dog"])
 
@@ -19,7 +20,7 @@ CLASSES = np.array(["ant", r"$\bee$", "cat", "dog"])
 def drawn(seed, n, classes=CLASSES):
     rng = np.random.default_rng(seed)
     logits, truth = rng.normal(size=(n, len(classes))), rng.integers(len(classes), size=n)
-    return Predictions.of([logits], classes, range(n), truth), logits, truth
+    return predicted(logits, classes, truth), logits, truth
 
 
 @given(st.integers(0, 1000), st.integers(1, 60))
@@ -38,7 +39,7 @@ def test_the_mistakes_are_those_that_a_count_by_hand_finds(seed, n):
 
 def test_images_without_a_label_count_in_no_figure():
     whole, logits, truth = drawn(0, 50)
-    partly = Predictions.of([logits], CLASSES, range(50), np.where(np.arange(50) < 30, truth, -1))
+    partly = predicted(logits, CLASSES, np.where(np.arange(50) < 30, truth, -1))
     for figure in (
         lambda p: p.error,
         lambda p: p.score("balanced"),
@@ -62,7 +63,7 @@ def test_the_confusion_matrix_is_scikit_learns_and_names_stay_text(tmp_path):
 def test_of_many_classes_the_confused_ones_are_drawn():
     truth = np.arange(200)
     logits = np.eye(200)[np.where(truth == 150, 199, truth)]
-    [axes] = Predictions.of([logits], truth, truth, truth).plot_confusion().axes
+    [axes] = predicted(logits, truth, truth).plot_confusion().axes
     assert {"150", "199"} < {tick.get_text() for tick in axes.get_yticklabels()}
     assert "30 most confused of 200" in axes.get_title()
 
@@ -73,7 +74,7 @@ def test_the_sheet_shows_the_errors_in_order_of_confidence(on_disk, tmp_path):
     pairs = [(Image.new("RGB", (40, 1 + 20 * at), colour), "ant") for at, colour in enumerate(colours)]
     images = load_images(write_folder(tmp_path, pairs) if on_disk else pairs)["train"]
     logits = np.array([[0, 1.0], [1, 0], [0, 5]])
-    table = Predictions.of([logits], CLASSES[:2], images.ids, np.zeros(3, int)).showing(test=images)
+    table = predicted(logits, CLASSES[:2], np.zeros(3, int), images.ids).showing(test=images)
     pixels = np.asarray(table.iloc[::-1].contact_sheet())
     red, green, blue = (np.argwhere((pixels == colour).all(axis=2))[:, 1] for colour in colours)
     assert len(green) == 0 and blue.max() < red.min()

@@ -10,8 +10,6 @@ import pytest
 from PIL import Image
 
 from riskzoo import evaluate
-from riskzoo.evaluate.classifier import applying
-from riskzoo.evaluate.features import store
 from support.images import blobs, digits, write_folder
 
 
@@ -30,11 +28,6 @@ def result(tmp_path_factory):
         yield found
 
 
-@pytest.fixture(autouse=True)
-def _small_parts(monkeypatch):
-    monkeypatch.setattr(applying, "_CPU_PART", 7)
-
-
 def test_the_command_gives_the_error_that_was_measured(result, cli, tmp_path):
     files = {"--scores": "s.json", "--confusion": "c.svg", "--sheet": "s.png", "--output": "p.json"}
     flags = [f"{flag}={tmp_path / name}" for flag, name in files.items()]
@@ -42,7 +35,7 @@ def test_the_command_gives_the_error_that_was_measured(result, cli, tmp_path):
     assert done.status == 0 and f"Error on 30 test images: {result.risk:.2f}%" in done.out
     assert result.predictions.mistakes()["confident_errors"][0]["path"] in done.out
     scores = {each["split"]: each for each in json.loads((tmp_path / "s.json").read_text())}
-    assert scores["test"]["error"] == result.risk > scores["train"]["error"]
+    assert scores["test"]["error"] == result.risk and list(scores) == ["test"]
     assert scores["test"]["mistakes"]["confusions"] == result.predictions.mistakes()["confusions"]
     assert len(json.loads((tmp_path / "p.json").read_text())) == 60
     assert all((tmp_path / name).stat().st_size for name in files.values())
@@ -81,37 +74,30 @@ def test_folders_that_are_no_classes_lose_no_image(result, tmp_path):
 def test_a_class_that_the_classifier_lacks_is_labelled_but_not_scored(result, tmp_path):
     shutil.copytree("photos/test", tmp_path / "new")
     shutil.copytree("photos/train/two", tmp_path / "new/other")
-    with pytest.warns(UserWarning, match="no class 'other'"):
+    with pytest.warns(UserWarning, match="does not know 'other'"):
         found = result.classifier.predict(tmp_path / "new")
     assert (len(found), found.error) == (40, result.risk)
 
 
-def test_mixed_splits_are_pointed_out(result):
-    with pytest.warns(UserWarning, match="would mix"):
-        found = result.classifier.predict("photos")
-    assert found[found["split"] == "test"].error == result.risk
+def test_the_training_images_do_not_mix_into_the_error(result):
+    found = result.classifier.predict("photos")
+    assert found["seen"].tolist() == (found["split"] == "train").tolist()
+    assert found.error == found[found["split"] == "test"].error == result.risk
 
 
-def test_only_one_part_is_held_and_a_failure_leaves_no_file(result, cli, tmp_path, monkeypatch):
-    held, start = [], store.Store.__init__
-    monkeypatch.setattr(
-        store.Store, "__init__", lambda s, k, ids, f: (held.append(len(ids)), start(s, k, ids, f))[1]
-    )
-    shutil.copytree("photos/test", tmp_path / "new")
-    (tmp_path / "new/zero/zz.png").write_bytes(b"no picture")
-    command = (
-        "predict",
-        "model.safetensors",
-        "--data",
-        tmp_path / "new",
-        "--csv",
-        "--output",
-        tmp_path / "p.csv",
-    )
-    done = cli(*command)
-    assert (done.status, len(done.out.splitlines()), max(held)) == (2, 1 + 28, 7)
+def test_labels_come_a_part_at_a_time_and_a_failure_leaves_no_file(result, cli, tmp_path):
+    new = write_folder(tmp_path / "new", digits(3, 90))
+    (new / "zero/zz.png").write_bytes(b"no picture")
+    flags = "--data", new, "--device", "cpu", "--csv", "--output", tmp_path / "p.csv"
+    done = cli("predict", "model.safetensors", *flags)
+    assert (done.status, len(done.out.splitlines())) == (2, 1 + 256)
     assert "zz.png" in done.err and [file.name for file in tmp_path.iterdir()] == ["new"]
-    assert cli(*command, "--skip-unreadable").out == (tmp_path / "p.csv").read_text()
+    whole = cli("predict", "model.safetensors", *flags, "--skip-unreadable").out
+    assert whole == (tmp_path / "p.csv").read_text() and len(whole.splitlines()) == 1 + 270
+    table = pd.read_csv(io.StringIO(whole))[250:]
+    alone = result.classifier.predict([new / path for path in table["path"]])
+    np.testing.assert_allclose(table["confidence"], alone["confidence"], atol=1e-4)
+    assert table["truth"].tolist() == [path.partition("/")[0] for path in table["path"]]
 
 
 @pytest.mark.parametrize("flags", ["--csv --json", "--image-size 9", "--sheet s.png", "--output p.txt"])
