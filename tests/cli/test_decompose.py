@@ -2,16 +2,18 @@ import inspect
 import io
 import json
 from contextlib import redirect_stdout
+from unittest import mock
 
 import numpy as np
 import pytest
 
-from riskzoo.evaluate import decompose
-from riskzoo.evaluate.cli.app import _with_ray_address, main
+from riskzoo.evaluate import InputError, decompose
+from riskzoo.evaluate.cli.app import main
 from riskzoo.evaluate.cli.commands.decompose import decompose as decompose_command
 from riskzoo.evaluate.cli.commands.regenerate import regenerate
 from riskzoo.evaluate.features.network import Network
 from riskzoo.evaluate.records.extra_figures import VIEW_IMAGES
+from riskzoo.evaluate.risk import from_images
 from riskzoo.evaluate.risk.settings import BUDGETS, DRAWS, TWIN_EPOCHS
 from support.images import blobs, write_splits
 
@@ -111,10 +113,14 @@ def test_a_mistake_is_one_message_and_status_2(cli, args, message):
     assert message in done.err
 
 
-def test_the_address_of_ray_may_be_left_out():
-    assert _with_ray_address(["--ray", "--json", "--ray", "head:6379", "--ray"]) == [
-        "--ray=auto", "--json", "--ray", "head:6379", "--ray=auto",
-    ]  # fmt: skip
+@pytest.mark.parametrize(
+    ("flags", "address"), [("--ray --json", "auto"), ("--json --ray", "auto"), ("--ray local", "local")]
+)
+def test_the_address_of_ray_may_be_left_out(cli, data, monkeypatch, flags, address):
+    opened = mock.Mock(side_effect=InputError("The options are all that this test needs."))
+    monkeypatch.setattr(from_images, "open_route", opened)
+    cli("decompose", "init_rn18", *data, *flags.split())
+    assert opened.call_args.kwargs["ray"] == address
 
 
 def test_the_commands_defaults_are_the_librarys():

@@ -1,12 +1,12 @@
 import importlib.util
 import json
 from collections import Counter
-from pathlib import Path
+from unittest import mock
 
-import elpv_dataset
 import pytest
+import sklearn.datasets
 
-from riskzoo.evaluate.cli.commands import demo
+from riskzoo import evaluate
 
 
 @pytest.mark.weights
@@ -15,19 +15,21 @@ def test_without_the_extra_the_demo_tells_digits_apart_with_every_encoder(cli, m
     monkeypatch.setattr(
         importlib.util, "find_spec", lambda name, *a: None if name == "elpv_dataset" else find(name, *a)
     )
-    monkeypatch.setattr(demo, "_DIGIT_SIZE", 28)
-    digits = demo._digits()
-    monkeypatch.setattr(demo, "_digits", lambda: digits[:300])
+    digits = sklearn.datasets.load_digits(n_class=4)
+    digits.update(images=digits.images[:120], target=digits.target[:120])
+    monkeypatch.setattr(sklearn.datasets, "load_digits", lambda: digits)
     done = cli("demo", "--json")
     results = json.loads(done.out)
-    assert [result["encoder"] for result in results] == ["dinov2_vits14@28", "sup_rn18_a1@28", "init_rn18@28"]
-    assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 300 for result in results)
-    assert len(digits) == 1797
+    assert [result["encoder"] for result in results] == ["dinov2_vits14@56", "sup_rn18_a1@56", "init_rn18@56"]
+    assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 120 for result in results)
     assert "pip install elpv-dataset" in done.err
 
 
-def test_the_solar_cells_have_their_makers_grades():
-    cells = demo._solar_cells(Path(elpv_dataset.__file__).with_name("data"))
+def test_the_solar_cells_have_their_makers_grades(cli, monkeypatch):
+    decompose = mock.Mock(side_effect=evaluate.InputError("The images are all that this test needs."))
+    monkeypatch.setattr(evaluate, "decompose", decompose)
+    assert "Buerhop-Lutz" in cli("demo").err
+    _, cells = decompose.call_args.args
     assert Counter(cells.labels) == {
         "sound": 1508,
         "probably sound": 295,

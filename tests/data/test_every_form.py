@@ -158,14 +158,14 @@ def test_every_form_gives_the_same_task_and_pixels(kind, classes, seed):
         for form, data in forms(Path(root), rows):
             task = load_task(data)
             found = [
-                (split, task.labels.classes[code], rgb.shape, rgb.tobytes())
+                (split, task.labels.target.names[code], rgb.shape, rgb.tobytes())
                 for split, images, y in (
                     ("train", task.train, task.labels.y),
-                    ("test", task.test, task.y_test),
+                    ("test", task.test, task.test_labels.y),
                 )
                 for code, rgb in zip(y, pixels(images), strict=True)
             ]
-            assert (list(task.labels.classes), sorted(found)) == (sorted(classes), right), form
+            assert (list(task.labels.target.names), sorted(found)) == (sorted(classes), right), form
 
 
 @pytest.mark.filterwarnings("ignore")

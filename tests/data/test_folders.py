@@ -1,6 +1,7 @@
 import shutil
 import unicodedata
 
+import numpy as np
 import pytest
 
 from riskzoo.evaluate import InputError
@@ -73,20 +74,20 @@ def test_folders_as_people_have_them_hold_the_same_images(root, spoil):
     spoil(root)
     splits = load_task(root)
     assert (contents(splits.train), contents(splits.test)) == (TRAIN, TEST)
-    assert list(splits.labels.classes) == ["one", "two", "zero"]
+    assert list(splits.labels.target.names) == ["one", "two", "zero"]
 
 
 def test_classes_match_by_name_in_either_unicode_form(root):
     for split, form in (("train", "NFC"), ("test", "NFD")):
         (root / split / "one").rename(root / split / unicodedata.normalize(form, "crème brûlée"))
     splits = load_task(root)
-    assert list(splits.labels.classes[splits.y_test]).count("crème brûlée") == 4
+    assert list(splits.labels.target.decode(splits.test_labels.y)).count("crème brûlée") == 4
 
 
 def test_a_class_absent_from_the_test_set_shifts_no_label(root):
     shutil.rmtree(root / "test/one")
     splits = load_task(root)
-    assert list(splits.labels.classes[splits.y_test]) == ["two"] * 4 + ["zero"] * 4
+    assert list(splits.labels.target.decode(splits.test_labels.y)) == ["two"] * 4 + ["zero"] * 4
 
 
 def test_a_test_class_unseen_in_training_is_named(root):
@@ -104,8 +105,8 @@ def test_a_folder_without_splits_is_split_by_class_and_seed(root):
     first, again, other = (load_task(root / "train", seed=seed) for seed in (0, 0, 1))
     assert first.test.ids == again.test.ids != other.test.ids
     assert sorted(contents(first.train) + contents(first.test)) == TRAIN
-    assert len(first.test) == 7
-    assert set(first.y_test) == {0, 1, 2}
+    assert len(first.test) in (7, 8)  # A fifth of 36.
+    assert set(np.bincount(first.test_labels.y, minlength=3)) <= {2, 3}
 
 
 def test_a_separate_test_folder_serves(root):
@@ -115,15 +116,20 @@ def test_a_separate_test_folder_serves(root):
 def test_unlabelled_test_images_give_way_to_a_split(root):
     for file in list(root.glob("test/*/*")):
         file.rename(root / "test" / file.name)
-    with pytest.warns(UserWarning, match="no labels"):
-        assert len(load_task(root).test) == 7
+    task = load_task(root)
+    assert contents(task.test) == contents(load_task(root / "train").test)
+    assert "The 12 images of the split 'test' have no labels" in str(task)
 
 
-def test_copies_of_training_images_are_counted(root):
+def test_training_images_that_copy_a_test_image_are_left_out(root):
     for name in ("012.png", "013.png"):
         shutil.copy(root / "train/one" / name, root / "test/one" / f"copy {name}")
-    with pytest.warns(UserWarning, match="2 of the 14 test images"):
-        assert load_task(root).duplicates == 2
+    task = load_task(root)
+    assert set(load_task(root, groups="none").train.ids) - set(task.train.ids) == {
+        "train/one/012.png",
+        "train/one/013.png",
+    }
+    assert len(task.test) == 14 and "Left out of training 2 images" in str(task)
 
 
 def test_skipping_unreadable_images_keeps_rows_labels_and_paths_aligned(root):
@@ -158,10 +164,10 @@ def test_a_level_of_folders_names_the_environment(tmp_path):
 def test_very_many_files_are_fingerprinted_without_being_read(root, monkeypatch):
     monkeypatch.setattr(images_module, "MAX_HASHED_FILES", 5)
     monkeypatch.setattr(images_module.Files, "content", None)
-    before = load_task(root).fingerprint
-    assert load_task(root).fingerprint == before
+    before = load_task(root, groups="none").fingerprint
+    assert load_task(root, groups="none").fingerprint == before
     shutil.copy(root / "train/one/012.png", root / "train/one/013.png")
-    assert load_task(root).fingerprint != before
+    assert load_task(root, groups="none").fingerprint != before
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,12 @@ def test_npz_names_ignore_case_and_val_stands_in_for_test(tmp_path):
     np.savez(
         tmp_path / "f.npz", Train_Features=[[1.0]], TRAIN_LABELS=["a"], val_features=[[2.0]], val_labels=["b"]
     )
-    assert [part.item() for pair in npz.read_npz(tmp_path / "f.npz") for part in pair] == [1.0, "a", 2.0, "b"]
+    assert [part.item() for pair in npz.read_npz(tmp_path / "f.npz")[:2] for part in pair] == [
+        1.0,
+        "a",
+        2.0,
+        "b",
+    ]
 
 
 @pytest.mark.parametrize(

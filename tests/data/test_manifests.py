@@ -58,7 +58,7 @@ def test_manifests_as_people_save_them_give_the_clean_result(save, text):
     clean = load_task(save(CLEAN)).fingerprint
     splits = load_task(save(text))
     assert list(splits.train.labels) == ["NA", "None", "007", "7"]
-    assert list(splits.labels.classes[splits.y_test]) == ["007"]
+    assert list(splits.labels.target.decode(splits.test_labels.y)) == ["007"]
     assert splits.fingerprint == clean
 
 
@@ -85,9 +85,9 @@ def test_another_encoding_is_named(save, encoding):
         load_images(save(CLEAN, encoding))
 
 
-def test_labels_that_differ_in_case_are_flagged(save):
-    with pytest.warns(UserWarning, match="only in case.*'None', 'none'"):
-        load_images(save(CLEAN.replace("NA", "none")))
+def test_labels_that_differ_in_case_are_one_class_with_a_word(save):
+    images = load_images(save(CLEAN.replace("NA", "none")))["train"]
+    assert list(images.labels) == ["None", "None", "007", "7"] and "none as None" in images.remarks[-1]
 
 
 def test_a_column_gives_the_environments(save):

@@ -177,6 +177,24 @@ def test_a_photo_that_is_edited_during_a_run_is_not_cached(folder, form, is_edit
     assert_right(form(folder), 4 * is_edited)
 
 
+@pytest.mark.parametrize("split", ["train", "val"])
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_nor_is_it_where_the_validation_images_join_the_training_images(tmp_path, split, is_edited):
+    data = {
+        name: write_folder(tmp_path / name, digits(2, 6, skip=6 * number))
+        for number, name in enumerate(("train", "val", "test"))
+    }
+    images, file = training_set(data), data[split] / "one/006.png"
+    content, _ = file.read_bytes(), images.fingerprint
+    overwrite(data[split]) if is_edited else file.write_bytes(content)
+    options = {"precision": "fp32", "batch_size": 4, "progress": False}
+    Extractor([resolve_encoder(linear_encoder())], **options).extract(images)
+    file.write_bytes(content)
+    assert len(images) == 24
+    assert_right(data, 4 * is_edited)
+    assert_right(data[split], 0)
+
+
 def test_a_full_disk_loses_nothing(folder):
     # Eight rows fit, and the manifest.
     with full_disk(8 * 16 * 4), pytest.warns(UserWarning, match="File too large"):

@@ -136,9 +136,26 @@ def test_a_result_record_opens_whole(release):
     assert metadata.results_df(False, dataset="pairs", root=release).index.tolist() == [ENCODER]
 
 
-def test_encoder_records_open(release, monkeypatch):
-    monkeypatch.setattr(documents, "FOLDER", release)
-    entries = list(registry._read_records(release / "encoder.yaml"))
+@pytest.mark.weights
+def test_a_result_record_is_of_the_same_experiment_and_has_not_drifted(release, photos, cli, tmp_path):
+    shutil.copytree(release / "pairs", tmp_path / "results/pairs")
+    job = "regenerate", ENCODER, "--data", photos, "--precision", "fp32", "--budgets", "5,3", "--json"
+    job += "--dataset", "pairs", "--root", tmp_path / "results", "--view-images", 4
+    made = metadata.read_result(ENCODER, "pairs", root=release).provenance
+    [checked], [again] = (json.loads(cli(*job, *flags).out) for flags in (["--check"], []))
+    # A new version measures again, but needs no --overwrite for that.
+    is_current = made.riskzoo_version == version("riskzoo")
+    assert again["status"] == ("up to date" if is_current else "written")
+    assert [pair["figure"] for pair in checked["drift"]] == ([] if is_current else ["settings"])
+
+
+def test_encoder_records_open(release, monkeypatch, tmp_path, request):
+    (tmp_path / "records").mkdir()
+    shutil.copy(release / "encoder.yaml", tmp_path / "records")
+    monkeypatch.setattr(documents, "FOLDER", tmp_path)
+    registry.index.cache_clear()
+    request.addfinalizer(registry.index.cache_clear)
+    entries = [zoo.record(name) for name in zoo.names()]
     designs = metadata.designs(release / "designs")
     assert entries and all(isinstance(entry, zoo.Record) for entry in entries)
     assert {entry.name: entry.dim for entry in entries} == {name: d.z_dim for name, d in designs.items()}
