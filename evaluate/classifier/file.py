@@ -169,6 +169,8 @@ def _head(tensors: dict[str, Tensor], facts: ClassifierFacts, kind: str, setting
             raise ValueError(f"there is no transform {chosen!r}")
         values = (tensors[f"transform.{name}"] for name in ("mean", "scale", *["basis"] * (chosen == "pca")))
         transform = Transform(chosen, facts.positions, *values)
+        if len(transform.mean) != len(facts.positions):
+            raise ValueError(f"the transform does not fit the positions {facts.positions}")
     # The settings cannot claim memory that the file's tensors do not fill.
     with torch.device("meta"):
         body = LEARNERS[kind].body(settings)
