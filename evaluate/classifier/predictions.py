@@ -53,9 +53,10 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         cls, target: Target, outputs: Array, paths: Sequence[object], truth: Any = None, top: int = 1
     ) -> "Predictions":
         """From a head's outputs, and each row's true label as a column."""
-        return cls(
-            {"path": paths, **target.predict(outputs, top), **({} if truth is None else {"truth": truth})}
-        )
+        columns = {"path": paths, **target.predict(outputs, top)}
+        table = cls(columns if truth is None else columns | {"truth": truth})
+        table.attrs["label_name"] = target.names[0] if len(target.names) == 1 else "label"
+        return table
 
     def showing(self, **splits: ImageSet) -> "Predictions":
         """These predictions, which now know where `contact_sheet` finds their images."""

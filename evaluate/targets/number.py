@@ -203,7 +203,8 @@ class Number(Target):
     def behind(cls, table: pd.DataFrame) -> Self | None:
         if table["label"].dtype.kind != "f":
             return None
-        return cls.for_showing(_spread(table.get("truth", table["label"]).dropna().to_numpy()))
+        spread = _spread(table.get("truth", table["label"]).dropna().to_numpy())
+        return cls.for_showing(spread, table.attrs.get("label_name", "label"))
 
     def severity(self, table: pd.DataFrame) -> Array:
         """The error of each row whose true number lies outside its range."""

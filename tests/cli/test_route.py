@@ -25,10 +25,24 @@ class Command:
     output: tuple[str, str] | None = None  # The option that names it, and a name that would do.
     takes_several: bool = True
     extra: str = ""
+    data_flag: str = "--data"
 
-    def __call__(self, cli, *args, output=None):
+    def __call__(self, cli, *args, output=None, data="sites"):
         written = [self.output[0], output or self.output[1], "--overwrite"] if self.output else []
-        return cli(self.name, *args, *written, *self.extra.split(), "--data", "sites", "--json")
+        if self.name == "predict":
+            args = [classifier_on(each) if each.startswith("init_") else each for each in args]
+        return cli(self.name, *args, *written, *self.extra.split(), self.data_flag, data, "--json")
+
+    def __str__(self):
+        return self.name + " alone" * (self.name == "fit" and not self.takes_several)
+
+
+def classifier_on(encoder):
+    """The file of a classifier that has learnt from other images, and that names this encoder."""
+    made = evaluate.fit(GOOD, digits(2, 5, skip=100), finetune=False, progress=False, cache=False)
+    readout = "bogus" if encoder == BAD else made.facts.readout
+    replace(made, facts=replace(made.facts, readout=readout)).save("given.safetensors")
+    return "given.safetensors"
 
 
 COMMANDS = [
@@ -39,9 +53,12 @@ COMMANDS = [
     Command("regenerate", ("--root", "records"), extra="--dataset sites --budgets none --view-images 0"),
     Command("features", ("--output", "features.npz"), takes_several=False),
     Command("fit", ("--output", "model.safetensors"), takes_several=False, extra="--no-finetune"),
+    Command("fit", ("--output", "model.safetensors"), extra="init_rn18@10 --no-finetune"),
     Command("audit", ("--output", "review.csv"), takes_several=False),
+    Command("suggest", ("--output", "next.csv"), takes_several=False, extra="--count 5", data_flag="--pool"),
+    Command("predict", ("--output", "labels.csv"), takes_several=False),
 ]
-every_command = pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+every_command = pytest.mark.parametrize("command", COMMANDS, ids=str)
 
 
 @pytest.fixture(autouse=True)
@@ -57,11 +74,13 @@ def sites(tmp_path):
 @pytest.mark.parametrize(
     "fault", ["bad encoder", "unreadable image", "environment folders", "unwritable output"]
 )
-def test_every_command_meets_a_fault_alike(command, fault, cli, sites, monkeypatch):
+def test_every_command_meets_a_fault_alike(command, fault, cli, sites, cache):
     if fault == "bad encoder":
         done = command(cli, BAD, *[GOOD] * command.takes_several, "--env-folders")
         assert done.status == 2 and done.err.count("init_rn18 has no read-out 'bogus'") == 1
-        if command.takes_several:
+        if command.takes_several and command.name == "fit":
+            assert f"Error ({BAD}): " in done.err and evaluate.load_classifier("model.safetensors").classes
+        elif command.takes_several:
             [good] = [row for row in json.loads(done.out) if row["encoder"] == GOOD]
             assert {good.get(figure) for figure in ("risk", "score", "worst_error")} != {None}
             assert f"Error ({BAD}): " in done.err
@@ -74,24 +93,66 @@ def test_every_command_meets_a_fault_alike(command, fault, cli, sites, monkeypat
         assert done.status == 0 and "Skipped 1 unreadable" in done.err
     elif fault == "environment folders":
         done = command(cli, GOOD, "--env-folders")
-        assert done.status == 0 and "2 classes: 'one', 'zero'" in done.err and "Warning" not in done.err
-        if command.name != "invariance":  # For which the flag is implied.
+        assert done.status == 0 and "Warning" not in done.err
+        if command.name == "predict":
+            assert {row["truth"] for row in json.loads(done.out)} == {"one", "zero"}
+        elif command.name != "suggest":  # Its pool has no labels.
+            assert "2 classes: 'one', 'zero'" in done.err
+        if command.name not in ("invariance", "predict", "suggest"):  # These need no choice of classes.
             done = command(cli, GOOD)
             assert done.status == 2 and "pass --env-folders" in done.err and "--no-env-folders" in done.err
     else:
-        monkeypatch.setattr(Network, "__init__", None)
         (sites.parent / "file").touch()
         for output in ["file/" + command.output[1], "x" * 300 + command.output[1]] if command.output else []:
             done = command(cli, GOOD, "--env-folders", output=output)
             assert (done.status, done.out, len(done.err.splitlines())) == (2, "", 1)
             assert done.err.startswith("Error: Cannot write")
+        assert not list(cache.glob("features/[!.]*"))
+
+
+@pytest.fixture
+def patients(tmp_path):
+    """Four photos of each of 48 patients at three sites. They look alike, and the labels mean nothing."""
+    rng, lines = np.random.default_rng(0), ["path,label,env,whose"]
+    (tmp_path / "photos").mkdir()
+    for patient in range(48):
+        skin = rng.integers(40, 215, (8, 8, 3))
+        for name in (f"photos/{rng.integers(1 << 60):x}.png" for _ in range(4)):
+            Image.fromarray((skin + rng.integers(-25, 25, skin.shape)).astype("u1")).save(tmp_path / name)
+            lines.append(f"{name},{('one', 'zero')[patient % 2]},site{patient % 3},P{patient}")
+    (tmp_path / "patients.csv").write_text("\n".join(lines))
+    return "patients.csv"
+
+
+def error_of(command, cli, data, *options):
+    """The error that a command reports, or that its output leads to."""
+    by = ["--by", "probe"] * (command.name == "select")
+    done = command(cli, GOOD, *by, *options, data=data)
+    assert done.status == 0, done.err
+    if command.name == "features":
+        done = cli("decompose", "--features", "features.npz", "--budgets", "none", "--json")
+    found = json.loads(done.out)
+    if command.name == "audit":
+        return 100 * np.mean([row["suggested"] != row["label"] or row["score"] > 0.4 for row in found])
+    found = found[0] if isinstance(found, list) else found
+    return next(found[key] for key in ("risk", "error", "score", "in_distribution_error") if key in found)
+
+
+@pytest.mark.parametrize(
+    "command", [each for each in COMMANDS if each.name not in ("predict", "suggest")], ids=str
+)
+def test_every_command_keeps_related_images_together_unasked(command, cli, patients):
+    assert error_of(command, cli, patients, "--group", "none") < 20
+    assert error_of(command, cli, patients) > 30
 
 
 @every_command
 @pytest.mark.usefixtures("few_penalties")
 def test_every_command_can_be_quiet_and_leave_no_cache(command, cli, cache):
     done = command(cli, GOOD, "--env-folders", "--quiet", "--no-cache")
-    assert (done.status, done.err, list(cache.glob("features/[!.]*"))) == (0, "", [])
+    # Beside its JSON, predict has only standard error for its scores.
+    chatter = done.err.partition("Wrote the labels")[0]
+    assert (done.status, chatter, list(cache.glob("features/[!.]*"))) == (0, "", [])
     assert cli(command.name, "--version").out == cli("--version").out != ""
 
 
@@ -102,20 +163,9 @@ def test_a_closed_standard_error_loses_nothing(closing, tmp_path):
     code = "from riskzoo.evaluate.cli.app import main; main()"
     reader, writer = os.pipe()
     os.close(reader)
+    line = f"features {GOOD} --data sites --env-folders --output f.npz --json"
     done = subprocess.run(
-        [
-            sys.executable,
-            "-P",
-            "-c",
-            code,
-            "features",
-            GOOD,
-            "--data",
-            "sites",
-            "--output",
-            "f.npz",
-            "--json",
-        ],
+        [sys.executable, "-P", "-c", code, *line.split()],
         stdout=subprocess.PIPE,
         stderr=writer,
         preexec_fn=(lambda: os.close(2)) if "never" in closing else None,
@@ -136,16 +186,15 @@ def hard():
 
 
 def test_the_risk_is_that_of_the_classifier_on_the_test_images(hard, tmp_path):
-    photos, risks = write_folder(tmp_path / "photos", hard), set()
-    for seed in range(10):
-        result = evaluate.decompose(GOOD, data=photos, seed=seed, budgets=(), progress=False)
-        tested = [(Image.open(photos / path), path.partition("/")[0]) for path in result.predictions["path"]]
+    risks = set()
+    for seed in range(6):
+        order = np.random.default_rng(seed).permutation(len(hard))
+        train, test = ([hard[row] for row in rows] for rows in (order[50:], order[:50]))
+        result = evaluate.decompose(GOOD, train, test, seed=seed, budgets=(), progress=False)
         result.classifier.save(tmp_path / "model.safetensors")
-        for classifier in (result.classifier, evaluate.load_classifier("model.safetensors"))[
-            : 1 + (seed < 2)
-        ]:
-            labels = classifier.predict([picture for picture, _ in tested], progress=False)["label"]
-            assert 100 * np.mean(labels != [truth for _, truth in tested]) == pytest.approx(result.risk)
+        for classifier in (result.classifier, evaluate.load_classifier("model.safetensors")):
+            labels = classifier.predict([picture for picture, _ in test], progress=False)["label"]
+            assert 100 * np.mean(labels != [truth for _, truth in test]) == pytest.approx(result.risk)
         risks.add(result.risk)
     assert len(risks) > 3
 
@@ -156,7 +205,7 @@ def test_search_and_decompose_tune_the_same_probe(hard):
         search = evaluate.search_readout(GOOD, **options)
         found = evaluate.decompose({"plain": GOOD, "winner": search.classifier}, budgets=(), **options)
         assert (search.default_risk, search.risk) == (found["plain"].risk, found["winner"].risk)
-        assert search.classifier.head.probe.l2 == found["winner"].provenance.penalties["test"]
+        assert search.classifier.head.settings["l2"] == found["winner"].provenance.penalties["test"]
 
 
 def test_decompose_takes_several_encoders_and_a_failure_costs_only_its_own(hard):

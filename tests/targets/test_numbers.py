@@ -110,7 +110,7 @@ def test_numbers_go_from_fit_to_predict_and_the_module(tmp_path, cli):
         "fit", "init_rn18@16", "--no-finetune", "--data", tmp_path / "l.csv", "--output", file,
         "--confusion", plot, "--precision", "fp32",
     )  # fmt: skip
-    assert "a numeric label, 'mass'" in done.out and "predicted = true" in plot.read_text()
+    assert "a numeric label, 'mass'" in done.out and "predicted mass" in plot.read_text()
     [row] = json.loads(cli("predict", file, "--data", tmp_path / "120.png", "--json").out)
     assert row["low"] < row["label"] < row["high"] and row["label"] == pytest.approx(40, abs=4)
     module = evaluate.load_classifier(file).module()

@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from ....zoo import ZooError
 from ...features.runner import Outcomes
 from ...features.specs import Encoder
-from ...fitted import NO_TIME
 from ..race import Candidate
 from ..scores import SCORES, Method
 from .backbones import Backbone, is_open
+from .clock import NO_TIME
 from .timed_race import TimedRace
 
 _FINALISTS, _PARTNERS = 2, 3
 # The best candidate is finished even if that takes this share of the time more than the quickest would.
 _GRACE = 0.2
+# A backbone that takes under this share of the time to score is scored once, however late it is.
+_TRIFLE = 0.02
 SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
 
 
@@ -68,7 +70,7 @@ class _Stage:
             if (backbone, side) in self.entered:
                 return
             self.entered.add((backbone, side))
-            if not self.scored or self._has_time(backbone.seconds(side)):
+            if not self.scored or self._is_trifle(backbone, side) or self._has_time(backbone.seconds(side)):
                 encoders = backbone.readouts(side)
                 self._run([_Scored(each, backbone, backbone.seconds(side)) for each in encoders], "frozen")
                 errors = (self.race.failures.get(each.name) for each in encoders)
@@ -138,6 +140,10 @@ class _Stage:
 
     def _can_finish(self, seconds: float) -> bool:
         return self.seconds_to_finish(seconds) <= self.race.clock.left
+
+    def _is_trifle(self, backbone: Backbone, side: int | None) -> bool:
+        is_new = all(each.backbone is not backbone for each in self.scored.values())
+        return is_new and backbone.seconds(side) * self.rows < _TRIFLE * self.race.clock.allowed
 
     def _has_time(self, seconds: float) -> bool:
         """Whether there is time to score a newcomer, and then to finish either it or the leader."""
