@@ -88,6 +88,7 @@ def deliver(file: Path, write: Callable[[Path], object]) -> Path | None:
     """
     try:
         with replacing(file) as draft:
+            draft.touch()  # A writer that checks its path would report a lost folder as the user's mistake.
             write(draft)
         return file
     except OSError as error:
