@@ -12,9 +12,9 @@ from .classifier.predictions import Predictions
 from .errors import listing
 from .judge.rates import Interval, count
 from .risk.result import Decomposition
+from .selection.stages.clock import NO_TIME
 
 FORMAT = 1
-NO_TIME = "no time"  # The note of a candidate that the clock stopped starts with this.
 # Each figure in the table of what was tried, with its heading and its format.
 FIGURES = {
     "evidence": ("evidence", ".3f"),

@@ -12,7 +12,6 @@ from ...classifier.predictions import Predictions
 from ...data.images import ImageSet
 from ...data.labels import Labels
 from ...features.named import ZooNetwork
-from ...fitted import NO_TIME
 from ...judge.held_out import HeldOut, rest
 from ...learners.base import Trained
 from ...learners.checkpoints import Checkpoints, checkpoints
@@ -21,6 +20,7 @@ from ...learners.pictures import Pictures
 from ...numerics.devices import pick_precision
 from ..training_speed.runs import tse
 from .backbones import Backbone, is_open
+from .clock import NO_TIME
 from .timed_race import TimedRace
 
 FEWEST_STEPS = 200
