@@ -18,7 +18,7 @@ from ..numerics.arrays import Indices
 from ..numerics.training import Recipe, seeded
 
 _BATCH = 64
-_RATE = 1e-3
+_RATE = 1.2e-3
 
 
 def train_twin(encoder: Encoder, task: Task, epochs: int, device: torch.device) -> Encoder:

@@ -11,6 +11,7 @@ from ..causal.residuals import Groups, classification_p_value
 from ..data.labels import Labels
 from ..errors import InputError, listing
 from ..judge.held_out import HeldOut, out_of_fold
+from ..judge.rates import design_effect
 from ..learners.base import Learner
 from ..learners.linear import Linear
 from ..numerics.arrays import Array, Indices, check_features, row_chunks
@@ -25,7 +26,7 @@ class Invariance:
 
     Attributes:
         errors: For each environment, the error on it of a probe tuned and fitted on the others.
-        standard_errors: Of each of these errors, from the number of rows that it was measured on.
+        standard_errors: Of each of these errors, from the rows and groups that it was measured on.
         rows: The number of rows of each environment.
         in_distribution_error: The cross-validated error with the environments mixed.
         p_value: Of the hypothesis that the residuals of that mixed probe have the same mean in every
@@ -123,11 +124,12 @@ def measure(X: Array, labels: Labels, learner: Learner) -> Invariance:
     apart = environment_errors(X, labels, learner)
     # With as many folds as environments, these probes see about as many rows as those held apart do, and the
     # gap between the two reflects the shift alone.
-    mixed = _each_tuned(
-        X, labels, labels.folds(learner.seed, min(len(apart), _MOST_FOLDS), len(labels)), learner
-    )
+    if not (folds := labels.folds(learner.seed, min(len(apart), _MOST_FOLDS), len(labels))):
+        raise labels.too_few("held out")
+    mixed = _each_tuned(X, labels, folds, learner)
     errors, rows = np.array([each.error for each in apart]), np.array([len(each.rows) for each in apart])
-    by_environment = errors, np.sqrt(errors * (100 - errors) / rows), rows
+    independent = rows / np.array([design_effect(each.errors, each.labels) for each in apart])
+    by_environment = errors, np.sqrt(errors * (100 - errors) / independent), rows
     named_errors, standard_errors, named_rows = (
         dict(zip(labels.environments, each.tolist(), strict=True)) for each in by_environment
     )
@@ -153,11 +155,20 @@ def _each_tuned(X: Array, labels: Labels, folds: list[Indices], learner: Learner
     heads = []
 
     def outputs(kept: Indices, held: Indices) -> Array:
-        heads.append(learner.train(X, labels, kept).head)
+        heads.append(learner.train(X, labels, _unrelated(labels, kept, held)).head)
         return heads[-1].outputs(X[held])
 
     found = out_of_fold(labels, folds, outputs)
     return replace(found, converged=all(head.settings.get("converged", True) for head in heads))
+
+
+def _unrelated(labels: Labels, kept: Indices, held: Indices) -> Indices:
+    """The kept rows without those that share a group with a held one, such as its copies.
+
+    Where most rows do, the same things were pictured in every environment on purpose, and all are kept.
+    """
+    others = kept[~np.isin(labels.units[kept], labels.units[held])]
+    return others if 2 * len(others) >= len(kept) else kept
 
 
 def _residuals(mixed: HeldOut) -> Groups:

@@ -34,10 +34,10 @@ def sites(tmp_path_factory):
     """Green tells the class with some noise everywhere; red agrees with it as each site's tie says."""
     root, rng, lines = tmp_path_factory.mktemp("sites"), np.random.default_rng(0), ["path,label,env"]
     for site, tie in TIES.items():
-        for row in range(60):
+        for row in range(150):
             label = row % 2
             red, green = 200 * (label if rng.random() < tie else 1 - label), rng.normal(100 + 40 * label, 20)
-            file = root / site / ("cat", "dog")[label] / f"{row:02}.png"
+            file = root / site / ("cat", "dog")[label] / f"{row:03}.png"
             file.parent.mkdir(parents=True, exist_ok=True)
             Image.new("RGB", (8, 8), (red, int(green), row)).save(file)
             lines.append(f"{file.relative_to(root)},{file.parent.name},{site}")
@@ -54,7 +54,7 @@ def test_ranks_the_encoder_that_cannot_see_the_cue_first(table):
     assert list(table.index) == ["shape", "colour"]
     assert table.loc["colour", "worst_env"] == "west"
     assert table.loc["colour", "p_value"] < 0.05 < table.loc["shape", "p_value"]
-    assert table.attrs["rows"] == dict.fromkeys(TIES, 60)
+    assert table.attrs["rows"] == dict.fromkeys(TIES, 150)
 
 
 def test_folders_manifests_and_datasets_agree(sites, table):

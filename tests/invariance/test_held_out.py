@@ -5,7 +5,7 @@ from scipy import stats
 from riskzoo.evaluate import InputError, invariance_features
 from riskzoo.evaluate.causal.residuals import Groups, classification_p_value
 from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.probe.tuning import tune_probe
+from riskzoo.evaluate.learners.linear import Linear
 from riskzoo.evaluate.selection.scores import Method, invariance_score
 
 
@@ -42,8 +42,8 @@ def test_a_cue_wins_in_distribution_and_loses_when_held_out(seeing):
 def test_each_error_is_that_of_a_probe_that_never_saw_the_environment(seeing):
     X, y, env = cued()
     for held in range(3):
-        probe = tune_probe(X[env != held], Labels.of(y[env != held])).probe
-        wrong = 100.0 * (probe.predict(X[env == held]) != y[env == held])
+        head = Linear().fit(X[env != held], Labels.of(y[env != held]).within(env[env != held])).head
+        wrong = 100.0 * (head.outputs(X[env == held]).argmax(1) != y[env == held])
         assert seeing.errors[str(held)] == pytest.approx(wrong.mean())
         assert seeing.standard_errors[str(held)] == pytest.approx(stats.sem(wrong, ddof=0))
     assert (seeing.rows, seeing.converged) == ({"0": 600, "1": 600, "2": 600}, True)
@@ -53,7 +53,8 @@ def test_the_ranking_score_and_the_stored_scores_agree_with_the_record(seeing):
     X, y, env = cued()
     score = invariance_score(X, Labels.of(y).within(env), Method())
     assert score.value == seeing.worst_error == max(seeing.errors.values())
-    assert stats.sem(score.influence, ddof=0) == pytest.approx(seeing.worst_error_se)
+    # The resampling keeps the classes' sizes, which takes a little off the spread.
+    assert stats.sem(score.influence, ddof=0) == pytest.approx(seeing.worst_error_se, rel=0.01)
     assert seeing.scores() == {
         "invariance_worst_error": score.value,
         "invariance_in_distribution_error": seeing.in_distribution_error,
@@ -66,6 +67,13 @@ def test_no_row_is_judged_by_a_probe_that_saw_it():
     rng = np.random.default_rng(0)
     found = invariance_features(rng.normal(size=(200, 300)), np.arange(200) % 2, np.arange(200) // 100)
     assert min(found.in_distribution_error, *found.errors.values()) > 35
+
+
+def test_a_copy_in_another_environment_does_not_flatter_the_held_out_one():
+    rng, groups = np.random.default_rng(0), np.r_[np.arange(100), np.arange(55, 155)]
+    X, y, env = rng.normal(size=(155, 600))[groups], groups % 2, np.arange(200) // 100
+    leaking, grouped = (invariance_score(X, Labels.of(y, by).within(env), Method()) for by in (None, groups))
+    assert leaking.value < 35 < 42 < grouped.value
 
 
 def test_separable_classes_are_invariant():

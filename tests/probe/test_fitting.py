@@ -8,6 +8,7 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 from riskzoo.evaluate import InputError, fit_probes
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.probe import algebra, axes, objective, rows
 from riskzoo.evaluate.probe.lbfgs import Memory
 from support.images import blobs
@@ -81,11 +82,17 @@ def test_features_that_are_all_constant_predict_the_frequencies():
 
 
 def test_a_memory_map_is_streamed_to_the_same_probe(tmp_path, monkeypatch):
-    X, y = blobs(1000)
+    X, y = blobs(33_000, 3, 3)
+    X = np.pad(X, [(0, 0), (0, 125)])  # Wide enough to be read in two chunks.
     np.save(tmp_path / "X.npy", X.astype(np.float16))
     monkeypatch.setattr(rows, "RESIDENT_BYTES", 0)
-    monkeypatch.setitem(rows._CHUNK_VALUES, "cpu", 1)
-    assert_optimal(np.load(tmp_path / "X.npy", mmap_mode="r"), y, [1e-1, 1e-4])
+    mapped = np.load(tmp_path / "X.npy", mmap_mode="r")
+    assert len(list(rows.Rows.standard(mapped, Labels.of(y), "cpu").chunks())) == 2
+    exact = np.array(mapped[:, :3], np.float64)
+    for probe in fit_probes(mapped, y, l2=[1e-1, 1e-4]):
+        assert value(probe.weight, probe.bias, probe.l2, mapped.astype(float), y) == pytest.approx(
+            minimum(exact, y, probe.l2), rel=1e-3
+        )
 
 
 def test_very_many_classes_take_the_diagonal_curvature(monkeypatch):

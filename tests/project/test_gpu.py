@@ -33,7 +33,8 @@ def test_features(device, precision, least):
 @pytest.mark.parametrize(("d", "classes"), [(20, 5), (200, 150)])
 def test_decomposition(device, d, classes, streamed, monkeypatch):
     if streamed:
-        monkeypatch.setattr(rows.Rows, "_resident", None)
+        monkeypatch.setattr(rows, "RESIDENT_BYTES", 0)
+        monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device: (0, 0))
     data = blobs(6000, d, classes, gap=4), blobs(1500, d, classes, gap=4, seed=1)
     here, there = (
         evaluate.decompose_features(*data, budgets=[3], order="alternative", device=on)

@@ -13,7 +13,7 @@ from riskzoo import evaluate
 from riskzoo.evaluate import selection
 from riskzoo.evaluate.numerics.devices import pick_device
 from riskzoo.evaluate.numerics.training import seeded
-from riskzoo.evaluate.selection.fitting import trainee
+from riskzoo.evaluate.selection.stages import finetuning
 from support.fitting import RESNET, VIT, random_weights
 from support.images import blobs, digits, linear_encoder, write_folder
 from support.second_device import device as stand_in
@@ -53,9 +53,8 @@ def test_a_command_runs_there_by_default(line, kind, cli):
 
 
 def test_fit_fine_tunes_there_and_predict_and_suggest_follow(kind, cli, monkeypatch):
-    monkeypatch.setattr(trainee, "FEWEST_STEPS", 2)
-    for module in ("trainee", "finetuned"):
-        monkeypatch.setattr(f"riskzoo.evaluate.selection.fitting.{module}.EPOCHS", 1)
+    monkeypatch.setattr(finetuning, "FEWEST_STEPS", 10)
+    monkeypatch.setattr(finetuning, "EPOCHS", 1)
     run_there(cli, kind, f"fit {NAME} --data sites --output model.safetensors")
     assert len(run_there(cli, kind, "predict model.safetensors --data sites")) == 32
     assert len(run_there(cli, kind, f"suggest {NAME} --pool sites --count 3")) == 3

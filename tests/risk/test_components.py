@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from riskzoo.evaluate import fit_probes
-from riskzoo.evaluate.risk.components import Rate, Risks, components
-from riskzoo.evaluate.risk.diagnosis import COMPONENTS, diagnose
+from riskzoo.evaluate.judge.rates import Rate
+from riskzoo.evaluate.risk.advice import diagnose
+from riskzoo.evaluate.risk.components import Risks, components
+from riskzoo.evaluate.risk.result import COMPONENTS
 from support import reference
 
 RATES = st.integers(1, 5000).flatmap(lambda n: st.integers(0, n).map(lambda k: Rate(100 * k / n, n)))

@@ -8,18 +8,18 @@ from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import mcnemar
 
 from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.risk.counting import beats_guessing, count, paired_p_value
+from riskzoo.evaluate.judge.rates import beats_guessing, count, paired_p_value
 
 
 @given(st.lists(st.integers(1, 40), min_size=4, max_size=4).filter(lambda cells: cells[1] != cells[2]))
 def test_the_paired_test_is_mcnemars(cells):
-    first, second = (np.repeat(pattern, cells).astype(bool) for pattern in ([0, 0, 1, 1], [0, 1, 0, 1]))
+    first, second = (100.0 * np.repeat(pattern, cells) for pattern in ([0, 0, 1, 1], [0, 1, 0, 1]))
     expected = mcnemar(np.reshape(cells, (2, 2)), exact=False, correction=True).pvalue
     assert paired_p_value(first, second, Labels.of(np.arange(len(first)) % 2)) == pytest.approx(expected)
 
 
 def test_copies_in_a_group_add_no_evidence():
-    first, second = np.random.default_rng(0).random((2, 200)) < [[0.2], [0.3]]
+    first, second = 100.0 * (np.random.default_rng(0).random((2, 200)) < [[0.2], [0.3]])
     y = np.arange(200) % 2
     alone, copied = Labels.of(y), Labels.of(y.repeat(5), np.arange(200).repeat(5))
     assert count(first.repeat(5), copied).interval == pytest.approx(count(first, alone).interval, abs=0.05)
@@ -32,20 +32,22 @@ def test_a_grouped_rate_has_the_cluster_robust_variance():
     groups = rng.integers(30, size=600)
     wrong = rng.random(600) < rng.random(30)[groups] / 2
     peer = sm.OLS(wrong * 1.0, np.ones(600)).fit(cov_type="cluster", cov_kwds={"groups": groups})
-    rate = count(wrong, Labels.of(np.arange(600) % 2, groups))
+    rate = count(100.0 * wrong, Labels.of(np.arange(600) % 2, groups))
     assert wrong.mean() * (1 - wrong.mean()) / rate.n == pytest.approx(peer.bse[0] ** 2)
 
 
 def test_the_balanced_errors_interval_holds_with_a_rare_class():
     rng, y = np.random.default_rng(0), np.repeat([0, 1], [470, 30])
     labels = Labels.of(y, metric="balanced")
-    ends = np.array([count(rng.random(500) < np.where(y, 0.4, 0.1), labels).interval for _ in range(400)])
+    ends = np.array(
+        [count(100.0 * (rng.random(500) < np.where(y, 0.4, 0.1)), labels).interval for _ in range(400)]
+    )
     assert 0.9 <= np.mean((ends[:, 0] < 25) & (ends[:, 1] > 25)) <= 0.98
 
 
 def test_only_a_real_lead_beats_guessing():
     rng, y = np.random.default_rng(0), np.repeat([0, 1], [270, 30])
-    assert not beats_guessing(y == 1, Labels.of(y))
-    assert beats_guessing(np.arange(300) >= 292, Labels.of(y))
+    assert not beats_guessing(100.0 * y, Labels.of(y))
+    assert beats_guessing(100.0 * (np.arange(300) >= 292), Labels.of(y))
     balanced = Labels.of(y, metric="balanced")
-    assert sum(beats_guessing(rng.integers(2, size=300) != y, balanced) for _ in range(500)) <= 2
+    assert sum(beats_guessing(100.0 * (rng.integers(2, size=300) != y), balanced) for _ in range(500)) <= 2

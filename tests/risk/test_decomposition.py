@@ -7,9 +7,8 @@ from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
 from riskzoo.evaluate import InputError, decompose_features
-from riskzoo.evaluate.data.splits import hold_out
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.probe import solver, tuning
-from riskzoo.evaluate.risk import fewshot
 from support.images import blobs
 
 TRAIN, TEST = blobs(600), blobs(150, seed=1)
@@ -34,10 +33,11 @@ def test_every_error_is_scikit_learns_at_the_reported_penalty(order):
         model = LogisticRegression(C=1 / (result.provenance.penalties[name] * len(y)), tol=1e-8, max_iter=999)
         return 100 - 100 * model.fit(X, y).score(X_eval, y_eval)
 
-    kept, aside = hold_out(y, 300, np.random.default_rng(3))
     training, risk = error("training", Z, y, Z, y), error("test", Z, y, Z_test, y_test)
     if order == "standard":
-        probe_gen = error("held_out", Z[kept], y[kept], Z[aside], y[aside]) - training
+        folds = Labels.of(y).folds(3)
+        apart = [error("held_out", np.delete(Z, f, 0), np.delete(y, f), Z[f], y[f]) for f in folds]
+        probe_gen = np.mean(apart) - training
     else:
         probe_gen = risk - error("pooled", np.r_[Z, Z_test], np.r_[y, y_test], Z_test, y_test)
     assert parts(result) == pytest.approx(
@@ -45,7 +45,7 @@ def test_every_error_is_scikit_learns_at_the_reported_penalty(order):
     )
     assert training <= 100 - 100 * LogisticRegression(C=1e6).fit(Z, y).score(Z, y) + 0.3
     assert result.approx + sum(parts(result)[:3]) == pytest.approx(result.risk, abs=1e-12)
-    assert (result.n_train, result.n_test, result.n_fit) == (900, 300, 600)
+    assert (result.n_train, result.n_test, result.n_fit) == (900, 300, 720)
 
 
 def test_with_many_rows_the_bayes_error_is_all_usability():
@@ -55,37 +55,31 @@ def test_with_many_rows_the_bayes_error_is_all_usability():
     assert result.approx is None
 
 
-def test_permuting_the_test_labels_changes_no_penalty_and_no_probe(monkeypatch):
-    def run(y_test):
-        probes = []
-        monkeypatch.setattr(
-            solver.Path, "remember", lambda path, l2, theta: (probes.append(theta), original(path, l2, theta))
-        )
-        return decompose_features(TRAIN, (TEST[0], y_test), budgets=[5, "10%"], draws=2), probes
-
-    original = solver.Path.remember
-    (true, fitted), (permuted, again) = run(TEST[1]), run(np.random.default_rng(0).permutation(TEST[1]))
-    assert len(fitted) > 10
-    assert all(first.equal(second) for first, second in zip(fitted, again, strict=True))
+def test_permuting_the_test_labels_changes_no_penalty_and_no_probe():
+    true, permuted = (
+        decompose_features(TRAIN, (TEST[0], y_test), budgets=[5, "10%"], draws=2)
+        for y_test in (TEST[1], np.random.default_rng(0).permutation(TEST[1]))
+    )
+    np.testing.assert_array_equal(permuted.classifier.head.weight, true.classifier.head.weight)
+    assert permuted.classifier.target == true.classifier.target
     assert permuted.provenance.penalties == true.provenance.penalties
+    assert [each.penalty for each in permuted.few_shot] == [each.penalty for each in true.few_shot]
     assert parts(permuted)[:2] == parts(true)[:2]
     assert permuted.risk > 50 > true.risk
 
 
-def test_few_shot_probes_see_only_their_own_labels_tuning_included(monkeypatch):
-    seen, inside, original = [], [], tuning.Rows.labels
-
-    def labels(rows, index):
-        if len(rows.y) == 600 and inside:
-            seen.extend(index.ravel())
-        return original(rows, index)
-
-    monkeypatch.setattr(tuning.Rows, "labels", labels)
-    monkeypatch.setattr(fewshot, "tune", lambda *args: inside.append(True) or tuning.tune(*args))
-    monkeypatch.setattr("riskzoo.evaluate.risk.decomposition.measure_curve", lambda *_, **__: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        decompose_features(TRAIN, TEST, budgets=[4], draws=1)
-    assert np.bincount(TRAIN[1][np.unique(seen)]).tolist() == [4, 4, 4]
+def test_few_shot_probes_see_only_their_own_labels_tuning_included():
+    X, y = TRAIN
+    drawn = Labels.of(y).draw(12, np.random.default_rng([0, 12]))
+    others, scrambled = np.delete(np.arange(600), drawn), X.copy()
+    scrambled[others] = X[np.random.default_rng(0).permutation(others)]
+    true, spoilt = (decompose_features((each, y), TEST, budgets=[4], draws=1) for each in (X, scrambled))
+    assert np.bincount(y[drawn]).tolist() == [4, 4, 4]
+    assert spoilt.few_shot == true.few_shot
+    assert spoilt.risk > 45 > true.few_shot[0].error
+    [few], (Z, Z_test) = true.few_shot, ((part - X.mean(0)) / X.std(0) for part in (X, TEST[0]))
+    peer = LogisticRegression(C=1 / (few.penalty * 12), tol=1e-8).fit(Z[drawn], y[drawn])
+    assert few.error == pytest.approx(100 - 100 * peer.score(Z_test, TEST[1]), abs=0.7)
 
 
 def test_few_shot_errors_fall_with_labels_and_unfillable_budgets_say_why():
@@ -113,7 +107,7 @@ def test_the_seed_fixes_the_result():
 def test_the_supervised_case_has_two_terms(plain):
     result = decompose_features(TRAIN, TEST, approx="self", budgets=())
     assert (result.approx, result.usability, result.intervals["usability"]) == (plain.usability, 0, (0, 0))
-    assert result.approx + result.estimation == pytest.approx(plain.risk)
+    assert result.approx + result.probe_gen + result.enc_gen == pytest.approx(plain.risk)
 
 
 def test_supervised_features_give_approx_and_a_negative_component_is_kept(plain):
@@ -128,8 +122,9 @@ def test_supervised_features_give_approx_and_a_negative_component_is_kept(plain)
 def test_only_the_studys_estimator_needs_notes_on_its_limits(plain):
     assert plain.notes == ()
     notes = decompose_features(TRAIN, blobs(900, seed=1), budgets=(), estimator="study").notes
-    texts = "includes approx", "enc_gen is only", "probe on only 300 of the 600"
-    assert all(text in note for text, note in zip(texts, notes, strict=True))
+    assert all(text in note for text, note in zip(("includes approx", "enc_gen is only"), notes, strict=True))
+    halves = decompose_features(TRAIN, TEST, groups=np.arange(600) // 300, budgets=(), estimator="study")
+    assert "probe on only 300 of the 600" in halves.notes[-1]
     wide = decompose_features(
         blobs(60, 200),
         blobs(15, 200, seed=1),
@@ -195,14 +190,14 @@ def spoilt(value):
         (spoilt(-np.inf), {}, "-inf at row 17"),
         ((TRAIN[0], TRAIN[1][1:]), {}, "599 labels for 600 rows"),
         ((TRAIN[0], TRAIN[1] * 0), {}, "fewer than two classes"),
-        ((TRAIN[0], TRAIN[1] + 0.5), {}, "whole numbers or strings"),
+        ((TRAIN[0], TRAIN[1] + 0.5), {"label_type": "classes"}, "whole numbers or strings"),
         ((TRAIN[0], [None] * 600), {}, "Give every row a class"),
         ((TRAIN[0], np.eye(3)[TRAIN[1]]), {}, "not one-hot"),
         ((TRAIN[0][:, :5], TRAIN[1]), {}, "5 columns and test features 6"),
         ((TRAIN[0][:, 0], TRAIN[1]), {}, "one row per example"),
         ((TRAIN[0].astype(str), TRAIN[1]), {}, "real numbers"),
         (([[1, 2], [3]], [0, 1]), {}, "differ in length"),
-        ((TRAIN[0][:3], TRAIN[1][:3]), {}, "single training example"),
+        ((TRAIN[0][:3], TRAIN[1][:3]), {}, "single example"),
         ((np.zeros((30_000, 6)), np.arange(30_000)), {}, "over the limit of 25,000"),
         ((TRAIN[0], ["a", "b", np.nan] * 200), {}, "nan at row 2"),
         (TRAIN, {"budgets": None}, "no label budget"),
@@ -213,7 +208,7 @@ def spoilt(value):
         (TRAIN, {"estimator": "other"}, "auto, curve, study"),
         (TRAIN, {"estimator": "curve", "order": "alternative"}, "Use the estimator 'study'"),
         (TRAIN, {"metric": "f1"}, "error, balanced"),
-        (TRAIN, {"groups": np.zeros(600, int)}, "No training group can be held out"),
+        (TRAIN, {"groups": np.zeros(600, int)}, "No group can be held out"),
         (TRAIN, {"draws": 0}, "draws is 0"),
         (TRAIN, {"seed": -1}, "seed is -1"),
     ],

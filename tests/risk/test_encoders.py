@@ -8,8 +8,8 @@ import torch
 
 from riskzoo import metadata, zoo
 from riskzoo.evaluate import InputError, decompose
-from riskzoo.evaluate.risk import settings
-from riskzoo.evaluate.risk.diagnosis import COMPONENTS
+from riskzoo.evaluate.data import task
+from riskzoo.evaluate.risk.result import COMPONENTS
 from support import ROOT
 from support.images import blobs, digits, linear_encoder
 
@@ -73,13 +73,13 @@ def test_a_zoo_encoder_has_a_twin_and_a_provenance():
 
 
 def test_on_imagenet_approx_is_the_studys_and_enc_gen_needs_no_note(monkeypatch):
-    monkeypatch.setattr(settings, "_IMAGENET_SHAPE", (29, 3))
+    monkeypatch.setattr(task, "IMAGENET_SHAPE", (36, 3))
     load = zoo.load
     monkeypatch.setattr("riskzoo.zoo.load", lambda name, **_: load("init_rn18", image_size=16))
-    result = decompose("dino_rn50", PAIRS, **QUICK)
+    result = decompose("dino_rn50", PAIRS, test := digits(3, 3, skip=12), **QUICK)
     assert result.approx == metadata.published_approx("dino_rn50") == pytest.approx(0.845, abs=1e-3)
     assert not any("enc_gen is only" in note for note in result.notes)
-    assert decompose(linear_encoder(), PAIRS, **QUICK).approx is None
+    assert decompose(linear_encoder(), PAIRS, test, **QUICK).approx is None
 
 
 @pytest.mark.parametrize(
@@ -91,20 +91,10 @@ def test_a_reference_that_cannot_be_had_is_refused(approx, message):
         decompose(sound, TRAIN, TEST, approx=approx, **QUICK)
 
 
-def test_copies_and_caveats_reach_the_notes():
-    module = linear_encoder()
-    module.caveat, module.fitted_on = "Has seen labels.", "other data"
-    with pytest.warns(UserWarning, match="also training images"):
-        notes = " ".join(decompose(module, PAIRS + PAIRS[:3], PAIRS[:5], **QUICK).notes)
-    assert all(
-        text in notes
-        for text in (
-            "5 test images are also",
-            "3 training images are copies",
-            "Has seen labels.",
-            "fitted on other data",
-        )
-    )
+def test_copies_of_test_images_are_left_out_of_training_and_the_result_says_so():
+    result = decompose(linear_encoder(), PAIRS + PAIRS[:3], PAIRS[:5], **QUICK)
+    assert (result.n_train, result.n_test) == (len(PAIRS) - 5, 5)
+    assert "Left out of training 8 images" in " ".join(result.remarks)
 
 
 @pytest.mark.slow

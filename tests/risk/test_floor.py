@@ -9,7 +9,7 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from riskzoo.evaluate import analysis, decompose_features
-from riskzoo.evaluate.risk import settings as risk_settings
+from riskzoo.evaluate.data import task
 from support.images import blobs
 
 BAYES = 100 * norm.cdf(-1.5 / np.sqrt(2))  # of two blobs with a gap of 1.5
@@ -34,11 +34,14 @@ def test_with_many_rows_the_two_estimators_meet():
     assert ours.probe_gen < 0.4
 
 
-def test_the_forecast_holds_the_error_that_more_labels_then_give():
-    first = run(300, 200)
-    for step in analysis.forecast(first):
-        assert step.low < run(step.n_labels, 200).risk < step.high
-        assert first.floor <= step.error < first.risk
+def test_the_forecasts_90_percent_range_holds_the_error_that_more_labels_then_give():
+    held = []
+    for seed in range(5):
+        first = run(300, 200, seed=seed)
+        for step in analysis.forecast(first):
+            held.append(step.low < run(step.n_labels, 200, seed=seed).risk < step.high)
+            assert first.floor <= step.error < first.risk
+    assert np.mean(held) >= 0.9
 
 
 def test_groups_of_copies_do_not_lower_the_floor():
@@ -84,7 +87,7 @@ def test_every_figure_follows_the_balanced_metric():
 
 def test_auto_is_the_study_only_on_imagenet_and_in_the_alternative_order(monkeypatch):
     assert [run(60, 4, order=order).estimator for order in ("standard", "alternative")] == ["curve", "study"]
-    monkeypatch.setattr(risk_settings, "_IMAGENET_SHAPE", (60, 2))
+    monkeypatch.setattr(task, "IMAGENET_SHAPE", (60, 2))
     assert [run(60, 4, estimator=name).estimator for name in ("auto", "curve")] == ["study", "curve"]
 
 

@@ -12,21 +12,19 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from sklearn.datasets import load_digits
 
-from riskzoo import evaluate, zoo
+from riskzoo import evaluate
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.classifier import file as winner
-from riskzoo.evaluate.selection.readouts import candidates as problem
+from riskzoo.evaluate.selection.readouts.candidates import Readouts
+from support.fitting import random_weights
 
 VIT, RESNET = "timm/test_vit@32", "init_rn18@32"
 KEY = "riskzoo.winner"
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _offline_and_quick():
-    load = zoo.load
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(zoo, "load", lambda name, **options: load(name, pretrained=False, **options))
-        patch.setattr(problem, "_STEPS", 5)
+def _offline():
+    with random_weights():
         yield
 
 
@@ -50,10 +48,10 @@ def saved(digits, cli, tmp_path_factory):
 
 
 def error_of(file, digits):
-    module, preprocess = evaluate.load_winner(file)
+    module = evaluate.load_classifier(file).module()
     paths = sorted(digits.glob("test/*/*.png"))
     with torch.no_grad():
-        codes = module.classify(torch.stack([preprocess(Image.open(path)) for path in paths])).argmax(1)
+        codes = module(torch.stack([module.preprocess(Image.open(path)) for path in paths])).argmax(1)
     return 100 * np.mean(
         [module.classes[code] != path.parent.name for code, path in zip(codes, paths, strict=True)]
     )
@@ -96,25 +94,25 @@ def test_a_nonlinear_winner_survives_saving(transform, digits, tmp_path, monkeyp
     def speeds(self, _):
         return [float((choice["transform"], choice["head"]) != (transform, "mlp")) for choice in self.choices]
 
-    monkeypatch.setattr(problem.Candidates, "speeds", speeds)
+    monkeypatch.setattr(Readouts, "speeds", speeds)
     search = evaluate.search_readout(f"{VIT[:-3]}:4xcls@32", digits, by="fairnas", precision="fp32")
     assert search.ranking.loc[search.ranking["default"], ["blocks", "pool"]].to_numpy().tolist() == [
         ["3-6", "cls"]
     ]
     search.save(file := tmp_path / "mlp.safetensors")
     assert error_of(file, digits) == pytest.approx(search.risk)
-    module, _ = evaluate.load_winner(file)
-    assert module(torch.zeros(2, 3, 32, 32)).shape == (2, 128)
-    assert "layer fitted to 48 training labels" in module.caveat
+    classifier = evaluate.load_classifier(file)
+    assert classifier.module().features(torch.zeros(2, 3, 32, 32)).shape == (2, 128)
+    assert "layer fitted to 48 training labels" in classifier.facts.caveat
 
 
 def test_test_labels_choose_nothing_and_shots_limit_the_labels(digits, tmp_path):
     shutil.copytree(digits / "test" / "two", tmp_path / "zéro")
     shutil.copytree(digits / "test" / "zéro", tmp_path / "two")
     options = {"shots": 3, "by": "fairnas", "linear": True}
-    right, swapped = (evaluate.search_readout(VIT, digits, test, **options) for test in (None, tmp_path))
+    right, swapped = (evaluate.search_readout(RESNET, digits, test, **options) for test in (None, tmp_path))
     assert right.ranking.equals(swapped.ranking)
-    assert (right.facts.n_train, len(right.ranking)) == (9, 36)
+    assert (right.classifier.facts.n_train, len(right.ranking)) == (9, 3)
     assert right.risk < swapped.risk
 
 
@@ -126,14 +124,14 @@ def test_an_encoder_without_blocks_is_searched_over_transforms_and_heads(digits,
     [default] = [line.split() for line in run.out.splitlines() if line.rstrip().endswith("default")]
     assert default[1:6] == ["last", "avgpool", "plain", "linear", "512"]
     assert f"riskzoo decompose winner.safetensors --data {digits} --seed 1" in run.out
-    assert evaluate.load_winner(tmp_path / "winner.safetensors")[0].facts.seed == 1
+    assert evaluate.load_classifier(tmp_path / "winner.safetensors").facts.seed == 1
 
 
 @pytest.mark.parametrize(
     ("args", "message"),
     [
         (["--shots", "17"], "too few for 17 shots"),
-        (["--by", "luck"], "Use one of: evidence, fairnas, multipaths, randnas, darts"),
+        (["--by", "luck"], "Use one of: auto, evidence, loss, fairnas, multipaths, randnas, darts"),
         (["--output", "winner.pt"], "End the name in .safetensors"),
         (["--output", "absent/winner.safetensors"], "no folder 'absent'"),
     ],
@@ -158,15 +156,16 @@ def test_only_an_earlier_winner_is_overwritten(saved, tmp_path):
         evaluate.load_classifier(saved[0]).save(weights)
     assert list(load_file(weights)) == ["weight"]
     with pytest.raises(InputError, match="is no classifier that riskzoo saved"):
-        evaluate.load_winner(weights)
+        evaluate.load_classifier(weights)
 
 
 def edited(file, folder, fields, without=None):
     """The file in format 1, which has no checksum, with these changes."""
     with safe_open(file, "pt") as stored:
         facts = json.loads(stored.metadata()[KEY])
-    del facts["checksum"], facts["probe"]
-    tensors = {name: tensor for name, tensor in load_file(file).items() if name != without}
+    del facts["checksum"], facts["head"], facts["target"], facts["label_type"], facts["n_added"]
+    tensors = {name.replace("head.", "classifier."): tensor for name, tensor in load_file(file).items()}
+    tensors = {name: tensor for name, tensor in tensors.items() if name != without and "learnt" not in name}
     save_file(tensors, folder / "edited.safetensors", {KEY: json.dumps(facts | {"format": 1} | fields)})
     return folder / "edited.safetensors"
 
@@ -174,39 +173,38 @@ def edited(file, folder, fields, without=None):
 @pytest.mark.parametrize(
     ("fields", "without", "message"),
     [
-        ({"format": 3}, None, "format 3, from a newer riskzoo"),
+        ({"format": 4}, None, "format 4, from a newer riskzoo"),
         ({"image_size": "32"}, None, "image_size is '32'"),
-        ({"positions": [99]}, None, "damaged"),
-        ({"classes": ["one"]}, None, "one finite logit for each class"),
+        ({"positions": [0, 1, 2]}, None, "damaged"),
+        ({"classes": ["one"]}, None, "one finite output for each class"),
         ({"choice": {"transform": "cube", "head": "linear"}}, None, "no transform 'cube'"),
-        ({}, "classifier.bias", "classifier.bias"),
+        ({}, "classifier.bias", "head.bias"),
     ],
 )
 def test_a_file_that_does_not_hold_together_is_refused(fields, without, message, saved, tmp_path):
     with pytest.raises(InputError, match=message):
-        evaluate.load_winner(edited(saved[0], tmp_path, fields, without))
+        evaluate.load_classifier(edited(saved[0], tmp_path, fields, without))
 
 
 def test_a_cut_or_missing_file_is_refused(saved, tmp_path):
     with pytest.raises(InputError, match="There is no file"):
-        evaluate.load_winner(cut := tmp_path / "cut.safetensors")
+        evaluate.load_classifier(cut := tmp_path / "cut.safetensors")
     cut.write_bytes(saved[0].read_bytes()[:-9])
     with pytest.raises(InputError, match="damaged"):
-        evaluate.load_winner(cut)
+        evaluate.load_classifier(cut)
 
 
 def test_other_encoder_weights_give_a_warning(saved, tmp_path):
     with pytest.warns(UserWarning, match="not bit for bit"):
-        evaluate.load_winner(edited(saved[0], tmp_path, {"weights_digest": "0"}))
+        evaluate.load_classifier(edited(saved[0], tmp_path, {"weights_digest": "0"})).module()
 
 
-@pytest.mark.parametrize("old", [False, True], ids=["format 2", "format 1"])
+@pytest.mark.parametrize("old", [False, True], ids=["format 3", "format 1"])
 def test_a_zeroed_tail_is_refused_and_the_file_may_be_replaced(old, saved, tmp_path):
     content = (edited(saved[0], tmp_path, {}) if old else saved[0]).read_bytes()
     (zeroed := tmp_path / "zeroed.safetensors").write_bytes(content[:-256] + bytes(256))
-    for load in (evaluate.load_winner, evaluate.load_classifier):
-        with pytest.raises(InputError, match="damaged"):
-            load(zeroed)
+    with pytest.raises(InputError, match="damaged"):
+        evaluate.load_classifier(zeroed)
     zeroed.write_bytes(content[:-100])
     assert winner.check_destination(zeroed) == zeroed
 
@@ -231,4 +229,4 @@ def test_a_file_that_lacks_a_field_with_a_default_opens(saved, tmp_path):
 def test_shots_may_be_a_share_and_one_shot_is_refused_as_select_refuses_it(digits, cli, tmp_path):
     job = "search", RESNET, "--data", digits, "--output", tmp_path / "w.safetensors", "--json", "--shots"
     assert json.loads(cli(*job, "25%").out)["n_train"] == 12
-    assert "With one image a class" in cli(*job, "1").err
+    assert "With one image a class" in cli(*job, "1", "--overwrite").err

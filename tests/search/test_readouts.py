@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize, scale
 
-from riskzoo.evaluate.classifier.transform import fit_transforms
 from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.selection.readouts import candidates as problems
-from riskzoo.evaluate.selection.readouts.candidates import Candidates
+from riskzoo.evaluate.learners.table import LEARNERS
+from riskzoo.evaluate.learners.transform import fit_transforms
+from riskzoo.evaluate.route import open_route
+from riskzoo.evaluate.selection.race import Race
+from riskzoo.evaluate.selection.readouts.candidates import Readouts
 from riskzoo.evaluate.selection.readouts.layout import Layout
 
 WIDTH = 8
@@ -18,7 +20,7 @@ CPU = torch.device("cpu")
 
 
 def candidates_of(X, y, layout, **options):
-    return Candidates(X, Labels.of(y), layout, **options)
+    return Readouts(X, Labels.of(y), layout, **options)
 
 
 def test_the_blocks_of_a_twelve_block_network():
@@ -62,17 +64,12 @@ def planted(rows, seed=0):
     return X.astype(np.float16), y
 
 
-@pytest.mark.parametrize(
-    ("by", "score"),
-    [("randnas", "tse"), ("darts", "share"), ("evidence", "evidence")],
-)
-def test_each_criterion_finds_the_planted_part(by, score, monkeypatch):
-    monkeypatch.setattr(problems, "_STEPS", 12)
-    problem = candidates_of(*planted(640), LAYOUT, heads=["linear"], device=CPU)
-    table = problem.ranking(by)
-    assert list(table.index) == list(range(1, 37))
-    assert (table.loc[1, "blocks"], table.loc[1, "pool"]) == ("9", "avg")
-    assert table[score].is_monotonic_increasing if score == "tse" else table[score].is_monotonic_decreasing
+@pytest.mark.parametrize(("by", "best"), [("randnas", np.argmin), ("darts", np.argmax)])
+def test_each_speed_finds_the_planted_part(by, best):
+    problem = candidates_of(*planted(640), LAYOUT, heads=["linear"], steps=12, device=CPU)
+    scores = problem.scores(by)
+    winner = problem.choices[best(scores)]
+    assert (len(scores), winner["blocks"], winner["pool"]) == (36, "9", "avg")
 
 
 def test_a_candidate_reads_only_its_own_parts():
@@ -90,21 +87,17 @@ def test_only_the_nonlinear_head_learns_a_planted_exclusive_or():
     X = np.random.default_rng(0).normal(size=(1500, WIDTH)).astype(np.float32)
     y = (X[:, 0] * X[:, 1] > 0).astype(np.int64)
     problem = candidates_of(X[:1000], y[:1000], Layout.of_output("pooled", WIDTH), device=CPU)
-    table = problem.ranking("fairnas")
-    assert table.loc[1, "head"] == "mlp"
-    plain = {"blocks": "last", "pool": "pooled", "transform": "plain"}
-    right = {
-        h: np.mean(problem.fit(plain | {"head": h}).predict(X[1000:])["label"] == y[1000:])
-        for h in ("linear", "mlp")
-    }
+    assert problem.choices[np.argmin(problem.scores("fairnas"))]["head"] == "mlp"
+    heads = {kind: LEARNERS[kind]().fit(X[:1000], problem.labels).head for kind in ("linear", "mlp")}
+    right = {kind: np.mean(head.outputs(X[1000:]).argmax(1) == y[1000:]) for kind, head in heads.items()}
     assert right["linear"] < 0.65
     assert right["mlp"] > 0.9
 
 
-def test_the_scored_sample_is_capped_and_keeps_a_rare_class(monkeypatch):
-    monkeypatch.setattr(problems, "MOST_ROWS", 60)
+def test_the_scored_sample_is_capped_and_keeps_a_rare_class():
     X, y = planted(600)
     y[7] = 4
-    _, labels = candidates_of(X, y, LAYOUT, device=CPU).sample
-    assert len(labels) == 60
-    assert set(labels.y) == set(range(5))
+    items = list(zip(torch.tensor(X).float(), y.tolist(), strict=True))
+    labels = Race(open_route(torch.relu, items, testing="use all", progress=False)).sample(60).labels
+    assert np.bincount(labels.y).tolist() == pytest.approx([15, 15, 15, 15, 1], abs=1)
+    assert (len(labels), set(labels.y)) == (60, set(range(5)))

@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader, TensorDataset
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.selection import Edge, SearchSpace, darts_tse, rank_candidates, train_supernet
-from riskzoo.evaluate.speed.oneshot import METHODS, draw
+from riskzoo.evaluate.selection.training_speed.oneshot import METHODS, draw
 
 CALLS = []
 

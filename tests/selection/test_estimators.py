@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskzoo.evaluate import InputError, selection
-from riskzoo.evaluate.evidence.sampling import optimise
+from riskzoo.evaluate.selection.evidence.sampling import optimise
 from support import reference
 
 LINEAR = reference("bayesian_linear")

@@ -10,10 +10,10 @@ from PIL import Image
 
 from riskzoo import evaluate
 from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.probe.tuning import tune_probe
+from riskzoo.evaluate.learners.linear import Linear
 from riskzoo.evaluate.selection.bootstrap import Score, shares_of_wins
 from riskzoo.evaluate.selection.expectation import expect
-from riskzoo.evaluate.selection.scores import Method, probe_score
+from riskzoo.evaluate.selection.scores import Method, error_score
 from support.images import blobs, write_folder
 
 QUIET = {"precision": "fp32", "progress": False, "cache": False, "all_images": True}
@@ -34,8 +34,9 @@ def test_the_interval_holds_the_test_error():
     for seed in range(30):
         X, y = blobs(90, 10, gap=1.5, seed=seed)
         labels = Labels.of(y)
-        found = expect(probe_score(X, labels, Method()), labels, 0)
-        held.append(found.low <= tune_probe(X, labels).probe.error(X_test, y_test) <= found.high)
+        found = expect(error_score(X, labels, Method()), labels, 0)
+        error = 100 * np.mean(Linear().fit(X, labels).head.outputs(X_test).argmax(1) != y_test)
+        held.append(found.low <= error <= found.high)
         assert found.high - found.low < 26
     assert np.mean(held) >= 0.9
 
@@ -77,22 +78,20 @@ def test_repeat_shots_in_one_group_neither_lower_the_error_nor_narrow_its_interv
 def test_on_noise_the_command_says_that_guessing_does_as_well(cli, tmp_path):
     job = "select", "init_rn18@8", "init_rn18@16", "--data", write_folder(tmp_path, noise(40))
     done = cli(*job)
-    assert "guessing the commonest class is 50.0%" in done.out
+    assert "always answers the commonest class. Its error is 50.0%" in done.out
     assert "No encoder is clearly better than guessing" in done.out and "Warning" not in done.err
     assert all(row["images_per_second"] > 0 for row in json.loads(cli(*job, "--json").out))  # From the cache.
 
 
-def test_copies_that_folds_or_the_split_would_divide_are_named(cli, tmp_path):
+def test_copies_are_grouped_and_those_of_a_test_image_leave_the_training_set(cli, tmp_path):
     write_folder(tmp_path / "train", noise(40))
     write_folder(tmp_path / "test", noise(10, seed=1))
-    job = "init_rn18@8", "--data", tmp_path
+    job = "init_rn18@8", "--data", tmp_path, "--json"
     shutil.copy(tmp_path / "train/a/000.png", tmp_path / "train/a/again.png")
     Image.open(tmp_path / "train/b/001.png").resize((40, 40)).save(
         tmp_path / "train/b/smaller.jpg", quality=90
     )
-    assert "2 of the 42 training images are copies or near copies" in cli("select", *job).err
+    assert "Kept 4 related images together in 2 groups" in cli("select", *job).err
     Image.open(tmp_path / "train/b/003.png").save(tmp_path / "test/b/leak.jpg", quality=90)
-    said = cli("decompose", *job, "--budgets", "none").err
-    assert (
-        "1 of the 11 test images are near copies" in said and "'test/b/leak.jpg' of 'train/b/003.png'" in said
-    )
+    [result] = json.loads(cli("decompose", *job, "--budgets", "none").out)
+    assert (result["n_train"], result["n_test"]) == (41, 11)

@@ -1,25 +1,49 @@
+from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.features.specs import resolve_encoder
 from riskzoo.evaluate.selection.bootstrap import Resampled, Score, resample, standings
 from riskzoo.evaluate.selection.halving import (
-    Round,
     fewest_rows,
-    growing_order,
-    on_fewer_pixels,
-    race,
+    halve,
     schedule,
 )
+from riskzoo.evaluate.selection.race import Candidate, Entry, Race, growing_order
+from riskzoo.evaluate.selection.scores import Method
 
-ROUNDS = [Round(4, 10), Round(2, 40)]
+
+class ScriptedRace(Race):
+    """Reads each score from a table by the number of rows. A candidate that the table lacks fails."""
+
+    def __init__(self, table):
+        super().__init__(SimpleNamespace(task=SimpleNamespace(labels=Labels.of(np.arange(400) % 2))))
+        self.table, self.rounds = table, []
+
+    def run(self, candidates, method, rows=None):
+        self.rounds.append(rows)
+        names, scores = [each.name for each in candidates], self.table.get(rows, {})
+        self.failures |= {name: KeyError(name) for name in names if name not in scores}
+        return self.enter(
+            {name: Entry(scores[name]) for name in names if name in scores}, higher_is_better=True
+        )
+
+
+def six(names="abcdef", side=32):
+    """Six backbones, which run on 100 rows, and the best two of them on all 400."""
+    return [Candidate(name, resolve_encoder(f"init_rn18@{side + at}")) for at, name in enumerate(names)]
 
 
 def means(terms, y, seed=0):
-    return {name: resample(Score(values.mean(), values), y, seed) for name, values in terms.items()}
+    return {
+        name: resample(Score(values.mean(), values), Labels.of(y), seed) for name, values in terms.items()
+    }
 
 
 def exact(**values):
@@ -61,45 +85,34 @@ def test_a_schedule_goes_from_everyone_to_all_rows(candidates, rows, fewest):
 def test_the_first_round_has_every_class_and_enough_of_a_rare_environment(counts, seed):
     y = np.repeat(np.arange(len(counts)), counts).repeat(5)
     env = (np.arange(len(y)) % 10 == 0).astype(np.int64)
-    order = growing_order(y, env, seed)
-    first = order[: fewest_rows(y, env)]
+    labels = replace(Labels.of(y), environments=("common", "rare"), env=env)
+    order = growing_order(labels, seed)
+    first = order[: fewest_rows(labels)]
     assert sorted(order) == list(range(len(y)))
     assert set(y[first]) == set(y) and env[first].sum() >= min(20, env.sum())
 
 
 def test_the_dropped_rank_below_the_finalists_whatever_their_scores():
-    table = {10: exact(a=9, b=8, c=7, d=7), 40: exact(a=1, b=2)}
-    places = race(
-        "dcba", ROUNDS, lambda names, n: {k: table[n.rows][k] for k in names}, higher_is_better=True
-    )
-    assert ranks(places) == [("b", 1), ("a", 2), ("d", 3), ("c", 3)]
+    race = ScriptedRace({100: exact(a=9, b=8, c=7, d=7, e=6, f=5), 400: exact(a=1, b=2)})
+    places = halve(race, six("fedcba"), Method())
+    assert ranks(places) == [("b", 1), ("a", 2), ("d", 3), ("c", 3), ("e", 5), ("f", 6)]
 
 
 def test_a_candidate_tied_with_the_leader_stays_in():
-    table = {10: exact(a=9, b=9, c=9, d=7), 40: exact(a=1, b=2, c=3)}
-    places = race(
-        "abcd", ROUNDS, lambda names, n: {k: table[n.rows][k] for k in names}, higher_is_better=True
-    )
-    assert list(places) == ["c", "b", "a", "d"]
+    race = ScriptedRace({100: exact(a=9, b=9, c=9, d=7, e=6, f=5), 400: exact(a=1, b=2, c=3)})
+    assert "".join(halve(race, six(), Method())) == "cbadef"
 
 
 def test_the_others_run_again_when_the_finalists_fail():
-    table = {10: exact(a=9, b=8, c=7, d=6), 40: exact(c=1, d=2)}
-
-    def score(names, n):
-        return {name: table[n.rows][name] for name in names if name in table[n.rows]}
-
-    assert ranks(race("abcd", ROUNDS, score, higher_is_better=True)) == [("d", 1), ("c", 2)]
-    assert race("ab", ROUNDS, score, higher_is_better=True) == {}
+    first = exact(a=9, b=8, c=7, d=6, e=5, f=4)
+    race = ScriptedRace({100: first, 400: exact(c=1, d=2, e=3, f=4)})
+    assert ranks(halve(race, six(), Method())) == [("f", 1), ("e", 2), ("d", 3), ("c", 4)]
+    assert list(race.failures) == ["a", "b"]
+    assert halve(ScriptedRace({100: first}), six(), Method()) == {}
 
 
-@pytest.mark.parametrize(("second", "rows", "winner"), [(8, [10, 10], "a"), (9, [10, 10, 40], "b")])
+@pytest.mark.parametrize(("second", "rows", "winner"), [(8, [100, 100], "a"), (9, [100, 100, 400], "b")])
 def test_after_small_images_all_the_rows_only_break_a_tie(second, rows, winner):
-    table, seen = {10: exact(a=9, b=second, c=7, d=6), 40: exact(a=1, b=2)}, []
-
-    def score(names, current):
-        seen.append(current.rows)
-        return {name: table[current.rows][name] for name in names}
-
-    places = race("abcd", on_fewer_pixels(ROUNDS), score, higher_is_better=True)
-    assert (seen, next(iter(places)), len(places)) == (rows, winner, 4)
+    race = ScriptedRace({100: exact(a=9, b=second, c=7, d=6, e=5, f=4), 400: exact(a=1, b=2)})
+    places = halve(race, six(side=224), Method())
+    assert (race.rounds, next(iter(places)), len(places)) == (rows, winner, 6)

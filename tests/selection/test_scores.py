@@ -10,14 +10,17 @@ from sklearn.preprocessing import scale
 
 from riskzoo.evaluate import representation_statistics, selection
 from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.learners.linear import Linear
 from riskzoo.evaluate.records import extra_figures
 from riskzoo.evaluate.selection import scores
 from riskzoo.evaluate.selection.bootstrap import resample
-from riskzoo.evaluate.speed.heads import finetune_losses, head_losses
+from riskzoo.evaluate.selection.training_speed.heads import finetune_losses, head_losses
 
 
 def on_arrays(by):
-    return lambda X, y: scores.SCORES[by].compute(X, Labels.of(y), scores.Method(by, device="cpu"))
+    return lambda X, y: scores.SCORES[by].compute(
+        X, Labels.of(y), scores.Method(by, learner=Linear(device="cpu"))
+    )
 
 
 SCORES = {by: on_arrays(by) for by in ("evidence", "rankme", "speed")}
@@ -72,7 +75,7 @@ def test_a_repeated_image_does_not_let_wide_noise_win():
 def test_collapsed_features_score_worst(name):
     X, y = blobs(30, 5)
     sign = -1 if name == "speed" else 1
-    collapsed = resample(SCORES[name](np.zeros_like(X), y), y, 0)
+    collapsed = resample(SCORES[name](np.zeros_like(X), y), Labels.of(y), 0)
     assert np.isfinite(collapsed.replicates).all()
     assert sign * collapsed.value < sign * SCORES[name](X, y).value
 
@@ -89,7 +92,9 @@ def spread_against_fresh_data(name, n, d):
     gaps, spreads = [], []
     for seed in range(40):
         X, y = blobs(n, d, seed)
-        first, second = (resample(SCORES[name](part, y), y, seed) for part in (X[:, :-2], X[:, 1:]))
+        first, second = (
+            resample(SCORES[name](part, y), Labels.of(y), seed) for part in (X[:, :-2], X[:, 1:])
+        )
         gaps.append(first.value - second.value)
         spreads.append(np.std(first.replicates - second.replicates))
     return np.mean(spreads) / np.std(gaps)
@@ -111,7 +116,7 @@ def test_the_probe_s_spread_is_binomial():
     score = probe_score(X, y)
     held = np.count_nonzero(score.influence)
     assert 15 < score.value < 35
-    assert resample(score, y, 0).replicates.std() == pytest.approx(
+    assert resample(score, Labels.of(y), 0).replicates.std() == pytest.approx(
         np.sqrt(score.value * (100 - score.value) / held), rel=0.15
     )
 
@@ -119,7 +124,7 @@ def test_the_probe_s_spread_is_binomial():
 def test_the_head_s_losses_are_those_of_gradient_descent_before_each_step():
     X, y = blobs(8, 200)  # few enough for a single batch
     Z, weights, bias = scale(X), np.zeros((200, 3)), np.log(np.bincount(y) / 8)
-    for epoch in head_losses(X, y):
+    for epoch in head_losses(X, Labels.of(y)):
         logits = Z @ weights + bias
         np.testing.assert_allclose(epoch, -log_softmax(logits, axis=1)[np.arange(8), y], atol=1e-5)
         step = 10 / 200 * (softmax(logits, axis=1) - np.eye(3)[y]) / 8
@@ -129,7 +134,12 @@ def test_the_head_s_losses_are_those_of_gradient_descent_before_each_step():
 def test_only_the_mlp_head_learns_exclusive_or():
     X = np.random.default_rng(0).normal(size=(400, 2))
     y = (X[:, 0] * X[:, 1] > 0).astype(np.int64)
-    assert head_losses(X, y, hidden=True)[-1].mean() < 0.4 < 0.65 < head_losses(X, y)[-1].mean()
+    assert (
+        head_losses(X, Labels.of(y), hidden=True)[-1].mean()
+        < 0.4
+        < 0.65
+        < head_losses(X, Labels.of(y))[-1].mean()
+    )
 
 
 def test_fine_tuning_moves_a_frozen_copy_and_not_the_original():
@@ -137,7 +147,9 @@ def test_fine_tuning_moves_a_frozen_copy_and_not_the_original():
     module, seen = torch.nn.Linear(3, 100).requires_grad_(False).eval(), []
     before = module.weight.clone()
     module.register_forward_hook(lambda layer, *_: seen.append(layer.weight.detach().clone()))
-    losses, dim = finetune_losses(module, lambda rows: torch.tensor(X[rows]).float(), y, torch.device("cpu"))
+    losses, dim = finetune_losses(
+        module, lambda rows: torch.tensor(X[rows]).float(), Labels.of(y), torch.device("cpu")
+    )
     assert dim == 100 and losses[-1].mean() < 0.2 < losses[0].mean()
     assert torch.equal(module.weight, before) and not torch.equal(seen[-1], before)
     assert not module.training and not module.weight.requires_grad

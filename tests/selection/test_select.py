@@ -13,7 +13,6 @@ from torchvision.transforms.functional import to_tensor
 from riskzoo import evaluate, zoo
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.features import runner
-from riskzoo.evaluate.selection import ranking
 from riskzoo.evaluate.selection.bootstrap import Score
 from riskzoo.evaluate.selection.scores import SCORES, Scorer
 from support.fitting import RESNET, random_weights
@@ -57,6 +56,7 @@ def photos(tmp_path_factory):
     [
         {},
         {"by": "probe"},
+        {"by": "loss"},
         {"by": "knn"},
         {"by": "speed"},
         {"by": "speed", "head": "mlp", "estimator": "tse_ema"},
@@ -262,10 +262,11 @@ def test_a_new_score_is_one_function_and_one_row(photos, cli, monkeypatch):
 
 
 def test_early_rounds_show_half_size_images_and_the_winner_ends_at_full_size(monkeypatch):
-    monkeypatch.setattr(ranking, "_LEAST_HALVED_SIDE", 16)
-    sides = range(16, 28, 2)
+    sure = Scorer(lambda X, labels, method: Score(float(X.std()), np.zeros(len(X))), "a score without ties")
+    monkeypatch.setitem(SCORES, "sure", sure)
+    sides = range(192, 204, 2)
     with random_weights():
-        table = evaluate.select([f"{RESNET}@{side}" for side in sides], digits(3, 140), **QUIET)
+        table = evaluate.select([f"{RESNET}@{side}" for side in sides], digits(3, 140), by="sure", **QUIET)
     shown = table["image_size"] / [int(name.partition("@")[2]) for name in table.index]
     assert (shown.iloc[0], shown.iloc[-1]) == (1, 0.5)
-    assert shown.is_monotonic_decreasing and table["loader"].iloc[-1].endswith(f"={table.index[-1][-2:]})")
+    assert shown.is_monotonic_decreasing and table["loader"].iloc[-1].endswith(f"={table.index[-1][-3:]})")

@@ -20,7 +20,7 @@ from .layout import Layout
 from .supernet import HEADS, readout_space
 
 SPEEDS = (*METHODS, "darts")
-_BATCH, _EPOCHS, _STEPS, _ROUNDS = 64, 3, 100, 5
+_BATCH, _EPOCHS, _ROUNDS = 64, 3, 5
 _ADAM = partial(torch.optim.Adam, lr=1e-3, fused=True)
 
 
@@ -29,6 +29,7 @@ class Readouts:
 
     Attributes:
         choices: Every candidate. Each list of scores is in this order.
+        steps: Over how many steps a training speed is summed.
     """
 
     def __init__(
@@ -38,10 +39,12 @@ class Readouts:
         layout: Layout,
         *,
         heads: Sequence[str] = HEADS,
+        steps: int = 100,
         seed: int = 0,
         device: torch.device,
     ) -> None:
         self.X, self.labels, self.layout, self.seed, self.device = X, labels, layout, seed, device
+        self.steps = steps
         self.transforms = fit_transforms(X, layout.positions(layout.parts()), layout.width)
         self._training: dict[str, Any] = {"loss": row_loss(labels), "optimizer": _ADAM, "seed": seed}
         with seeded(seed):
@@ -62,14 +65,14 @@ class Readouts:
     def speeds(self, supernet: SearchSpace) -> list[float]:
         """Each candidate's TSE from the weights of `supernet`. Lower is better."""
         ranking = rank_candidates(
-            supernet, self._epoch(1), candidates=self.choices, steps=_STEPS, **self._training
+            supernet, self._epoch(1), candidates=self.choices, steps=self.steps, **self._training
         )
         return [ranked.tse for ranked in sorted(ranking, key=lambda r: self.choices.index(r.choice))]
 
     def mixture(self) -> Mixture:
         """The result of DARTS-TSE."""
         batches = self._epoch(0)
-        return darts_tse(self.space, batches, rounds=_ROUNDS, steps=_STEPS, **self._training)
+        return darts_tse(self.space, batches, rounds=_ROUNDS, steps=self.steps, **self._training)
 
     def scores(self, by: str) -> list[float]:
         """Each candidate's share of the mixture for `darts`, and otherwise its TSE."""
