@@ -146,3 +146,12 @@ def test_what_needs_one_class_an_image_says_so(photos):
         evaluate.audit(POOL, label_file(photos, None), progress=False)
     with pytest.raises(InputError, match="is for classes"):
         evaluate.decompose(POOL, label_file(photos, None), metric="balanced", progress=False)
+
+
+def test_columns_of_0_and_1_may_be_written_as_floats_and_a_slip_is_named(photos):
+    table = pd.read_csv(file := label_file(photos, None)).set_index("path")
+    table.astype(float).to_csv(file, float_format="%.18e")
+    assert evaluate.fit(POOL, file, finetune=False, progress=False).classes == COLOURS.tolist()
+    table.astype(str).assign(red=["x", *table["red"][1:]]).to_csv(file)
+    with pytest.raises(InputError, match=r"Line 2 .* has 'x' for the tag 'red'"):
+        evaluate.fit(POOL, file, finetune=False, progress=False)

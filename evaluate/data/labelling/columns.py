@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import InputError, listing
@@ -48,7 +49,7 @@ _SPLIT_FLAG = re.compile(r"is(train(ing)?|val(id|idation)?|test(ing)?)(set|image
 _ROW_NAME = re.compile(r"(image|img|row|file)?(id|idx|index)|unnamed\d+")
 _BOXES = ({"xmin", "ymin", "xmax", "ymax"}, {"x1", "y1", "x2", "y2"})
 _REMARKS = re.compile(r"(note|comment|remark|caption|description|text|licen[sc]e|width|height|date|url)s?")
-_TRUTHS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(("0", "0.0", "false", "no"), False)
+_TRUTH = re.compile(r"(?:(1)|0)(?:[.,]0*)?(?:e\+?0+)?|(true|yes)|false|no", re.I)
 _SAMPLE = 200
 UNDO_SPLIT = " --split-column none ignores that split."
 
@@ -203,9 +204,9 @@ def is_split(table: Table, column: int) -> bool:
 def split_names(table: Table, column: int) -> list[str]:
     """Each row's split. A column of true and false is read by its name, such as `is_valid`."""
     key, cells = column_key(table.header[column]), table.column(column)
-    if all(cell.lower() in _TRUTHS for cell in cells) and (word := re.search("train|val|test", key)):
+    if all(_truth(cell) is not None for cell in cells) and (word := re.search("train|val|test", key)):
         if_true, if_false = word[0], "test" if word[0] == "train" else "train"
-        return [if_true if _TRUTHS[cell.lower()] else if_false for cell in cells]
+        return [if_true if _truth(cell) else if_false for cell in cells]
     splits = []
     for row, cell in enumerate(cells):
         if (split := split_named(cell)) is None:
@@ -222,7 +223,7 @@ def _split_columns(table: Table, keys: dict[int, str], named: list[int]) -> list
     found = []
     for at, key in keys.items():
         cells = table.column(at)
-        if _SPLIT_FLAG.fullmatch(key) and all(cell.lower() in _TRUTHS for cell in cells):
+        if _SPLIT_FLAG.fullmatch(key) and all(_truth(cell) is not None for cell in cells):
             splits = split_names(table, at)
         else:
             splits = list(filter(None, map(split_named, cells)))
@@ -251,11 +252,13 @@ def _flag_columns(table: Table, taken: Sequence[int | None], label_type: str | N
         return []
     rivals = [at for at in _likely_labels(table, [*taken, *flags]) if not _lists_flags(table, at, flags)]
     for at in rivals:
-        odd = [row for row, cell in enumerate(table.column(at)) if cell and cell.lower() not in _TRUTHS]
-        if label_type == "tags" and 0 < 2 * len(odd) < sum(map(bool, table.column(at))):
+        odd = [row for row, cell in enumerate(table.column(at)) if cell and _truth(cell) is None]
+        # Beside 0 and 1, other whole numbers may be further classes, but anything else is a slip.
+        has_classes = any(re.fullmatch(r"-?[0-9]+", table.rows[row][at]) for row in odd)
+        if (label_type == "tags" or not has_classes) and 0 < 2 * len(odd) < sum(map(bool, table.column(at))):
             raise InputError(
                 f"{table.place(odd[0])} has {table.rows[odd[0]][at]!r} for the tag {table.header[at]!r}. "
-                "Write 0 or 1."
+                "Write 0 or 1, or name the label with --label-column."
             )
     is_one_hot = _ones(table, flags).count(1) >= (1 - MOST_UNMARKED) * len(table.rows)
     return flags if label_type == "tags" or is_one_hot or not rivals else []
@@ -263,9 +266,9 @@ def _flag_columns(table: Table, taken: Sequence[int | None], label_type: str | N
 
 def _flag_labels(table: Table, columns: Sequence[int]) -> list[str]:
     """The names of the columns that are 1 in each row. Where others write a 0, a blank row has no label."""
-    has_zeros = any(_TRUTHS.get(row[at].lower()) is False for row in table.rows for at in columns)
+    has_zeros = any(_truth(row[at]) is False for row in table.rows for at in columns)
     return [
-        Flags.of(table.header[at] for at in columns if _TRUTHS.get(row[at].lower()))
+        Flags.of(table.header[at] for at in columns if _truth(row[at]))
         if not has_zeros or any(row[at] for at in columns)
         else ""
         for row in table.rows
@@ -298,6 +301,12 @@ def _likely_labels(table: Table, taken: Sequence[int | None]) -> list[int]:
     ]
 
 
+@lru_cache(256)
+def _truth(cell: str) -> bool | None:
+    """What a cell such as 1, 0.0 or yes says; None for any other cell."""
+    return None if (found := _TRUTH.fullmatch(cell)) is None else any(found.groups())
+
+
 def _flags(table: Table, taken: Sequence[int | None]) -> list[int]:
     return [
         at
@@ -305,14 +314,14 @@ def _flags(table: Table, taken: Sequence[int | None]) -> list[int]:
         if table.has_header
         and name
         and at not in taken
-        and all(not row[at] or row[at].lower() in _TRUTHS for row in table.rows)
+        and all(not row[at] or _truth(row[at]) is not None for row in table.rows)
         and any(table.column(at))
         and not is_split(table, at)
     ]
 
 
 def _ones(table: Table, flags: Sequence[int]) -> list[int]:
-    return [sum(_TRUTHS.get(row[at].lower(), False) for at in flags) for row in table.rows]
+    return [sum(_truth(row[at]) is True for at in flags) for row in table.rows]
 
 
 def _lists_flags(table: Table, column: int, flags: Sequence[int]) -> bool:
@@ -321,7 +330,7 @@ def _lists_flags(table: Table, column: int, flags: Sequence[int]) -> bool:
     agrees = [
         all(key in column_key(row[column]) for key in names)
         for row in table.rows[:_SAMPLE]
-        if (names := [keys[at] for at in flags if _TRUTHS.get(row[at].lower())])
+        if (names := [keys[at] for at in flags if _truth(row[at])])
     ]
     return 2 * sum(agrees) > len(agrees)
 
