@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..errors import InputError, listing
 from ..numerics.arrays import canonical
+from ..numerics.numerals import MISSING, Numerals
 from .delimited import Table, column_key, read_table
-from .numerals import MISSING, Numerals
 
 _BOOLEANS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 

@@ -2,6 +2,8 @@
 
 import math
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
@@ -13,6 +15,7 @@ from torch import Tensor, nn
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices
+from ..numerics.numerals import Numerals
 from .base import ClassFigures, Target, shorten
 from .gaussian import signal_to_noise
 
@@ -28,9 +31,8 @@ _NAMES_A_QUANTITY = re.compile(
     r"|distance|speed|temperature|yield|calories|amount|percent|bmi)s?($|[\W_])|boneage",
     re.I,
 )
-# A sign of currency, then digits that may come in threes between commas or spaces, and a percent sign.
-_NUMERAL = re.compile(r"([-+]?)[$€£]?\s?(\d{1,3}(?:[, ]\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?\s?[%€]?", re.I)
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,(\d{1,2}|\d{4,})\s?[%€]?|[-+]?0,\d+")
+# A number may come with a currency or a unit: -$5, 12 kg, 40%.
+_WITH_UNIT = re.compile(r"([-+\N{MINUS SIGN}]?)([$€£¥]?)\s?(.*?\d\.?)\s?([$€£¥%]|°?[^\W\d_]*)")
 
 
 @dataclass(frozen=True)
@@ -272,16 +274,16 @@ def _numbers(cells: Array) -> Array:
         return cells.astype(np.float64)
     # NumPy cannot turn a cell that holds a list of tags into text.
     texts, inverse = np.unique([str(cell) for cell in cells.tolist()], return_inverse=True)
-    if any(map(_DECIMAL_COMMA.fullmatch, texts)):
-        texts = np.array([text.translate(str.maketrans(",.", ".,")) for text in texts])
-    return np.array([_number(text) for text in texts], dtype=np.float64)[inverse]
-
-
-def _number(text: str) -> float:
-    found = _NUMERAL.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-").replace("\xa0", " "))
-    if found is None or not re.search(r"\d", f"{found[2]}{found[3]}"):
-        return math.nan
-    return float(re.sub("[, ]", "", "".join(filter(None, found.groups()))))
+    found = [_WITH_UNIT.fullmatch(unicodedata.normalize("NFKC", text).strip()) for text in texts]
+    units = [each[2] + each[4] if each else "" for each in found]
+    # Numbers in another unit than the commonest are not on the same scale.
+    [(usual, _)] = Counter(sorted(filter(None, units)) or [""]).most_common(1)
+    pairs = zip(found, units, strict=True)
+    bare = [each[1] + each[3] if each and unit in ("", usual) else "" for each, unit in pairs]
+    guess = Numerals([bare], ",")
+    # Beside whole hundreds, 1.224 is a thousand and more.
+    decimal = "," if any("." in text and guess.is_ambiguous(text) for text in bare) else guess.decimal
+    return np.array([*map(Numerals([bare], ",", decimal).read, bare)], dtype=np.float64)[inverse]
 
 
 def _skew(values: Array) -> float:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data.measurements import read_measurements
-from riskzoo.evaluate.data.numerals import Numerals
 from riskzoo.evaluate.numerics.arrays import check_features
+from riskzoo.evaluate.numerics.numerals import Numerals
 
 
 @pytest.mark.filterwarnings("ignore:The table has whole numbers")

@@ -64,6 +64,9 @@ def test_repeat_shots_do_not_narrow_the_range():
         ("price", np.arange(60) * 1500 + 90_000, "number"),
         ("price", [f"${1500 * n + 90_000:,}" for n in range(60)], "number"),
         ("weight", [f"{n},5" for n in range(60)], "number"),
+        ("weight", [f"1.{200 + n},5" for n in range(60)], "number"),
+        ("weight", [f"{n + 20} kg" for n in range(60)], "number"),
+        ("zoom", [f"{n % 4 + 1}0x" for n in range(60)], "classes"),
         ("age", np.arange(60) % 20 + 18, "number"),
         ("target", np.linspace(0, 1, 60), "number"),
         ("label", np.arange(162) % 81, "classes"),
@@ -86,15 +89,21 @@ def test_whole_numbers_that_could_be_either_are_asked_about():
 
 @given(
     st.lists(st.integers(-(10**8), 10**8), min_size=2, max_size=20, unique=True),
-    st.sampled_from(["{:.2f}", "{:,.2f}", "{:e}", "{:.2f} €"]),
-    st.booleans(),
+    st.sampled_from(["{:.2f}", "{:,.2f}", "{:.9e}", "{:,.2f} €", "{:.2f}kg", "{:.2f} °C"]),
+    st.sampled_from([".,", ",.", ". ", ",\N{NO-BREAK SPACE}", ".'"]),
 )
-def test_numbers_are_read_as_people_write_them(cents, style, decimal_comma):
+def test_numbers_are_read_as_people_write_them(cents, style, marks):
     values = np.array(cents) / 100
-    cells = [style.format(value) for value in values]
-    if decimal_comma and style.startswith("{:.2f}"):
-        cells = [cell.replace(".", ",") for cell in cells]
-    assert Labels.of(cells, label_type="number").y == pytest.approx(values, rel=1e-6)
+    cells = [style.format(value).translate(str.maketrans(".,", marks)) for value in values]
+    assert Labels.of(cells, label_type="number").y == pytest.approx(values)
+
+
+def test_thousands_are_told_from_fractions_and_units_are_not_mixed():
+    for cells in (["850", "1.224"], ["850", "1,224"], ["$850", "$1,224"]):
+        assert Labels.of(cells, label_type="number").y.tolist() == [850, 1224]
+    assert Labels.of(["0.850", "1.224"], label_type="number").y.tolist() == [0.85, 1.224]
+    with pytest.raises(InputError, match="no numbers: '300 g'"):
+        Labels.of(["1 kg", "2 kg", "300 g"], label_type="number")
 
 
 def test_numbers_go_from_fit_to_predict_and_the_module(tmp_path, cli):

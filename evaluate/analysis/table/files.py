@@ -10,8 +10,8 @@ import pandas as pd
 
 from ... import tables
 from ...data.delimited import column_key, read_table
-from ...data.numerals import MISSING, Numerals
 from ...errors import InputError
+from ...numerics.numerals import MISSING, Numerals
 from ...outputs import unescape
 from .budgets import FULL
 from .cells import TYPES

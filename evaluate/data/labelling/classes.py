@@ -10,9 +10,9 @@ import numpy as np
 
 from ...errors import InputError, listing
 from ...numerics.arrays import canonical
+from ...numerics.numerals import MISSING
 from ...targets import tags as tag_target
 from ..images import ImageSet
-from ..numerals import MISSING
 from .cells import NO_TAGS, Flags, Nested, Tags, tags_in
 
 # With no more all-zero rows than this, columns of 0 and 1 that never have two 1s in a row are classes.
