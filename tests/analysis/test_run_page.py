@@ -166,6 +166,14 @@ def test_fits_report_has_the_terminals_verdict_and_remarks(cli, unsplit, tmp_pat
     assert re.search("Kept .* related images together.*", done.err)[0] in page
 
 
+def test_a_fine_tuned_classifier_gets_none_of_the_frozen_ones_advice(unsplit):
+    with random_weights():
+        frozen = evaluate.fit(NAME, unsplit, finetune=False)
+    tuned = replace(frozen, facts=replace(frozen.facts, finetuning={"rate": 1e-3, "steps": 200}))
+    page = markup.unescape(analysis.report(tuned))
+    assert tuned.diagnosis in page and frozen.decomposition.advice.text not in page
+
+
 @pytest.fixture
 def forward_passes():
     """The size of each batch of pictures that any network is given."""
@@ -189,7 +197,9 @@ def test_the_audit_takes_its_features_from_the_cache_or_is_left_out(unsplit, for
         pair = fitted.encoder.joined(fitted.encoder, fitted.encoder.variant(24))
         paired = replace(frozen, classifier=replace(frozen.classifier, encoder=pair))
         for results in (fitted, replace(fitted, encoder=pair, decomposition=paired)):
-            assert "copy (1)" in analysis.report(results, data=unsplit, backend="torch")
+            assert f"of {frozen.n_train} training labels" in analysis.report(
+                results, data=unsplit, backend="torch"
+            )
         assert "The labels were not checked" in analysis.report(fitted, data=unsplit, cache=False)
         assert 'id="labels"' not in analysis.report(fitted)
     assert forward_passes == []

@@ -66,10 +66,10 @@ def report(
         pictures: False leaves out the thumbnails of your images. Their file names stay.
         classifier_file: The name of the saved classifier, for the lines that apply it.
         data: The images that `decompose` or `fit` was given. If their labels are classes, the page then lists
-            those that look wrong, judged from the features in the cache. Leave it out to skip that. The
-            keywords from here on go with `data`: give those that the run had.
+            the training labels that look wrong, judged from the features in the cache. Leave it out to skip
+            that. The keywords from here on go with `data`: give those that the run had.
         test: The test images, if they were given apart.
-        seed: Of the samples that bound the search for wrong labels. By default the run's.
+        seed: Of the split. By default the run's.
         image_size: May be handed on with the run's other keywords. The run's encoder keeps its own size.
         skip_unreadable: Leave out images that cannot be decoded.
         ray: Extract any features that the cache lacks on this Ray cluster.
@@ -103,7 +103,8 @@ def report(
         raise InputError("With data, the results must be those of one call of decompose or fit on images.")
     target, labels = run.target if run else target_of(table), None
     if run and encoder and data is not None and target.is_exclusive:
-        labels = doubtful_labels(encoder, data, thumbnails, **{"seed": run.provenance.seed} | reading)
+        as_run = {"seed": run.provenance.seed, "as_published": run.estimator == "study"}
+        labels = doubtful_labels(encoder, data, thumbnails, **as_run | reading)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
