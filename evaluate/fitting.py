@@ -30,7 +30,7 @@ def fit(
     data: Any,
     test: Any = None,
     *,
-    time: float | str = "10m",
+    time: float | str | Clock = "10m",
     finetune: bool = True,
     commercial: bool = False,
     metric: str = "error",
@@ -68,7 +68,7 @@ def fit(
         >>> classifier = evaluate.fit("sup_rn18_a1@64", "photos/", finetune=False)
         >>> classifier.save("model.safetensors")
     """
-    clock, named = Clock(parse_time(time)), encoders is not None
+    clock, named = time if isinstance(time, Clock) else Clock(parse_time(time)), encoders is not None
     if not named:
         encoders = short_list(pick_device(split_options(options)[1].get("device", "auto")), clock.allowed)
     route = open_route(

@@ -25,6 +25,8 @@ MAX_TAGS = 2_000
 CONFIDENCE = "confidence:"  # A prediction has this column, followed by the name, for each tag.
 _SEPARATORS = ";|, "
 _MOST_PLOTTED = 40
+# F1 alone would give a tag that cannot be learnt to every image. None gets over so many times its share.
+_MOST_GIVEN = 4
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,9 @@ class Tags(Target):
         slopes, offsets = slopes / spread, offsets - slopes * centre / spread
         ranked = -np.sort(-expit(outputs * slopes + offsets), axis=0)
         f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(y) + 1)[:, None])
-        found = {"slopes": slopes, "offsets": offsets, "thresholds": f1.max(axis=0) / 2}
+        most = np.minimum(_MOST_GIVEN * y.sum(axis=0), len(y))
+        lowest = np.vstack([ranked, np.zeros(y.shape[1])])[most, np.arange(y.shape[1])]
+        found = {"slopes": slopes, "offsets": offsets, "thresholds": np.maximum(f1.max(axis=0) / 2, lowest)}
         return replace(self, **{name: tuple(values.tolist()) for name, values in found.items()})
 
     def _log_odds(self, outputs: Array) -> Array:

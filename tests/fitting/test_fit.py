@@ -305,3 +305,19 @@ def test_a_time_is_the_sum_of_its_parts(hours, minutes, seconds):
 def test_a_bad_time_is_refused_before_the_data_are_read(time):
     with pytest.raises(InputError, match="with its unit"):
         evaluate.fit(None, "nowhere", time=time)
+
+
+def test_the_time_covers_the_report(photos, seconds, tmp_path, cli):
+    line = [
+        "fit",
+        RESNET,
+        "--data",
+        photos,
+        "--time",
+        "20s",
+        "--output",
+        tmp_path / "m.safetensors",
+        "--json",
+    ]
+    done = cli(*line, "--report", tmp_path / "report.html")
+    assert [row["candidate"] for row in json.loads(done.out)["tried"] if row["evidence"]] == [f"{RESNET}@80"]

@@ -155,3 +155,10 @@ def test_columns_of_0_and_1_may_be_written_as_floats_and_a_slip_is_named(photos)
     table.astype(str).assign(red=["x", *table["red"][1:]]).to_csv(file)
     with pytest.raises(InputError, match=r"Line 2 .* has 'x' for the tag 'red'"):
         evaluate.fit(POOL, file, finetune=False, progress=False)
+
+
+def test_a_rare_tag_that_cannot_be_learnt_is_not_given_to_everything():
+    (X, y), (X_test, truth) = planted(1000, 0), planted(2000, 1)
+    y[:, 3], truth[:, 3] = np.arange(1000) < 10, np.arange(2000) < 20
+    answers = evaluate.decompose_features((X, y), (X_test, truth), budgets=()).predictions["label"]
+    assert np.mean([3 in tags for tags in answers]) < 0.1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 
 from ...outputs import deliver
+from ...selection.stages.clock import Clock, parse_time
 from .. import mistakes, options, output
 from ..table_options import Commercial
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 app = Typer()
 
+_REPORT_SECONDS = 15
 _MEANINGS = {
     "evidence": "evidence: how well a linear head explains the training labels. Higher is better.",
     "held-out loss": "held-out loss: how badly a head foresees the labels of images that it has not seen.",
@@ -52,11 +54,12 @@ def fit(
     """Choose an encoder for your images, train a classifier, and save it."""
     save_pictures = mistakes.picture_saver(confusion, sheet)
     save_report = mistakes.report_saver(report, pictures)
+    clock = Clock(parse_time(time), _REPORT_SECONDS if report else 0)
 
     from ...fitting import fit as fit_classifier
 
     classifier = fit_classifier(
-        names or None, data, test, time=time, finetune=finetune, commercial=commercial, metric=metric,
+        names or None, data, test, time=clock, finetune=finetune, commercial=commercial, metric=metric,
         seed=seed, **shared,
     )  # fmt: skip
     saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))

@@ -27,10 +27,10 @@ def parse_time(value: object) -> float:
 
 
 class Clock:
-    """Counts from its creation towards the seconds that are `allowed`."""
+    """Counts from its creation towards the seconds that are `allowed`, less those `reserved` for a report."""
 
-    def __init__(self, allowed: float) -> None:
-        self.allowed, self._start = allowed, time.monotonic()
+    def __init__(self, allowed: float, reserved: float = 0.0) -> None:
+        self.allowed, self._reserved, self._start = allowed, reserved, time.monotonic()
 
     @property
     def elapsed(self) -> float:
@@ -38,7 +38,7 @@ class Clock:
 
     @property
     def left(self) -> float:
-        return self.allowed - self.elapsed
+        return self.allowed - self._reserved - self.elapsed
 
     @contextmanager
     def paused(self) -> Iterator[None]:
