@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 # The file under evaluate/, the right text, the wrong text, and the tests that should notice.
 FAULTS = [
-    ("probe/solver.py", "(axes.variances), (0, 1))", "(axes.variances), (0, 1), value=1)", "probe"),
+    ("probe/solver.py", "like(variances), (0, 1))", "like(variances), (0, 1), value=1)", "probe"),
     ("probe/solver.py", "TOLERANCE = 5e-4", "TOLERANCE = 5e-2", "probe"),
     ("probe/tuning.py", "penalty * held_out.n_fit / rows.shape[1]", "penalty", "probe/test_tuning.py"),
     (

@@ -3,6 +3,7 @@
 import json
 from contextlib import chdir
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -55,7 +56,12 @@ def test_a_command_runs_there_by_default(line, kind, cli):
 def test_fit_fine_tunes_there_and_predict_and_suggest_follow(kind, cli, monkeypatch):
     monkeypatch.setattr(finetuning, "FEWEST_STEPS", 10)
     monkeypatch.setattr(finetuning, "EPOCHS", 1)
-    run_there(cli, kind, f"fit {NAME} --data sites --output model.safetensors")
+    # Too few images, or none wrong, would leave nothing to fine-tune for.
+    mixed = [(picture, "ab"[row % 2]) for row, (picture, _) in enumerate(digits(2, 70))]
+    write_folder(Path("mixed/east"), mixed[:70])
+    write_folder(Path("mixed/west"), mixed[70:])
+    fitted = run_there(cli, kind, f"fit {NAME} --data mixed --group none --output model.safetensors")
+    assert [row for row in fitted["tried"] if "fine-tuned" in row["candidate"] and row["held_out_error"]]
     assert len(run_there(cli, kind, "predict model.safetensors --data sites")) == 32
     assert len(run_there(cli, kind, f"suggest {NAME} --pool sites --count 3")) == 3
 

@@ -41,7 +41,7 @@ def test_the_forecasts_90_percent_range_holds_the_error_that_more_labels_then_gi
         for step in analysis.forecast(first):
             held.append(step.low < run(step.n_labels, 200, seed=seed).risk < step.high)
             assert first.floor <= step.error < first.risk
-    assert np.mean(held) >= 0.9
+    assert sum(held) >= 8  # A true 90% range gives at least 8 of 10 in 93% of such trials.
 
 
 def test_groups_of_copies_do_not_lower_the_floor():

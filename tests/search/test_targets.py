@@ -1,5 +1,7 @@
 """The search on each kind of label, where the labels are planted in one read-out of a random network."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -78,5 +80,5 @@ def test_a_winner_given_as_an_encoder_is_not_tested_on_the_images_that_chose_it(
         winner = evaluate.search_readout(f"{RESNET}@16", pairs[:100], pairs[140:], **options).classifier
         own = evaluate.decompose(winner, pairs, budgets=(), **options)
         given = evaluate.decompose(winner, pairs[:80], pairs[80:], budgets=(), **options)
-    assert min(own.predictions["path"]) >= 100
+    assert min(int(re.search(r"\d+", path)[0]) for path in own.predictions["path"]) >= 100
     assert given.n_test == 50
