@@ -34,12 +34,14 @@ def sample(y: Indices, size: int, seed: int) -> Indices:
 def set_aside(y: Indices, groups: Indices, lots: Array, may_go: Array, seed: int) -> Array:
     """Which rows are for testing: a fifth of each stratum, in whole groups, of those that `may_go`.
 
-    Groups go in the order of their lowest lot. So when a row is added or deleted, hardly any other changes
-    sides. Every stratum keeps a row.
+    Groups go in the order of their lowest lot, allowing for their size. So when a row is added or deleted,
+    hardly any other changes sides. Every stratum keeps a row.
     """
     members = np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
     lowest = np.full(len(members), np.inf)
     np.minimum.at(lowest, groups, lots)
+    # The lowest of many lots is low. Without this, the largest groups would fill every test set.
+    lowest = -np.log1p(-lowest) * np.bincount(groups)
     queue = [members[group] for group in np.argsort(lowest, kind="stable") if may_go[members[group]].all()]
     counts, is_test = np.bincount(y), np.zeros(len(y), dtype=bool)
     # Shares are rounded up for some strata and down for others, so that small ones get theirs together.
