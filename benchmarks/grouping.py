@@ -2,8 +2,8 @@
 
 python benchmarks/grouping.py PHOTOS [PART]...
 
-The parts are tiles, planted, hand_held, harm, groceries, survey, cost and scale. Run `scale` by itself, since
-it reports the peak memory of the process.
+The parts are tiles, planted, hand_held, cifar10, pacs, groceries, survey, cost and scale. Run `scale` by
+itself, since it reports the peak memory of the process.
 """
 
 import os
@@ -163,25 +163,32 @@ def hand_held(photos, work):
     plant(photos, work, shaken, 160)
 
 
-def harm(photos, work):
+def harm(photos, work, name, pattern):
     """Five draws of each size, from at most 280 images of each class."""
-    for name, pattern in (("cifar10", "train/*/*.jpg"), ("pacs", "*/*/*.jpg")):
-        files = pd.Series(sorted((photos / name).glob(pattern)))
-        pool = files.groupby([file.parent.name for file in files]).head(280)
-        for size in (5, 20, 100):
-            plain, grouped, linked = [], [], []
-            for seed in SEEDS:
-                drawn = pool.groupby([file.parent.name for file in pool]).sample(size, random_state=seed)
-                data = by_class_folder(work, drawn.tolist())
-                units = task_of(data, testing="use all").labels.units
-                linked.append(100 * np.mean(np.bincount(units)[units] > 1))
-                plain.append(error(data, seed=seed, groups="none"))
-                grouped.append(error(data, seed=seed))
-            moves = np.subtract(grouped, plain)
-            print(
-                f"{name}, {size} a class: none {mean(plain)}, default {mean(grouped)}, move {mean(moves)} "
-                f"{moves.round(1)}, {np.mean(linked):.1f}% linked"
-            )
+    files = pd.Series(sorted((photos / name).glob(pattern)))
+    pool = files.groupby([file.parent.name for file in files]).head(280)
+    for size in (5, 20, 100):
+        plain, grouped, linked = [], [], []
+        for seed in SEEDS:
+            drawn = pool.groupby([file.parent.name for file in pool]).sample(size, random_state=seed)
+            data = by_class_folder(work, drawn.tolist())
+            units = task_of(data, testing="use all").labels.units
+            linked.append(100 * np.mean(np.bincount(units)[units] > 1))
+            plain.append(error(data, seed=seed, groups="none"))
+            grouped.append(error(data, seed=seed))
+        moves = np.subtract(grouped, plain)
+        print(
+            f"{name}, {size} a class: none {mean(plain)}, default {mean(grouped)}, move {mean(moves)} "
+            f"{moves.round(1)}, {np.mean(linked):.1f}% linked"
+        )
+
+
+def cifar10(photos, work):
+    harm(photos, work, "cifar10", "train/*/*.jpg")
+
+
+def pacs(photos, work):
+    harm(photos, work, "pacs", "*/*/*.jpg")
 
 
 def groceries(photos, work):
@@ -269,7 +276,9 @@ def scale(photos, work):
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
-    parts = {p.__name__: p for p in (tiles, planted, hand_held, harm, groceries, survey, cost, scale)}
+    parts = {
+        p.__name__: p for p in (tiles, planted, hand_held, cifar10, pacs, groceries, survey, cost, scale)
+    }
     for chosen in sys.argv[2:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[chosen](Path(sys.argv[1]).resolve(), Path(scratch))

@@ -234,6 +234,12 @@ def test_a_kind_with_many_photos_is_no_subject(nowhere):
     assert not nowhere(paths, np.arange(360) // 180).reasons
 
 
+def test_a_source_that_numbers_its_classes_makes_no_groups_among_other_sources(nowhere):
+    paths = [*named("{label}/p{subject}_{shot}.jpg"), *(f"{56 + at % 2:03}_{at:04}.jpg" for at in range(20))]
+    related = nowhere(paths, np.r_[CLASSES, np.arange(20) % 2])
+    assert partition(related.codes) == partition(np.r_[SUBJECTS, 24 + np.arange(20)])
+
+
 def test_no_group_swallows_a_class_and_the_cut_is_counted(nowhere):
     strata = np.repeat(np.arange(4), 10)
     related = nowhere(strata=strata, pairs=[(at, at + 1) for at in range(9)])

@@ -73,8 +73,13 @@ def id_stems(paths: Sequence[str], strata: Indices) -> Array | None:
     """The shortest starts of the files' names that are ids; None if no start is."""
     names = _texts([PurePosixPath(path).name.lower() for path in paths])
     starts = [_starts(name) for name in names]
+    schemes = pd.factorize(_texts([_scheme(name) for name in names]))[0]
     for number in range(_MOST_NUMBERS):
         stems = _texts([each[min(number, len(each) - 1)] if each else "" for each in starts])
+        # In data from several sources, one source may start its names with the number of their class.
+        for scheme in np.flatnonzero(np.bincount(schemes) > 1):
+            if _names_classes(stems[own := schemes == scheme], strata[own]):
+                stems[own] = ""
         # Files with just the same name, as 0001.jpg in every class, share a counter and no subject.
         is_shared = pd.Series(names).groupby(stems).transform("nunique").to_numpy() > 1
         stems = np.where(is_shared | ~pd.Series(stems).duplicated(keep=False), stems, "")
@@ -94,6 +99,18 @@ def _starts(name: str) -> list[str]:
         whole, name = [], name.rpartition(".")[0] or name
     ends = [word.end() for word in _NUMBERED_WORD.finditer(name) if not _WORDNET.fullmatch(word[0])]
     return [name[:end] for end in ends][: _MOST_NUMBERS - len(whole)] + whole
+
+
+def _scheme(name: str) -> str:
+    """What kinds of numbers the name has, which tells apart the sources that name files in different ways."""
+    words = _NUMBERED_WORD.findall(name)[:_MOST_NUMBERS]
+    return "".join("0" if word.isdigit() else "n" if _WORDNET.fullmatch(word) else "x" for word in words)
+
+
+def _names_classes(values: Array, strata: Indices) -> bool:
+    """Whether each of several classes has one value, and each value one class."""
+    pairs = _table(values, strata).drop_duplicates()
+    return len(pairs) > 1 and pairs.value.is_unique and pairs.stratum.is_unique
 
 
 def _is_id(values: Array, strata: Indices, is_named: bool = False) -> bool:
