@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
+from .classifier.model import Classifier
 from .errors import InputError, listing
 from .features.options import Options, shows_options, split_options
 from .features.runner import Outcomes
@@ -15,7 +16,7 @@ from .numerics.devices import pick_device
 from .risk.decomposition import decompose_rows
 from .risk.from_images import decompose_encoder
 from .risk.settings import Settings
-from .route import open_route
+from .route import Route, open_route
 from .selection.scores import check_pairs
 from .selection.stages.backbones import Backbone, is_commercial, short_list, survey
 from .selection.stages.clock import Clock, parse_time
@@ -75,6 +76,7 @@ def fit(
         encoders, data, test,
         metric=metric, image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
+    _check_fair(route)
     is_plain = named and len(route.encoders) == 1 and not finetune
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
     race, settings, finetuned = TimedRace(route, clock=clock, named=named), Settings(budgets=()), None
@@ -102,6 +104,17 @@ def fit(
         tried_table(race.tried),
         clock.elapsed,
     )
+
+
+def _check_fair(route: Route) -> None:
+    """Refuse a race in which one candidate knows the training labels already."""
+    for each in route.encoders if len(route.encoders) > 1 else ():
+        made = each.adapter
+        if isinstance(made, Classifier) and made.is_trained and made.learnt.has(route.task.train).any():
+            raise InputError(
+                f"{each.name} has learnt from these training images, so it would win any race on them. Pass "
+                "it alone, or compare the encoders on new images with `riskzoo decompose`."
+            )
 
 
 def _licensed(encoders: Sequence[Encoder]) -> list[Encoder]:

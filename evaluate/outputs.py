@@ -34,6 +34,7 @@ class _Run:
     """A command under way: the outputs that it will replace, by their identity on disk, and how it fares."""
 
     replaced: dict[tuple[int, int], Path]
+    overwrite: bool
     failures: list[str] = field(default_factory=list)
     clean_ups: list[Callable[[], object]] = field(default_factory=list)
 
@@ -50,7 +51,7 @@ def claiming(outputs: Iterable[Path], inputs: Iterable[Path], *, overwrite: bool
     outputs, inputs = list(outputs), list(inputs)
     _check_distinct(outputs)
     existing = [file for file in outputs if os.path.lexists(file)]
-    run = _Run({identity: file for file in existing if (identity := _identity(file))})
+    run = _Run({identity: file for file in existing if (identity := _identity(file))}, overwrite)
     token = _RUN.set(run)
     try:
         protect(inputs)
@@ -86,16 +87,19 @@ def deliver(file: Path, write: Callable[[Path], object]) -> Path | None:
     A failure, such as a full disk, ends the command only once it has done all else. The output then goes to
     riskzoo's cache or to the temporary folder, and None is returned if neither has room.
     """
+    run = _RUN.get()
     try:
         with replacing(file) as draft:
             draft.touch()  # A writer that checks its path would report a lost folder as the user's mistake.
             write(draft)
+            if run and not run.overwrite and os.path.lexists(file):
+                raise FileExistsError(errno.EEXIST, "it has appeared since the command began")
         return file
     except OSError as error:
-        if (run := _RUN.get()) is None:
+        if run is None:
             raise
         if spare := _write_elsewhere(file.name, write):
-            remedy = f"It is saved as {str(spare)!r} instead. Free some space and move it."
+            remedy = f"It is saved as {str(spare)!r} instead. Move it to a place of your own."
         else:
             remedy = (
                 "Free some space or choose another disk, and run the command again with --overwrite. It "

@@ -82,7 +82,7 @@ def open_route(
         metric=metric,
         environments=environments,
         skip_unreadable=skip_unreadable,
-        learnt=_learnt(resolved) if testing == "test" else None,
+        learnt=_learnt(resolved, testing),
         as_published=as_published,
         find_links=link_finder(extraction),
         **reading,
@@ -112,17 +112,20 @@ def link_finder(options: ExtractionOptions) -> FindLinks:
     return find
 
 
-def _learnt(encoders: Sequence[Encoder]) -> Array | None:
-    """The marks of the images whose labels shaped any of the encoders."""
+def _learnt(encoders: Sequence[Encoder], testing: Testing) -> Array | None:
+    """The marks of the images that cannot judge all the encoders, since their labels shaped one.
+
+    The choice of a read-out taints a test, but is too slight to rule out a ranking.
+    """
     classifiers = [each.adapter for each in encoders if isinstance(each.adapter, Classifier)]
-    marks = [each.marks_behind_features for each in classifiers]
+    marks = [each.marks_behind_features for each in classifiers if testing == "test" or each.is_trained]
     return np.concatenate(marks) if marks else None
 
 
 def _is_forgetful(encoder: Encoder) -> bool:
     """Whether its features were trained by a release that kept no marks."""
     made = encoder.adapter
-    return isinstance(made, Classifier) and made.head.kind != "linear" and not len(made.learnt.training)
+    return isinstance(made, Classifier) and made.is_trained and not len(made.learnt.training)
 
 
 def only(encoders: Sequence[Encoder]) -> Encoder:

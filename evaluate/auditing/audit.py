@@ -162,8 +162,8 @@ def examine(
     )  # fmt: skip
     rng, (reading, extraction) = generator(seed), split_options(options)
     task = with_labels(route.task, reading)
-    task.labels.require_classes("audit")
-    check_judgeable(task.labels.y)
+    if task.labels.target.is_exclusive:
+        check_judgeable(task.labels.y)
     given, task = dict(task.splits), grouped(task, reading, link_finder(extraction))
     if remarks := [remark for remark in task.remarks if remark not in route.task.remarks]:
         announce("\n".join(remarks), options.get("progress", True))
@@ -176,8 +176,12 @@ def examine(
     copies = find_copies(*splits.values())
     if not copies.complete:
         warnings.warn(f"Near copies are not looked for among more than {MAX_IMAGES:,} images.", stacklevel=3)
-    same_label = first_equal(copies.first[: len(train)] * len(labels.target.names) + labels.y)
-    judged = review(X, labels, same_label, rng)
+    if labels.target.is_exclusive:
+        same_label = first_equal(copies.first[: len(train)] * len(labels.target.names) + labels.y)
+        judged = review(X, labels, same_label, rng)
+    else:
+        announce("Only classes can be judged, so no label is marked as wrong.", options.get("progress", True))
+        judged = pd.DataFrame({"score": np.nan, "suspect": False, "suggested": None}, labels.rows)
     judged["distance"], judged["outlier"] = find_outliers(X, rng)
     groups = pd.Series(_joined(splits, "groups"))
     related = np.where(groups.isna(), groups.index, first_equal(groups.factorize()[0]))

@@ -12,14 +12,17 @@ from ..data.copies import first_identical
 from ..data.images import ImageSet
 from ..data.labels import Labels
 from ..data.load import load_images, readable, remarks_of
+from ..data.options import NONE, DataOptions
+from ..data.related import find_related
 from ..data.splits import TEST_SHARE
 from ..data.task import CHOSEN_BY, SUGGEST
 from ..errors import InputError, check_whole, listing
+from ..features.extract import ExtractionOptions
 from ..features.options import Options, shows_options, split_options
 from ..features.progress import announce
 from ..numerics.arrays import Array, Indices, generator
 from ..numerics.sketches import first_equal
-from ..route import open_route
+from ..route import link_finder, open_route
 from .informative import most_informative
 from .locations import DEFAULT_ENCODER, locations, with_columns
 from .points import on_sphere, sample
@@ -127,12 +130,24 @@ def choose(
     X, *rest = (features.values for features in route.features(*sets))
     y = np.unique(_strata(sets[1], options), return_inverse=True)[1] if rest else np.zeros(0, np.int64)
     drawn = rng.choice(len(X), _lacking_for_a_test(count, known), replace=False)
-    others = np.delete(np.arange(len(X)), drawn)
+    others = _unrelated(sets[0], drawn, count, reading, extraction)
     useful = others[choose_rows(X[others], count - len(drawn), rest[0] if rest else X[:0], y, rng)]
     how = np.repeat([SUGGEST, "chance"], [len(useful), len(drawn)])
     chosen = sets[0].take(np.r_[useful, drawn])
     # Among the pool's columns may be the ids that keep related images together.
     return replace(chosen, columns={**chosen.columns, CHOSEN_BY: how})
+
+
+def _unrelated(
+    pool: ImageSet, drawn: Indices, count: int, reading: DataOptions, extraction: ExtractionOptions
+) -> Indices:
+    """The rows to choose from. A random image can be tested on only if no chosen one is related to it."""
+    others = np.delete(np.arange(len(pool)), drawn)
+    if not len(drawn) or str(reading.get("groups")) == NONE:
+        return others
+    groups = find_related(pool, strata=None, pixels=link_finder(extraction)(pool)).codes
+    apart = others[~np.isin(groups[others], groups[drawn])]
+    return apart if len(apart) + len(drawn) >= count else others
 
 
 def _lacking_for_a_test(count: int, known: dict[str, ImageSet]) -> int:

@@ -109,6 +109,11 @@ class Classifier:
         return replace(self.head, body=None, transform=None) if is_adapted else self.head
 
     @property
+    def is_trained(self) -> bool:
+        """Whether layers before its last were trained on the labels."""
+        return self.head.kind != Linear.kind or bool(self.facts.finetuning)
+
+    @property
     def marks_behind_features(self) -> Array:
         """The marks of the images whose labels shaped what its last layer reads."""
         if self.facts.finetuning:

@@ -131,7 +131,7 @@ class Items(Source):
                 texts = [label or "" for label in own] if part.table else column_cells(own, part.names)
                 for row, text in zip(rows, texts, strict=True):
                     cells[row] = text
-            return labelled(whole, clean_labels(cells, "the Dataset", self._label_type))
+            return labelled(whole, clean_labels(cells, "the Dataset", self._label_type), self._label_type)
         if any(isinstance(label, float) for label in given) and not any(isinstance(y, str) for y in given):
             return whole.with_labels(np.array(given, dtype=float))
         pairs = [(part, None if pd.isna(y) else y) for part, y in zip(parts, given, strict=True)]

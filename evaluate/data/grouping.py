@@ -58,16 +58,16 @@ def with_groups(sets: Sequence[ImageSet], related: Related) -> list[ImageSet]:
 
 
 def clear_of_test(
-    train: ImageSet, labels: Labels, related: Related, *, is_asked: bool
+    train: ImageSet, labels: Labels, related: Related, tested: Indices, *, is_asked: bool
 ) -> tuple[Indices, str]:
     """The training rows that do not repeat a test image, and a sentence on the others.
 
-    A row repeats one if it is a copy or a repeat shot of it, or has its id. `is_asked` says that the user
-    named the ids.
+    A row repeats one if it is a copy or a repeat shot of it, or has its id. `tested` are the test
+    images' positions, and `is_asked` says that the user named the ids.
     """
     n = len(train)
-    repeats = related.repeating(np.arange(len(related.codes)) >= n)[:n]
-    shares_id = np.isin(related.ids[:n], related.ids[n:])
+    repeats = related.repeating(np.isin(np.arange(len(related.codes)), n + tested))[:n]
+    shares_id = np.isin(related.ids[:n], related.ids[n + tested])
     if _leaves_enough(labels, repeats | shares_id, 0 if is_asked else 0.5):
         repeats |= shares_id
     elif is_asked or not _leaves_enough(labels, repeats, 0):
@@ -90,8 +90,8 @@ def clear_of_test(
 
 def _leaves_enough(labels: Labels, dropped: Array, share: float) -> bool:
     """Whether over this share of the rows remains, and every class."""
-    kept = labels.strata[~dropped]
-    has_all = not labels.target.is_exclusive or len(np.unique(kept)) == len(np.unique(labels.strata))
+    kept = labels.y[~dropped]
+    has_all = not labels.target.is_exclusive or len(np.unique(kept)) == len(np.unique(labels.y))
     return has_all and len(kept) > max(1, share * len(labels))
 
 

@@ -284,4 +284,7 @@ def _by_split(
     labels = clean_labels(found.cells, owner, "classes" if found.name in typed else label_type)
     splits = np.array(columns.split_names(table, at["split"]) if "split" in at else [split] * count)
     rows = {str(name): np.flatnonzero(splits == name) for name in dict.fromkeys(splits)}
-    return {name: labelled(whole.take(own), [labels[row] for row in own]) for name, own in rows.items()}
+    return {
+        name: labelled(whole.take(own), [labels[row] for row in own], label_type)
+        for name, own in rows.items()
+    }

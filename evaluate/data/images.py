@@ -110,12 +110,11 @@ class Source(ABC):
             content = self.digests.tobytes()
         return digest(json.dumps(list(self.ids)).encode() + content).hex()
 
-    def mark(self, row: int) -> int:
-        """64 bits of the SHA-256 of an image's file, whatever its name and however it is rendered."""
-        if row not in self._marks:
-            found = self._plain_digest(row).ljust(8, b"\0")
-            self._marks[row] = int.from_bytes(found[:8], "little", signed=True)
-        return self._marks[row]
+    def identity(self, row: int) -> bytes:
+        """The digest of an image's file, whatever its name and however it is rendered."""
+        if row not in self._identities:
+            self._identities[row] = self._plain_digest(row).rstrip(b"\0")
+        return self._identities[row]
 
     def _plain_digest(self, row: int) -> bytes:
         """The digest of an image as it is stored. One that is there already saves reading the file again."""
@@ -127,7 +126,7 @@ class Source(ABC):
             return b""
 
     @cached_property
-    def _marks(self) -> dict[int, int]:
+    def _identities(self) -> dict[int, bytes]:
         return {}
 
     def stamps(self, rows: Indices) -> Array:
@@ -231,9 +230,9 @@ class Joined(Source):
         part, own = self._locate(row)
         return part.extent(own)
 
-    def mark(self, row: int) -> int:
+    def identity(self, row: int) -> bytes:
         part, own = self._locate(row)
-        return part.mark(own)
+        return part.identity(own)
 
     def stamps(self, rows: Indices) -> Array:
         return np.concatenate([part.stamps(own) for part, own in self._by_part(rows)])
@@ -422,15 +421,15 @@ class ImageSet:
     @property
     def marks(self) -> Indices:
         """A number for each image that depends only on its content."""
-        return np.fromiter(map(self.source.mark, self.rows.tolist()), np.int64, len(self))
+        return np.array([*map(self.source.identity, self.rows.tolist())], "S8").view("<i8")
 
     def lots(self, seed: int) -> Array:
         """A random number for each image, which no other image affects.
 
         It comes from the image's content, or from its name where the files are too many to read.
         """
-        digests, salt = self.source.digests, f"{seed} ".encode()
-        keys = map(os.fsencode, self.ids) if digests is None else digests[self.rows].tolist()
+        salt, is_read = f"{seed} ".encode(), len(self) <= MAX_HASHED_FILES
+        keys = map(self.source.identity, self.rows.tolist()) if is_read else map(os.fsencode, self.ids)
         return np.asarray(np.frombuffer(b"".join(digest(salt + key)[:8] for key in keys), "<u8") / 2.0**64)
 
     @property
@@ -473,6 +472,11 @@ _FILLERS = frozenset({"data", "dataset", "image", "images", "img", "imgs", "jpg"
 def split_named(name: str) -> str | None:
     """`train`, `test` or `val` for the usual spellings of these, else None."""
     return next((split for split, names in _SPLITS.items() if name.strip().lower() in names), None)
+
+
+def subject_folders(path: str) -> list[str]:
+    """The folders that an image lies in, without that of its split, since a subject may be in several."""
+    return [name for name in path.replace("\\", "/").split("/")[:-1] if not split_named(name)]
 
 
 def split_in(names: Iterable[str]) -> str | None:

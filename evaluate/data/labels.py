@@ -176,22 +176,35 @@ class Labels:
         Groups stay whole, and one that has all of a class is never held out. The folds end once they
         hold `enough` rows. There are none if no row can be spared.
         """
-        strata = self.strata
+        strata, units = self.strata, self.units
         if self.target.is_exclusive:
+            units = self._with_two_classes_to_hold_out()
             count = max(2, min(count, int(np.median(np.unique(strata, return_counts=True)[1]))))
         if self.env is not None:
             strata = strata * len(self.environments) + self.env
-        numbers, folds = fold_numbers(strata, self.units, count, seed), list[Indices]()
+        numbers, folds = fold_numbers(strata, units, count, seed), list[Indices]()
         most = min(_MOST_HELD_OUT, _MOST_HELD_OUT_OUTPUTS // len(self.target.names))
         for number in range(numbers.max() + 1):
             held = numbers == number
             if self.target.needs_every_stratum:
-                held &= ~np.isin(self.units, self.units[~np.isin(self.strata, self.strata[~held])])
+                held &= ~np.isin(units, units[~np.isin(self.strata, self.strata[~held])])
             if held.sum() > most:
-                held &= np.isin(self.units, _some_units(self.units[held], most, seed))
+                held &= np.isin(units, _some_units(units[held], most, seed))
             if 0 < held.sum() < len(self) and sum(map(len, folds)) < enough:
                 folds.append(np.flatnonzero(held))
         return folds
+
+    def _with_two_classes_to_hold_out(self) -> Indices:
+        """The units. If only one class has several, each row of the other classes is a unit by itself.
+
+        Otherwise the held-out rows would all be of that class, and the best head would always answer it.
+        """
+        if self.groups is None:
+            return self.units
+        has_several = np.bincount(np.unique(np.c_[self.y, self.units], axis=0)[:, 0]) > 1
+        if has_several.sum() != 1:
+            return self.units
+        return np.where(has_several[self.y], self.units, len(self) + self.rows)
 
 
 def _codes(groups: Any, rows: int) -> Indices | None:

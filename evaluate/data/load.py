@@ -19,7 +19,7 @@ from ..outputs import protect
 from ..targets.table import TARGETS
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
-from .images import ImageSet, UnreadableImageError, read_image, split_named
+from .images import ImageSet, UnreadableImageError, read_image, split_named, subject_folders
 from .labelling.classes import settle_tags, without_labels
 from .labelling.spellings import with_one_spelling
 from .named import NAMED, fetch_named
@@ -96,7 +96,7 @@ def _pool(path: str | os.PathLike[str]) -> Any:
 def _grouped_by_folder(images: ImageSet) -> ImageSet:
     if any(re.search(r"#\d+$", name) for name in images.ids):  # These are rows, and lie in no folder.
         return images
-    folders = [name.replace("\\", "/").rpartition("/")[0] or "." for name in images.ids]
+    folders = ["/".join(subject_folders(name)) or "." for name in images.ids]
     return replace(images, groups=np.array(folders))
 
 

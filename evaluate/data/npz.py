@@ -26,6 +26,7 @@ class Exported(NamedTuple):
     train: Labelled
     test: Labelled | None
     groups: Array | None
+    label_type: str | None
 
 
 class _Split(NamedTuple):
@@ -95,7 +96,8 @@ def _pairs(path: Path, file: "np.lib.npyio.NpzFile") -> Exported:
         train = _Split(np.asarray(features), np.asarray(labels), groups)
     if test and train.groups is not None and test.groups is not None:
         train = _without(train, np.isin(train.groups, test.groups), "are of a group that has test rows")
-    return Exported(train[:2], test[:2] if test else None, train.groups)
+    label_type = str(file[names["labeltype"]]) if "labeltype" in names else None
+    return Exported(train[:2], test[:2] if test else None, train.groups, label_type)
 
 
 def _without_missing(split: _Split) -> _Split:

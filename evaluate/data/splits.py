@@ -9,8 +9,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerics.arrays import Array, Indices, generator
+from ..numerics.sketches import first_equal
 
 TEST_SHARE = 0.2
+# More groups than this even out by themselves, and scikit-learn would take seconds to balance them.
+_MOST_BALANCED_GROUPS = 1_000
 _GOLDEN_RATIO = (1 + 5**0.5) / 2  # Its multiples spread evenly between whole numbers.
 
 
@@ -74,12 +77,14 @@ def set_aside(y: Indices, groups: Indices, lots: Array, may_go: Array, seed: int
 def fold_numbers(y: Indices, groups: Indices, count: int, seed: int) -> Indices:
     """Each row's fold, of at most `count`. Groups stay whole, and the strata are as even as that allows."""
     rng, fold = generator(seed), np.zeros_like(y)
-    is_alone = np.bincount(groups)[groups] == 1
+    sizes = np.bincount(groups)
+    is_dealt = (sizes[groups] == 1) | (np.count_nonzero(sizes > 1) > _MOST_BALANCED_GROUPS)
     # Dealing stratum after stratum round the folds spreads each evenly, at any number of rows.
-    alone = np.flatnonzero(is_alone)
-    fold[alone[np.lexsort((rng.random(len(alone)), y[alone]))]] = np.arange(len(alone)) % count
-    if len(rest := np.flatnonzero(~is_alone)):
-        fold[rest] = count - 1 - _group_folds(y[rest], rng.permutation(groups.max() + 1)[groups[rest]], count)
+    firsts = np.flatnonzero(is_dealt & ((first := first_equal(groups)) == np.arange(len(y))))
+    fold[firsts[np.lexsort((rng.random(len(firsts)), y[firsts]))]] = np.arange(len(firsts)) % count
+    fold = fold[first]
+    if len(rest := np.flatnonzero(~is_dealt)):
+        fold[rest] = count - 1 - _group_folds(y[rest], rng.permutation(len(sizes))[groups[rest]], count)
     return np.unique(fold, return_inverse=True)[1]
 
 

@@ -1,6 +1,6 @@
 """The Task: which images train, which test, and their labels. Every command starts from one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from .load import load_together, readable, remarks_of
 from .options import NONE, DataOptions
 from .paths import Splits
 from .related import find_pixel_links
-from .splits import Budget
+from .splits import TEST_SHARE, Budget
 
 Testing = Literal["test", "leave out", "use all", "as given"]
 
@@ -92,12 +92,13 @@ class Task:
         if learnt is not None and not (may_go := may_go & ~np.isin(self.train.marks, learnt)).any():
             raise _nothing_new()
         rows = self.labels.split(self.seed, self.train.lots(self.seed), may_go)
-        return replace(
+        task = replace(
             self,
             splits=dict(zip(("train", "test"), map(self.train.take, rows), strict=True)),
             encoded=dict(zip(("train", "test"), self.labels.divided(*rows), strict=True)),
             is_own_split=True,
         )
+        return _remarking(task, *_gaps_of_test(task))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -145,7 +146,7 @@ def load_task(
             but keeps no fifth back from data that have no split. `"as given"` keeps every split as it is,
             and needs no labels.
         environments: Each image's environment, for data that do not name it.
-        learnt: The marks of images that an encoder has learnt from, and that therefore cannot test it.
+        learnt: The marks of images that an encoder has learnt from, and that therefore cannot judge it.
         as_published: Whether ImageNet stays exactly as the study had it.
         find_links: Gives the links between the pixels of some sets, perhaps from a cache.
     """
@@ -162,16 +163,17 @@ def load_task(
 
     train, val, tested = _roles(splits, apart)
     if environments is not None:
-        train, val = replace(train, environments=check_labels(environments, "environments", len(train))), None
-    train = _with_groups(train, options)
-    sets = {"train": usable(_with_validation(train, val, options))} | (
-        {"test": usable(tested)} if tested else {}
-    )
+        train = replace(train, environments=check_labels(environments, "environments", len(train)))
+    may_grow = environments is None and isinstance(options.get("groups"), str | None)
+    sets = {"train": usable(_with_validation(_with_groups(train, options), val, may_grow))}
+    sets |= {"test": usable(tested)} if tested else {}
     task = with_labels(Task(sets, seed=seed), options, metric)
     if not (as_published and is_imagenet(task.labels)):
-        task = grouped(task, options, find_links, clears_test=True)
+        task = grouped(task, options, find_links, clears_test=True, learnt=learnt)
     if testing == "test":
-        return _with_test_labels(task, learnt) if tested else task.divided(learnt)
+        return _with_test_labels(task) if tested else task.divided(learnt)
+    if learnt is not None:
+        task = _without_learnt(task, "train", learnt)
     whole = Task({"train": task.train}, {"train": task.labels}, seed)
     if testing == "leave out" and not tested:
         with suppress(InputError):  # Data that cannot be split will never be tested on.
@@ -185,19 +187,67 @@ def is_imagenet(labels: Labels) -> bool:
     return (len(labels), len(labels.target.names)) == IMAGENET_SHAPE
 
 
-def grouped(task: Task, options: DataOptions, find_links: FindLinks, *, clears_test: bool = False) -> Task:
-    """The task with related images in groups. One that `clears_test` trains on no test image's repeat."""
-    asked = options.get("groups")
-    if isinstance(asked, str) and asked == NONE and task.train.groups is None:
+def grouped(
+    task: Task,
+    options: DataOptions,
+    find_links: FindLinks,
+    *,
+    clears_test: bool = False,
+    learnt: Array | None = None,
+) -> Task:
+    """The task with related images in groups.
+
+    One that `clears_test` trains on no test image's repeat, and tests on no repeat of a `learnt` image.
+    """
+    asked, sets, related = options.get("groups"), list(task.splits.values()), None
+    if not (isinstance(asked, str) and asked == NONE and task.train.groups is None):
+        related = relate(sets, task.labels, find_links if asked is None else None)
+        task = replace(task, splits=dict(zip(task.splits, with_groups(sets, related), strict=True)))
+        task = replace(task, encoded={"train": task.labels.grouped(task.train.groups)})
+    if not (clears_test and "test" in task.splits):
         return task
-    related = relate(list(task.splits.values()), task.labels, find_links if asked is None else None)
-    splits = dict(zip(task.splits, with_groups(list(task.splits.values()), related), strict=True))
-    task = replace(task, splits=splits)
-    task = replace(task, encoded={"train": task.labels.grouped(task.train.groups)})
-    if not (clears_test and "test" in splits):
+    given = task.test.rows
+    task = task if learnt is None else _without_learnt(task, "test", learnt)
+    if related is None:
         return task
-    rows, remark = clear_of_test(task.train, task.labels, related, is_asked=asked is not None)
+    tested = np.flatnonzero(np.isin(given, task.test.rows))
+    rows, remark = clear_of_test(task.train, task.labels, related, tested, is_asked=asked is not None)
     return _remarking(task.take(rows), remark) if remark else task
+
+
+def _without_learnt(task: Task, split: str, learnt: Array) -> Task:
+    """The task without this split's images that have a `learnt` mark, or share a group with one that has."""
+    images, whole = task.splits[split], ImageSet.joined(*task.splits.values())
+    is_seen = np.isin(images.marks, learnt)
+    if images.groups is not None and whole.groups is not None:
+        is_seen |= np.isin(images.groups.astype(str), whole.groups[np.isin(whole.marks, learnt)].astype(str))
+    if is_seen.all():
+        raise _nothing_new()
+    if not is_seen.any():
+        return task
+    rows = np.flatnonzero(~is_seen)
+    task = (
+        task.take(rows)
+        if split == "train"
+        else replace(task, splits={**task.splits, split: images.take(rows)})
+    )
+    return _remarking(
+        task, f"Left out {is_seen.sum():,} images that an encoder has learnt from, or repeats of them."
+    )
+
+
+def _gaps_of_test(task: Task) -> Iterator[str]:
+    """What a test set that riskzoo drew cannot show."""
+    labels, tested = task.labels, task.test_labels
+    if len(tested) < TEST_SHARE * len(labels) / 2:
+        yield f"Only {len(tested):,} images could be set aside, since the others are no fair test."
+    if labels.target.is_exclusive:
+        is_missed = (np.bincount(labels.y) >= 1 / TEST_SHARE) & ~np.isin(range(labels.y.max() + 1), tested.y)
+        if is_missed.any():
+            yield (
+                f"The test error says nothing of {listing(np.array(labels.target.names)[is_missed])}: none "
+                "of those images would be new to the classifier. Add pictures of other subjects."
+            )
 
 
 def _roles(splits: Splits, apart: list[Splits]) -> tuple[ImageSet, ImageSet | None, ImageSet | None]:
@@ -216,30 +266,25 @@ def _roles(splits: Splits, apart: list[Splits]) -> tuple[ImageSet, ImageSet | No
     return train, val, tested
 
 
-def _with_validation(train: ImageSet, val: ImageSet | None, options: DataOptions) -> ImageSet:
+def _with_validation(train: ImageSet, val: ImageSet | None, may_grow: bool) -> ImageSet:
     if val is None:
         return train
-    if not isinstance(options.get("groups"), str | None):
-        remark = f"The {len(val):,} validation images are not used, since the groups given leave them out."
+    if not may_grow:
+        remark = f"The {len(val):,} validation images are not used, as they lack a group or an environment."
         return replace(train, remarks=(*train.remarks, remark))
     joined = ImageSet.joined(train, val, names=("train", "val"))
     remark = f"The {len(val):,} validation images join the training images, as the test images are others."
     return replace(joined, remarks=(*joined.remarks, remark))
 
 
-def _with_test_labels(task: Task, learnt: Array | None) -> Task:
+def _with_test_labels(task: Task) -> Task:
     test = task.test
-    if learnt is not None and (seen := np.isin(test.marks, learnt)).any():
-        if seen.all():
-            raise _nothing_new()
-        test = test.take(np.flatnonzero(~seen))
-        task = _remarking(task, f"Left out {seen.sum():,} test images that the encoder has learnt from.")
     labels = task.labels.like(test.labels, test.groups, name="The test set")
-    return replace(task, splits={**task.splits, "test": test}, encoded={**task.encoded, "test": labels})
+    return replace(task, encoded={**task.encoded, "test": labels})
 
 
-def _remarking(task: Task, remark: str) -> Task:
-    train = replace(task.train, remarks=(*task.train.remarks, remark))
+def _remarking(task: Task, *remarks: str) -> Task:
+    train = replace(task.train, remarks=(*task.train.remarks, *remarks))
     return replace(task, splits={**task.splits, "train": train})
 
 

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import Labels
 from ..data.npz import write_npz
+from ..errors import InputError
 from .extract import Features, Origin
 
 
-def save_features(path: Path, encoder: str, splits: Mapping[str, Features]) -> None:
-    """Write each split's `<split>_features`, `_paths` and any `_labels` and `_groups`; and a JSON `origin`."""
+def save_features(path: Path, encoder: str, splits: Mapping[str, Features], label_type: str | None) -> None:
+    """Write each split's features, paths, labels and groups, with the `label_type` and a JSON `origin`."""
     arrays: dict[str, Any] = {}
     for split, features in splits.items():
         arrays |= {f"{split}_features": features.values, f"{split}_paths": features.paths}
@@ -22,6 +24,10 @@ def save_features(path: Path, encoder: str, splits: Mapping[str, Features]) -> N
         if features.groups is not None:
             arrays[f"{split}_groups"] = np.array(features.groups.tolist())
         arrays["origin"] = json.dumps({"encoder": encoder, **vars(features.origin)})
+    if (train := next(iter(splits.values())).images).labels is not None:
+        with suppress(InputError):  # Whoever needs the labels says what is wrong with them.
+            labels = Labels.of(train.labels, label_type=label_type, column=train.label_column)
+            arrays["label_type"] = labels.target.kind
     write_npz(path, arrays)
 
 

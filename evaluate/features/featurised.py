@@ -11,6 +11,7 @@ from ..data.labels import Labels
 from ..data.task import Task
 from ..errors import InputError
 from ..numerics.arrays import Array, Indices, check_features, row_chunks
+from ..targets.table import as_cells
 from .backends import with_quantised
 from .extract import Origin
 from .runner import LoadedEncoder
@@ -54,7 +55,9 @@ class Featurised:
     ) -> "tuple[Featurised, Indices | slice]":
         """Pairs `(X, y)`, checked, and which rows of `train` are for training: all, if there is a `test`."""
         X, y = _pair(train, "data")
-        labels = Labels.of(y, groups, label_type=label_type, metric=metric, name="data's y", rows=len(X))
+        # Text is read as a label file's column is, since `extract_features` hands it on as it was typed.
+        column = "" if as_cells(y, "data's y", len(X)).dtype.kind == "U" else None
+        labels = Labels.of(y, groups, label_type=label_type, column=column, metric=metric, name="data's y")
         kept: Indices | slice = slice(None)
         if test is None:
             kept, rows = labels.split(seed)

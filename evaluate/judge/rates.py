@@ -52,23 +52,28 @@ class Rate:
 def count(errors: Array, labels: Labels) -> Rate:
     """The error of these rows, as unsure as their weights and groups leave it."""
     value, rows = labels.mean(errors), len(labels) ** 2 / float(np.sum(labels.weights**2))
-    rows /= design_effect(errors, labels)
+    rows, student = rows / design_effect(errors, labels), float(stdtrit(max(labels.units.max(), 1), 0.975))
     if labels.target.is_exclusive:
-        return Rate(value, rows)
+        # A few groups tell their own spread badly, as Student's t allows for.
+        return Rate(value, rows if labels.groups is None else rows * (_Z / student) ** 2)
     # One row's worth of guessing keeps a few rows without an error from counting as certain.
     variance = labels.mean((errors - value) ** 2) + (100 * labels.target.point) ** 2 / len(labels)
-    half = float(stdtrit(max(labels.units.max(), 1), 0.975)) * math.sqrt(variance / rows)
+    half = student * math.sqrt(variance / rows)
     return Rate(value, ends=(max(value - half, 0.0), min(value + half, labels.target.highest_error)))
 
 
 def design_effect(errors: Array, labels: Labels) -> float:
     """The factor, at least 1, by which rows that err together in their groups raise the error's variance."""
     surprise, groups = labels.weights * (errors - labels.mean(errors)), labels.units.max() + 1
-    if groups == len(labels) or not surprise.any():
+    if groups == len(labels):
         return 1.0
     if groups == 1:
         return float(len(labels))
-    return max(1.0, _squares(surprise, labels) * groups / (groups - 1) / float(np.sum(surprise**2)))
+    # Few mistakes cannot show that a group errs as one, so half a wrong group is counted beside them.
+    size = _squares(np.ones(len(labels)), labels) / len(labels)
+    doubt = size * (100 * labels.target.point) ** 2 / 2
+    together = _squares(surprise, labels) * groups / (groups - 1) + size * doubt
+    return max(1.0, together / (float(np.sum(surprise**2)) + doubt))
 
 
 def beats_guessing(errors: Array, labels: Labels) -> bool:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from torch import nn
@@ -10,7 +11,7 @@ from torch import nn
 from ..data.labels import FOLDS, Labels
 from ..features.specs import Weights
 from ..judge.held_out import HeldOut, out_of_fold
-from ..numerics.arrays import Indices
+from ..numerics.arrays import Array, Indices
 from .head import Head
 
 
@@ -50,11 +51,12 @@ class Learner(ABC):
 
     def judge(self, inputs: Any, labels: Labels) -> HeldOut | None:
         """The out-of-fold pass; None if no row can be held out."""
-        if not (folds := labels.folds(self.seed)[: self.most_folds]):
-            return None
-        return out_of_fold(
-            labels, folds, lambda kept, held: self.train(inputs, labels, kept).head.outputs(inputs[held])
-        )
+        folds = labels.folds(self.seed)[: self.most_folds]
+        return out_of_fold(labels, folds, partial(self.outputs, inputs, labels)) if folds else None
+
+    def outputs(self, inputs: Any, labels: Labels, kept: Indices, held: Indices) -> Array:
+        """What a head that was trained on the `kept` rows says of the `held` ones."""
+        return self.train(inputs, labels, kept).head.outputs(inputs[held])
 
     def fit(self, inputs: Any, labels: Labels, held_out: HeldOut | None = None) -> Trained:
         """The head from all rows, with the pass that judges it. That pass may be at hand."""

@@ -14,7 +14,6 @@ from ..data.labels import Labels
 from ..features.named import ZooNetwork
 from ..features.progress import progress_bar
 from ..features.specs import Weights
-from ..judge.held_out import HeldOut, out_of_fold
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device
 from ..numerics.training import Recipe, Training, seeded
@@ -92,18 +91,14 @@ class Finetune(Learner):
         head = Head(self.kind, *folded(model.head), {"rate": self.rate, "steps": self.steps})
         return Trained(head, weights=Weights(state))
 
-    def judge(self, inputs: Pictures, labels: Labels) -> HeldOut | None:
-        @torch.no_grad()
-        def outputs(kept: Indices, held: Indices) -> Array:
-            model = self._trained(inputs, labels, kept, self.steps).model.eval()
-            batches = map(inputs.batch, np.split(held, range(2 * BATCH, len(held), 2 * BATCH)))
-            found = torch.cat([model(batch.to(pick_device(self.device))).cpu() for batch in batches])
-            if not found.isfinite().all():
-                raise DivergedError
-            return found.numpy()
-
-        folds = labels.folds(self.seed)[: self.most_folds]
-        return out_of_fold(labels, folds, outputs) if folds else None
+    @torch.no_grad()
+    def outputs(self, inputs: Pictures, labels: Labels, kept: Indices, held: Indices) -> Array:
+        model = self._trained(inputs, labels, kept, self.steps).model.eval()
+        batches = map(inputs.batch, np.split(held, range(2 * BATCH, len(held), 2 * BATCH)))
+        found = torch.cat([model(batch.to(pick_device(self.device))).cpu() for batch in batches])
+        if not found.isfinite().all():
+            raise DivergedError
+        return found.numpy()
 
     def early_losses(self, inputs: Pictures, labels: Labels, rows: Indices, steps: int) -> list[float]:
         """The training loss in each of the run's first steps."""

@@ -65,7 +65,7 @@ def regenerate(
         raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")
     saved = {e.name: record for e in route.encoders if (record := _saved(e, dataset, root, force))}
     for encoder in route.encoders if write and not overwrite else ():
-        _check_same_experiment(encoder, saved.get(encoder.name), route.task)
+        _check_same_experiment(encoder, saved.get(encoder.name), route.task, root)
     if settings.estimator == "auto" and (kept := _estimator_of_records(dataset, root)):
         if kept != settings.estimator_for(route.task.labels):
             message = (
@@ -88,12 +88,18 @@ def regenerate(
     return list(rows.values())
 
 
-def _check_same_experiment(encoder: Encoder, saved: Result | None, task: Task) -> None:
+def _check_same_experiment(encoder: Encoder, saved: Result | None, task: Task, root: Path | None) -> None:
     """Refuse to replace a record that this run would not bring up to date, but displace."""
-    if saved is None or encoder.side not in (None, saved.provenance.image_size):
-        return  # A record of another size moves aside.
+    if saved is None:
+        return
     made = saved.provenance
+    is_resized = encoder.side not in (None, made.image_size)
+    if is_resized and not metadata.read_result(
+        _sized(saved.encoder, made.image_size), saved.dataset, root=root
+    ):
+        return  # It moves aside, to a name that gives its size.
     differences = {
+        f"images of {made.image_size} pixels": is_resized,
         f"the seed {made.seed}": made.seed != task.seed,
         f"the metric {made.metric!r}": made.metric != task.labels.target.metric,
         "other data, or another split of them": made.data_fingerprint != task.fingerprint,

@@ -8,6 +8,7 @@ from scipy.special import betaincinv
 
 from ..data.labels import Labels
 from ..judge.held_out import WIDENING
+from ..judge.rates import design_effect
 from ..numerics.arrays import Array
 from .bootstrap import Score, resample
 
@@ -37,6 +38,8 @@ def expect(held_out: Score, labels: Labels, seed: int) -> Expectation:
     independent = n / WIDENING**2
     if 0 < error < 100 and deviations.var() > 0:
         independent = min(independent, error * (100 - error) / deviations.var())
+    else:
+        independent /= design_effect(np.zeros(n), labels)
     wrong = independent * error / 100
     low, high = 100 * betaincinv(wrong + 0.5, independent - wrong + 0.5, [0.025, 0.975])
     return Expectation(error, min(float(low), error), max(float(high), error), draws)

@@ -44,6 +44,7 @@ class Number(Target):
         lowest, highest: The training labels' range, which no answer leaves.
         spread: Their mean distance from their median, which is the error of guessing.
         reach: How far the 90% range extends on each side of an output. None if nothing was held out.
+        slope, offset: The line that an output goes through first, if held-out rows showed the need.
     """
 
     is_log: bool = False
@@ -53,6 +54,8 @@ class Number(Target):
     highest: float = 0.0
     spread: float = 1.0
     reach: float | None = None
+    slope: float = 1.0
+    offset: float = 0.0
 
     kind = "number"
     error_is = "the mean distance between the predicted and the true number"
@@ -81,6 +84,8 @@ class Number(Target):
         if _NAMES_A_QUANTITY.search(column or ""):
             return True
         span = values[-1] - values[0] + 1
+        if values[0] < -1:
+            return True
         if values[0] <= 1 and span <= 2 * len(values):  # Classes that are counted from 0 or 1.
             return False
         if column is None:
@@ -143,8 +148,11 @@ class Number(Target):
 
     def calibrated(self, outputs: Array, y: Array) -> Self:
         """The range is conformal: it reaches as far as 90% of the held-out errors do."""
-        misses = np.sort(np.abs(self.aims(self.answers(outputs)) - self.aims(y))[:, 0])
-        return replace(self, reach=float(misses[min(math.ceil(COVERAGE * (len(y) + 1)), len(y)) - 1]))
+        ends = self.aims(np.array([self.lowest, self.highest]))[:, 0]
+        slope, offset = _stretch(outputs[:, 0].astype(float), self.aims(y)[:, 0].astype(float), *ends)
+        stretched = replace(self, slope=slope, offset=offset)
+        misses = np.sort(np.abs(self.aims(stretched.answers(outputs)) - self.aims(y))[:, 0])
+        return replace(stretched, reach=float(misses[min(math.ceil(COVERAGE * (len(y) + 1)), len(y)) - 1]))
 
     def answers(self, outputs: Array) -> Array:
         return np.asarray(self.layer()(torch.from_numpy(outputs).double())[:, 0])
@@ -260,7 +268,7 @@ class _Range(nn.Module):
     def forward(self, outputs: Tensor) -> Tensor:
         number = self.number
         ends = [math.log(end) if number.is_log else end for end in (number.lowest, number.highest)]
-        middle = (outputs * number.scale + number.centre).clamp(*ends)
+        middle = ((outputs * number.slope + number.offset) * number.scale + number.centre).clamp(*ends)
         reach = number.scale * (math.nan if number.reach is None else number.reach)
         values = torch.cat([middle, middle - reach, middle + reach], dim=1)
         if number.is_log:
@@ -284,6 +292,24 @@ def _numbers(cells: Array) -> Array:
     # Beside whole hundreds, 1.224 is a thousand and more.
     decimal = "," if any("." in text and guess.is_ambiguous(text) for text in bare) else guess.decimal
     return np.array([*map(Numerals([bare], ",", decimal).read, bare)], dtype=np.float64)[inverse]
+
+
+def _stretch(outputs: Array, aims: Array, low: float, high: float) -> tuple[float, float]:
+    """The line that gives held-out outputs the least squared error, once they are held within the ends.
+
+    Where many labels lie at an end, as grades and counts do, least squares is too timid: it pays for passing
+    the end, which no answer does. A line that gains under two standard errors is not used.
+    """
+    slope, offset = 1.0, 0.0
+    for _ in range(20):  # Gauss and Newton's method: only the rows between the ends pull on the line.
+        is_free = (low < slope * outputs + offset) & (slope * outputs + offset < high)
+        if is_free.sum() < 2 or not (x := outputs[is_free]).var():
+            break
+        slope = max(1.0, float(np.mean((x - x.mean()) * aims[is_free]) / x.var()))
+        offset = float(np.mean(aims[is_free] - slope * x))
+    before, after = ((each.clip(low, high) - aims) ** 2 for each in (outputs, slope * outputs + offset))
+    is_clear = np.sum(before - after) > 2 * np.linalg.norm(before - after)
+    return (slope, offset) if is_clear else (1.0, 0.0)
 
 
 def _skew(values: Array) -> float:

@@ -123,12 +123,14 @@ class Tags(Target):
         """
         centre, spread = outputs.mean(axis=0, dtype=float), outputs.std(axis=0, dtype=float).clip(1e-12)
         slopes, offsets = _platt((outputs - centre) / spread, y)
+        slopes = np.where(spread > 1e-9, slopes, 0)  # An output that never varies says nothing.
         slopes, offsets = slopes / spread, offsets - slopes * centre / spread
         ranked = -np.sort(-expit(outputs * slopes + offsets), axis=0)
         f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(y) + 1)[:, None])
         most = np.minimum(_MOST_GIVEN * y.sum(axis=0), len(y))
         lowest = np.vstack([ranked, np.zeros(y.shape[1])])[most, np.arange(y.shape[1])]
-        found = {"slopes": slopes, "offsets": offsets, "thresholds": np.maximum(f1.max(axis=0) / 2, lowest)}
+        thresholds = np.where(y.any(axis=0), np.maximum(f1.max(axis=0) / 2, lowest * (1 + 1e-6)), 1.0)
+        found = {"slopes": slopes, "offsets": offsets, "thresholds": thresholds}
         return replace(self, **{name: tuple(values.tolist()) for name, values in found.items()})
 
     def _log_odds(self, outputs: Array) -> Array:

@@ -148,3 +148,14 @@ def test_sigterm_leaves_no_draft():
     before = files()
     done = subprocess.run([sys.executable, "-P", "-c", code, "results", "--output", "best.csv"])
     assert (done.returncode, files()) == (-signal.SIGTERM, before)
+
+
+def test_a_file_that_appears_during_the_run_is_kept_and_so_is_the_output(tmp_path):
+    file = tmp_path / "model.safetensors"
+    with (
+        pytest.raises(OSError, match="it has appeared") as caught,
+        outputs.claiming([file], [], overwrite=False),
+    ):
+        file.write_text("theirs")
+        spare = outputs.deliver(file, lambda draft: draft.write_text("ours"))
+    assert (file.read_text(), spare.read_text()) == ("theirs", "ours") and str(spare) in str(caught.value)

@@ -240,12 +240,17 @@ def test_a_source_that_numbers_its_classes_makes_no_groups_among_other_sources(n
     assert partition(related.codes) == partition(np.r_[SUBJECTS, 24 + np.arange(20)])
 
 
-def test_no_group_swallows_a_class_and_the_cut_is_counted(nowhere):
-    strata = np.repeat(np.arange(4), 10)
-    related = nowhere(strata=strata, pairs=[(at, at + 1) for at in range(9)])
+def test_a_class_may_be_one_group(nowhere):
+    related = nowhere(strata=np.repeat(np.arange(4), 10), pairs=[(at, at + 1) for at in range(9)])
+    assert (len(set(related.codes[:10])), related.divided) == (1, 0)
+
+
+def test_classes_are_cut_where_most_would_be_one_group_and_the_cut_is_counted(nowhere):
+    pairs = [(at, at + 1) for at in range(29) if at % 10 < 9]
+    related = nowhere(strata=np.repeat(np.arange(4), 10), pairs=pairs)
     assert np.bincount(related.codes).max() == 5
     assert len(set(related.codes[:10])) == 3
-    assert related.divided == 4
+    assert related.divided == 12
 
 
 def test_given_groups_are_kept_at_any_size(nowhere):
@@ -266,7 +271,5 @@ def test_any_links_are_kept_or_counted_and_leave_enough_groups(nowhere, strata, 
     assert np.linalg.matrix_power(reach, 32)[codes[:, None] == codes].all()
     assert len(set(codes)) >= 6
     assert np.bincount(codes).max() <= 10
-    for stratum in set(strata):
-        own = codes[strata == stratum]
-        assert len(set(own)) >= min(3, len(own))
-        assert np.bincount(own).max() <= max(3, len(own) / 2)
+    classes = [codes[strata == stratum] for stratum in set(strata)]
+    assert 2 * sum(len(own) > 1 == len(set(own)) for own in classes) <= len(classes)

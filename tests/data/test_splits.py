@@ -93,6 +93,11 @@ def test_small_groups_leave_the_folds_and_the_test_set_even():
         assert np.bincount(labels.y[rows]).tolist() == [40, 40, 40]
 
 
+def test_a_large_group_is_tested_on_no_more_often_than_a_single_row():
+    known = Labels.of(np.arange(500) % 2, groups=np.arange(500).clip(49))
+    assert 0.1 < np.mean([0 in known.split(seed)[1] for seed in range(100)]) < 0.3
+
+
 def test_repeat_shots_fool_a_random_split_and_its_tuning_but_not_one_by_group():
     rng, group = np.random.default_rng(0), np.arange(500) // 5
     X, y = rng.normal(size=(100, 150))[group] + 0.01 * rng.normal(size=(500, 150)), group % 2

@@ -1,6 +1,7 @@
 """Which images train and which test, when the user passes no option."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -98,3 +99,64 @@ def test_a_class_that_is_typed_in_several_ways_is_one(tmp_path, typed, classes):
     classifier = run(tmp_path / "l.csv").classifier
     assert classifier.classes == classes
     assert classifier.predict(tmp_path / "new.csv", progress=False)["truth"].notna().all()
+
+
+def shots(root, subjects, label, each=4):
+    (root / label).mkdir(parents=True, exist_ok=True)
+    for subject in subjects:
+        for shot in range(each):
+            picture = recompressed(scene(subject, (48, 36)), quality=95 - shot)
+            picture.save(root / label / f"{hash((subject, shot)) % 10**12}.png")
+    return root
+
+
+def test_the_few_subjects_of_a_rare_class_stay_whole(tmp_path):
+    photos = shots(shots(tmp_path, range(30), "fine"), [100], "flawed", each=8)
+    result = run(photos)
+    assert "flawed" not in set(result.predictions["truth"])
+    assert any("The test error says nothing of 'flawed'" in remark for remark in result.remarks)
+    flawed = run(shots(photos, [101], "flawed", each=8)).predictions.query("truth == 'flawed'")
+    assert (len(flawed), flawed["group"].nunique()) == (8, 1)
+
+
+def test_a_class_with_one_subject_in_training_is_still_learnt():
+    rng, groups = np.random.default_rng(0), np.r_[np.arange(200), [200] * 8, [201] * 8]
+    X, y = rng.normal(size=(216, 5)) + 3 * (groups[:, None] >= 200), groups >= 200
+    assert evaluate.decompose_features((X, y), groups=groups, budgets=()).classes[True].recall == 100
+
+
+def test_a_few_subjects_leave_a_wide_interval_even_without_a_mistake():
+    rng, groups = np.random.default_rng(0), np.arange(1000) // 100
+    X, y = rng.normal(size=(1000, 2)) + 20 * (groups[:, None] % 2), groups % 2
+    result = evaluate.decompose_features((X, y), groups=groups, budgets=())
+    assert result.risk == 0 and result.intervals["risk"][1] > 50
+
+
+@pytest.mark.parametrize("options", [{}, {"groups": "folder"}])
+def test_a_subjects_folder_is_known_across_the_split(tmp_path, options):
+    for number in range(120):
+        split, subject = "test" if number % 3 == 0 and number < 24 else "train", number // 3
+        (folder := tmp_path / split / "ab"[subject % 2] / f"patient{subject}").mkdir(
+            parents=True, exist_ok=True
+        )
+        scene(number, (48, 36)).save(folder / f"{number}.png")
+    assert run(tmp_path, **options).n_train == 96
+
+
+def test_a_trained_encoder_is_judged_on_none_of_its_images_or_their_repeats(tmp_path):
+    old, new = write(tmp_path / "old", range(40)), write(tmp_path / "new", range(40, 60))
+    made = evaluate.fit("init_rn18@16", old, finetune=False, progress=False)
+    made = replace(made, facts=replace(made.facts, finetuning={"rate": 1e-3, "steps": 1}))
+    assert evaluate.select(made, [old, new], all_images=True, progress=False)["n_rows"].item() == 20
+    with pytest.raises(InputError, match="would win any race"):
+        evaluate.fit([made, POOL], [old, new], progress=False)
+    for number in range(10):
+        recompressed(scene(number, (48, 36))).save(new / "ab"[number % 2] / f"again{number}.jpg")
+    result = evaluate.decompose(made, old, new, budgets=(), progress=False)
+    assert (result.n_train, result.n_test) == (40, 20)
+
+
+def test_the_images_that_suggest_draws_by_chance_can_all_be_tested_on(tmp_path):
+    chosen = evaluate.suggest(POOL, shots(tmp_path / "pool", range(40), "any"), 40, progress=False)
+    chosen.assign(label=["a", "b"] * 20).to_csv(tmp_path / "chosen.csv", index=False)
+    assert run(tmp_path / "chosen.csv").n_test >= 7

@@ -37,6 +37,15 @@ def test_the_error_is_that_of_ridge_in_the_labels_own_unit():
     assert (result.knn, result.classes, result.macro_f1) == (None, {}, None) and "%" not in str(result.advice)
 
 
+def test_labels_that_pile_up_at_their_ends_are_predicted_better_than_by_ridge():
+    result, (X, y), (X_test, truth) = decomposed(lambda y: y.clip(0, 2)), planted(400, 0), planted(3000, 1)
+    ridge = RidgeCV(np.logspace(-3, 4, 30)).fit(X, y.clip(0, 2))
+    ours, theirs = result.predictions["label"], ridge.predict(X_test).clip(0, 2)
+    assert result.risk < 0.9 * np.abs(theirs - truth.clip(0, 2)).mean()
+    assert np.std(ours - truth.clip(0, 2)) < np.std(theirs - truth.clip(0, 2))
+    assert 85 < result.figures["coverage"] < 97
+
+
 def test_another_unit_scales_every_error():
     plain, scaled = decomposed(), decomposed(lambda y: 1000 * y - 7)
     for name in ("risk", "floor", "probe_gen", "baseline"):
@@ -68,6 +77,7 @@ def test_repeat_shots_do_not_narrow_the_range():
         ("weight", [f"{n + 20} kg" for n in range(60)], "number"),
         ("zoom", [f"{n % 4 + 1}0x" for n in range(60)], "classes"),
         ("age", np.arange(60) % 20 + 18, "number"),
+        ("tilt", np.arange(600) % 60 - 30, "number"),
         ("target", np.linspace(0, 1, 60), "number"),
         ("label", np.arange(162) % 81, "classes"),
         ("class_id", np.arange(60) % 30 * 1013, "classes"),

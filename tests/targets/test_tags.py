@@ -143,7 +143,9 @@ def test_classes_with_several_words_stay_classes(photos, names):
 
 def test_what_needs_one_class_an_image_says_so(photos):
     with pytest.raises(InputError, match="needs one class for each image"):
-        evaluate.audit(POOL, label_file(photos, None), progress=False)
+        evaluate.select(POOL, label_file(photos, None), by="knn", progress=False)
+    found = evaluate.audit(POOL, label_file(photos, None), progress=False)
+    assert len(found) == 80 and found["score"].isna().all()
     with pytest.raises(InputError, match="is for classes"):
         evaluate.decompose(POOL, label_file(photos, None), metric="balanced", progress=False)
 
@@ -162,3 +164,24 @@ def test_a_rare_tag_that_cannot_be_learnt_is_not_given_to_everything():
     y[:, 3], truth[:, 3] = np.arange(1000) < 10, np.arange(2000) < 20
     answers = evaluate.decompose_features((X, y), (X_test, truth), budgets=()).predictions["label"]
     assert np.mean([3 in tags for tags in answers]) < 0.1
+
+
+def test_a_tag_that_no_training_image_has_is_never_given():
+    (X, y), test = planted(200, 0), planted(200, 1)
+    answers = evaluate.decompose_features((X, y & [True, True, True, False]), test).predictions["label"]
+    assert not any(3 in tags for tags in answers)
+
+
+def test_an_empty_cell_among_tags_is_asked_about(photos):
+    file = label_file(photos, lambda tags: ";".join(tags) if tags != ["red"] else "")
+    with pytest.raises(InputError, match=r"16 images have an empty cell.*--label-type tags"):
+        evaluate.decompose(POOL, file, progress=False)
+    assert evaluate.decompose(POOL, file, label_type="tags", progress=False).classifier.facts.n_train == 80
+
+
+def test_exported_features_are_still_tagged(photos, tmp_path, cli):
+    data, file = label_file(photos, ";".join), tmp_path / "features.npz"
+    cli("features", "init_rn18@16", "--data", data, "--output", file)
+    assert '"label_type": "tags"' in cli("decompose", "--features", file, "--json").out
+    [found] = evaluate.extract_features(POOL, data, progress=False).values()
+    assert list(evaluate.decompose_features((found.values, found.labels)).classes) == COLOURS.tolist()

@@ -72,8 +72,9 @@ def decompose(
         "metric": metric,
     }  # fmt: skip
     if features:
+        train, tested, groups, label_type = read_npz(features)
+        settings["label_type"] = label_type
         settings |= {name: shared[name] for name in _FOR_FEATURES & shared.keys()}
-        train, tested, groups = read_npz(features)
         result = evaluate.decompose_features(train, tested, groups=groups, name=features.stem, **settings)
         results = [replace(result, provenance=replace(result.provenance, **vars(read_origin(features))))]
     else:

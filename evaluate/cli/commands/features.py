@@ -28,7 +28,7 @@ def features(
     from ...route import extract_features
 
     splits = extract_features(name, data, **shared)
-    deliver(output, lambda draft: save_features(draft, name, splits))
+    deliver(output, lambda draft: save_features(draft, name, splits, shared.get("label_type")))
     rows = [
         {
             "split": split,

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from .... import zoo
+from ...errors import InputError
 from ...outputs import deliver
 from ...selection.stages.clock import Clock, parse_time
 from .. import mistakes, options, output
@@ -54,6 +56,8 @@ def fit(
     """Choose an encoder for your images, train a classifier, and save it."""
     save_pictures = mistakes.picture_saver(confusion, sheet)
     save_report = mistakes.report_saver(report, pictures)
+    for name in (name for name in names or () if with_weights and zoo.Spec(name).is_foreign):
+        raise InputError(f"The file cannot hold the weights of {name}. Leave out --with-weights.")
     clock = Clock(parse_time(time), _REPORT_SECONDS if report else 0)
 
     from ...fitting import fit as fit_classifier

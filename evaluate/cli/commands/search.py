@@ -81,14 +81,16 @@ def _show(found: "ReadoutSearch", top: int) -> None:
         ),
         left=(1, 2, 3, 4, 7),
     )
-    output.say(
-        f"\n{len(ranking)} candidates and {found.classifier.facts.n_train:,} labels, ranked by {meaning}."
-    )
+    facts = found.classifier.facts
+    labels = facts.n_train - facts.n_added
+    output.say(f"\n{len(ranking)} candidates and {labels:,} labels, ranked by {meaning}.")
     target = found.classifier.target
     output.say(
         f"Error on {len(found.predictions):,} test images: {target.show(found.risk, 2)} for the winner, "
         f"{target.show(found.default_risk, 2)} for the default read-out ({found.default})."
     )
+    if facts.n_added:
+        output.say(f"After that test, the winner was trained on all {facts.n_train:,} images.")
     if ranking["default"].iloc[0]:
         output.say("The default read-out is the winner.")
     else:

@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import InputError, listing
-from ...numerics.arrays import canonical
+from ...numerics.arrays import Array, canonical
 from ...numerics.numerals import MISSING
 from ...targets import tags as tag_target
+from ...targets.table import TARGETS
 from ..images import ImageSet
 from .cells import NO_TAGS, Flags, Nested, Tags, tags_in
 
@@ -56,12 +57,25 @@ def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> li
     return [cell if isinstance(cell, Tags) else labels.get(cell, "") if cell else blank for cell in cells]
 
 
-def labelled(images: ImageSet, labels: Sequence[str]) -> ImageSet:
+def labelled(images: ImageSet, labels: Sequence[str], label_type: str | None) -> ImageSet:
     """The images with their clean labels. `Tags` stay marked as such until `settle_tags` has seen them."""
     if all(label in ("", NO_TAGS) for label in labels):  # Test images are published like this.
         return replace(images, labels=None, label_column=None)
     has_tags = any(isinstance(label, Tags) for label in labels)
+    if label_type is None and not has_tags and "" in labels:
+        _check_blanks(images, np.array(labels))
     return images.with_labels(np.array(labels, dtype=object if has_tags else str))
+
+
+def _check_blanks(images: ImageSet, labels: Array) -> None:
+    """Among lists of tags, an empty cell may be an empty list, and to leave it out would hide false tags."""
+    filled = labels[labels != ""]
+    if not is_numeric(set(filled.tolist())) and TARGETS["tags"].claims(filled, images.label_column):
+        raise InputError(
+            f"The labels are tags, and {len(labels) - len(filled):,} images have an empty cell "
+            f"({listing(images.take(np.flatnonzero(labels == '')).ids, 2)}). If those images have no tag, "
+            "pass --label-type tags. If they are not labelled yet, remove their rows."
+        )
 
 
 def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageSet]:

@@ -156,7 +156,7 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
             columns={name: text_array([row.get(name, "") for row in others]) for name in names},
             remarks=tuple(manifest.note for manifest in manifests),
         )
-        sets[split] = labelled(whole, labels)
+        sets[split] = labelled(whole, labels, options.get("label_type"))
     return sets
 
 

@@ -61,7 +61,7 @@ def find_related(
     Args:
         sets: The images. The groups that they already have are always kept.
         strata: Each image's class, or -1 if it is unknown or must not be used. No group that is found holds
-            over half of a class or a third of the images, and each class keeps three groups if it had them.
+            over a third of the images. If most classes would be a single group, each is cut into three.
         pixels: `find_pixel_links(*sets)`, if it is known already.
         by_ids: Whether to look for ids among the columns, folders and names.
     """
@@ -69,7 +69,18 @@ def find_related(
     if strata is None or not (strata >= 0).any():
         strata = np.zeros(n, np.int64)
     pixels = pixels or find_pixel_links(*sets)
-    groups, reasons, wanted = Groups(strata), {}, list[list[int]]()
+    ids = list(_identifiers(sets, strata)) if by_ids else []
+    related = _related(sets, np.minimum(strata, 0), pixels, ids)
+    classes = pd.Series(related.codes)[strata >= 0].groupby(strata[strata >= 0]).agg(["nunique", "size"])
+    is_one_group = (classes["nunique"] == 1) & (classes["size"] > 1)
+    return _related(sets, strata, pixels, ids) if is_one_group.mean() > 1 / 2 else related
+
+
+def _related(
+    sets: Sequence[ImageSet], strata: Indices, pixels: PixelLinks, identifiers: list[tuple[str, Array]]
+) -> Related:
+    """The groups, of which none swallows one of these `strata`."""
+    n, groups, reasons, wanted = len(strata), Groups(strata), {}, list[list[int]]()
 
     def link(reason: str, members: Sequence[list[int]], force: bool = False) -> None:
         linked = {image for images in members if groups.join(images, force=force) for image in images}
@@ -80,7 +91,7 @@ def find_related(
     counted = strata >= 0
     shots = _chained(n, np.r_[pixels.pairs, np.c_[np.arange(n), pixels.first_copy]])
     link(GIVEN, _sharing(_joined(sets, [s.groups for s in sets])), force=True)
-    for reason, values in _identifiers(sets, strata) if by_ids else ():
+    for reason, values in identifiers:
         members = _sharing(values)
         if not _crosses(groups.codes(), members, counted) and not _cuts_shots(shots, values, counted):
             link(reason, members)

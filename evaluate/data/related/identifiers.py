@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...numerics.arrays import Array, Indices
+from ..images import subject_folders
 from .groups import CLASS_GROUPS, CLASS_SHARE, DATA_GROUPS, DATA_SHARE
 
 # With fewer values, something is an attribute, unless its name says otherwise or each value has one class.
@@ -52,7 +53,7 @@ def id_columns(columns: Mapping[str, Array], strata: Indices) -> Iterator[tuple[
 
 def id_folders(paths: Sequence[str], strata: Indices) -> Array | None:
     """Each image's folder at the highest level where folders are ids; None if they are at no level."""
-    folders = [PurePosixPath(path).parts[:-1] for path in paths]
+    folders = [subject_folders(path) for path in paths]
     depths = {len(parts) for parts, stratum in zip(folders, strata, strict=True) if stratum >= 0}
     for depth in range(1, max(depths, default=0) + 1):
         whole = _texts(["/".join(parts[:depth]) if len(parts) >= depth else "" for parts in folders])

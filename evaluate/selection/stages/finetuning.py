@@ -71,6 +71,8 @@ def try_finetuning(
                 )
             except OutOfTimeError:
                 obstacle = f"{NO_TIME} to finish"
+            except Exception as error:  # Such as a lack of memory. The frozen classifier is still to be had.
+                race.fail("Fine-tuning", error)
         race.report_failures("pilot")
     if obstacle:
         race.record("fine-tuning", "held out", note=obstacle)
@@ -157,7 +159,7 @@ def _fastest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> _Run | No
             speed = tse([run.learner.early_losses(run.pictures, labels, rest(labels, rival.rows), steps)])
         except OutOfTimeError:
             raise
-        except Exception as error:  # Such as a lack of memory. The frozen classifier is still to be had.
+        except Exception as error:  # Another run may yet work.
             race.fail(f"Fine-tuning {run.name}", error)
             continue
         race.record(

@@ -41,10 +41,10 @@ def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder
         Outcomes(failures=race.failures).settle()
     for backbone in stage.backbones()[:_FINALISTS]:
         stage.enter(backbone, [backbone.side, backbone.scaled(0.75)])
-    winner = stage.with_partner(leader := stage.leader())
-    race.report_failures("frozen")
-    for each in stage.better_than(leader):
+    for each in stage.better_than(leader := stage.leader()):
         race.record(each.encoder.name, "frozen", note=f"{NO_TIME} to finish, though it scored better")
+    winner = stage.with_partner(leader)
+    race.report_failures("frozen")
     if (total := race.clock.elapsed + stage.seconds_to_finish(winner.seconds)) > 1.2 * race.clock.allowed:
         warnings.warn(
             f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
