@@ -25,7 +25,7 @@ coverage: .venv/.installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --cov --cov-fail-under 90
 
 bench: .venv/.installed-bench
-	for name in probe_path few_shot extraction end_to_end solver_pass start_up; do \
+	for name in probe_path few_shot decomposition_cost extraction end_to_end solver_pass start_up; do \
 		$(BIN)/python benchmarks/$$name.py || exit; done
 
 docs: .venv/.installed-dev

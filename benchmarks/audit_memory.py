@@ -10,7 +10,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from harness import FASHION_MNIST
+from harness import COMMAND, FASHION_MNIST
 
 from riskzoo import evaluate
 from riskzoo.evaluate.data.load import load_images
@@ -19,13 +19,7 @@ IMAGES, ENCODER = 100_000, "sup_rn18_a1@32"
 
 
 def measure(line):
-    command = [
-        sys.executable,
-        "-c",
-        "from riskzoo.evaluate.cli.app import main; main()",
-        *line.split(),
-        "--quiet",
-    ]
+    command = [sys.executable, "-c", COMMAND, *line.split(), "--quiet"]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     assert status == 0
     print(

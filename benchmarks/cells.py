@@ -22,7 +22,7 @@ from torch import nn
 from riskzoo.evaluate import selection
 from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.numerics.training import descend, seeded
-from riskzoo.evaluate.speed.oneshot import METHODS
+from riskzoo.evaluate.selection.training_speed.oneshot import METHODS
 
 TRUTH = Path(__file__).with_suffix(".json")
 CELLS, SIDE, CHANNELS, BATCH = 40, 16, 32, 64

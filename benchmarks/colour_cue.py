@@ -14,13 +14,12 @@ import time
 
 import numpy as np
 import pandas as pd
+from harness import probe_error
 from PIL import Image
 
 from riskzoo import evaluate, zoo
-from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.data.task import load_task
-from riskzoo.evaluate.probe.tuning import tune_probe
 
 ENCODER, SIZE, ROWS = "sup_rn18_a1", 32, 1_000
 # The probability of the class's hue in each training environment.
@@ -60,8 +59,9 @@ def compare(splits, encoders, ties, seed):
         seen, unseen = (
             evaluate.extract_features(encoder, part, progress=False)["train"] for part in (train, test)
         )
-        probe = tune_probe(seen.values, Labels.of(seen.labels), seed=seed).probe
-        table.loc[name, "reversed"] = probe.error(unseen.values, unseen.labels)
+        table.loc[name, "reversed"] = probe_error(
+            seen.values, seen.labels, unseen.values, unseen.labels, seed
+        )
     picks = {
         by: evaluate.select(encoders, train, by=by, seed=seed, progress=False).index[0]
         for by in ("invariance", "probe")

@@ -1,6 +1,6 @@
 """Are the floor, the advice and the forecast true at the sizes that users bring?
 
-    OMP_NUM_THREADS=1 python benchmarks/diagnosis.py PHOTOS [--keep FILE]
+    OMP_NUM_THREADS=1 python benchmarks/diagnosis.py PHOTOS [--keep FILE] [--sets ...] [--encoders ...]
 
 A draw decomposes some of a set's labels. Its truths come from further labels, on the same test images.
 """
@@ -16,13 +16,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import FASHION_MNIST
+from harness import FASHION_MNIST, gaussians, probe_error
 from photo_sets import PHOTO_SETS, pooled_features
 
 from riskzoo import evaluate
-from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.probe.tuning import tune_probe
-from riskzoo.evaluate.risk.comparison import compared
+from riskzoo.evaluate.risk.advice import compared
 
 SMALL = ("sup_rn18_a1@32", "init_rn18@32", "dinov2_vits14@28", "dinov2_vits14:avg@28")
 PHOTO_ENCODERS = ("dinov2_vits14@112", "sup_rn18_a1@112", "sup_rn18_a1@64", "init_rn18@64")
@@ -39,16 +37,6 @@ ENCODERS = {
 }
 SIZES, PHOTO_SIZES, FACTORS = (100, 300, 1000, 3000), (100, 140, 300, 600), (2, 10)
 SEEDS, PHOTO_TESTS, MOST_LABELS = (11, 12, 13), 500, 10_000
-
-
-def gaussians(classes, dimensions, distance, rows, rng):
-    """Features with a falling spectrum, their labels, and which rows the Bayes classifier gets wrong."""
-    X, y = rng.standard_normal((rows, dimensions), np.float32), rng.integers(classes, size=rows)
-    X[np.arange(rows), y] += distance
-    fixed = np.random.default_rng(0)
-    turns = [np.linalg.qr(fixed.standard_normal((dimensions, dimensions)))[0] for _ in range(2)]
-    mixing = turns[0] * np.arange(1, dimensions + 1) ** -0.5 @ turns[1]
-    return X @ mixing.astype(np.float32), y, X[:, :classes].argmax(axis=1) != y
 
 
 def load(photos, name, encoder):
@@ -86,7 +74,7 @@ def draws(photos, name, encoder):
         for factor in FACTORS if name not in GAUSSIANS else ():
             if factor * size <= min(len(order), MOST_LABELS):
                 rows = np.sort(order[: factor * size])
-                later[factor] = tune_probe(X[rows], Labels.of(y[rows]), seed=seed).probe.error(*test)
+                later[factor] = probe_error(X[rows], y[rows], *test, seed)
         row = {"set": name, "encoder": str(encoder), "labels": size, "seed": seed, "truth": truth}
         if name not in PHOTO_SETS and size >= 300 and seed == SEEDS[0]:
             row["study"] = evaluate.decompose_features(train, test, estimator="study", **options).floor
@@ -161,11 +149,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path)
     parser.add_argument("--keep", help="a file that keeps the draws for the next run")
+    parser.add_argument("--sets", nargs="+", default=list(ENCODERS), choices=ENCODERS)
+    parser.add_argument("--encoders", nargs="+", help="keep only these of each real set's encoders")
     options, rows = parser.parse_args(), []
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch, shelve.open(options.keep or f"{scratch}/draws") as kept:
-        for name, encoders in ENCODERS.items():
-            for encoder in encoders:
+        for name in options.sets:
+            for encoder in ENCODERS[name]:
+                if options.encoders and name not in GAUSSIANS and encoder not in options.encoders:
+                    continue
                 if (key := f"{name} {encoder}") not in kept:
                     kept[key] = list(draws(options.photos, name, encoder))
                     print(key, file=sys.stderr, flush=True)

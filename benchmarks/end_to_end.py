@@ -3,6 +3,7 @@
     python benchmarks/end_to_end.py [sixth] [all]
 
 ResNet-18 at 56 pixels on Fashion-MNIST as JPEG files, with an empty cache: on a sixth of it, and on all.
+The peer does not look for related images, so riskzoo does not either.
 """
 
 import os
@@ -33,7 +34,7 @@ def write_images(folder, sizes):
 
 def ours(folder):
     result = evaluate.decompose(
-        NAME, folder, image_size=SIDE, estimator="study", device="cpu", progress=False
+        NAME, folder, image_size=SIDE, estimator="study", groups="none", device="cpu", progress=False
     )
     few_shot = [point.error for point in result.few_shot]
     return result.usability, result.usability + result.probe_gen, result.risk, *few_shot

@@ -1,4 +1,4 @@
-"""The speed of extraction at 224 pixels, beside release 0.1.0, the bare runtimes and a plain fp32 loop.
+"""The speed of extraction at 224 pixels, beside the bare runtimes and a plain fp32 loop.
 
     python benchmarks/extraction.py
 
@@ -14,9 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from harness import plain_loop, timed
+from harness import plain_loop, python, timed
 from PIL import Image
-from released import python
 from sklearn.datasets import load_sample_images
 from torchvision.datasets import ImageFolder
 
@@ -25,26 +24,19 @@ from riskzoo.evaluate.features.compiled import CALIBRATION_IMAGES, _unreported
 
 IMAGES = {"sup_rn50_a1": 128, "dinov2_vits14": 96, "sup_vitb16_hf": 32}
 PHONE_IMAGES, PHONE_SIZE = 48, (4000, 3000)
-OURS = """
-from riskzoo.evaluate.data.task import load_task
-from riskzoo.evaluate.features.specs import resolve_encoder
-def load_training_set(folder):
-    return load_task(folder, testing="use all").train
-"""
-RELEASED = """
-from riskzoo.evaluate.data.load import load_training_set
-from riskzoo.evaluate.features.encoders import resolve_encoder
-"""
+PLAIN = "plain fp32 loop"
 TIMED = """
 import json, sys, time
+from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.features.extract import Extractor
+from riskzoo.evaluate.features.specs import resolve_encoder
 
 name, first, folder, options = sys.argv[1:]
 start = time.perf_counter()
 extractor = Extractor([resolve_encoder(name)], device="cpu", progress=False, **json.loads(options))
-extractor.extract(load_training_set(first))
+extractor.extract(load_images(first)["train"])
 ready = time.perf_counter()
-extractor.extract(load_training_set(folder))
+extractor.extract(load_images(folder)["train"])
 print(ready - start, time.perf_counter() - ready)
 """
 
@@ -61,11 +53,11 @@ def write_photographs(folder, count, size=(500, 375)):
     return folder
 
 
-def extracting(name, first, folder, released=False, **options):
+def extracting(name, first, folder, **options):
     """The seconds to get ready, with the `first` images, and then those for the folder, in a new process."""
     with tempfile.TemporaryDirectory() as cache:
-        code, arguments = (RELEASED if released else OURS) + TIMED, (name, first, folder, json.dumps(options))
-        return tuple(map(float, python(code, *arguments, released=released, RISKZOO_CACHE=cache).split()))
+        printed = python(TIMED, name, first, folder, json.dumps(options), RISKZOO_CACHE=cache)
+    return tuple(map(float, printed.split()))
 
 
 def bare_openvino(model, images):
@@ -99,13 +91,13 @@ def bare_onnxruntime(model, images):
 def show(job, count, seconds):
     print(job)
     for way, taken in seconds.items():
-        print(f"  {way}: {count / taken:.1f} images/s, {seconds['release 0.1.0'] / taken:.2f}x", flush=True)
+        print(f"  {way}: {count / taken:.1f} images/s, {seconds[PLAIN] / taken:.2f}x", flush=True)
 
 
 def main(scratch):
     first = write_photographs(scratch / "first", CALIBRATION_IMAGES + 2)
     ways = {
-        "release 0.1.0": {"released": True},
+        "riskzoo on torch": {"backend": "torch"},
         "riskzoo on OpenVINO": {"backend": "openvino"},
         "riskzoo in int8": {"precision": "int8"},
     }
@@ -115,7 +107,7 @@ def main(scratch):
         dataset = ImageFolder(folder, preprocess)
         images = torch.stack([image for image, _ in dataset])
         peers = {
-            "plain fp32 loop": timed(plain_loop, model, dataset)[1],
+            PLAIN: timed(plain_loop, model, dataset)[1],
             "bare OpenVINO": bare_openvino(model, images),
             "bare ONNX Runtime": bare_onnxruntime(model, images),
         }
@@ -123,8 +115,11 @@ def main(scratch):
         for way, (ready, taken) in found.items():
             print(f"  {way} gets ready in {ready - (CALIBRATION_IMAGES + 2) * taken / count:.0f} s")
     phone = write_photographs(scratch / "phone", PHONE_IMAGES, PHONE_SIZE)
-    ways = {"release 0.1.0": True, "riskzoo": False}
-    seconds = {way: extracting("sup_rn18_a1", first, phone, released)[1] for way, released in ways.items()}
+    model, preprocess = zoo.load("sup_rn18_a1")
+    seconds = {
+        "riskzoo": extracting("sup_rn18_a1", first, phone)[1],
+        PLAIN: timed(plain_loop, model, ImageFolder(phone, preprocess))[1],
+    }
     show("12-megapixel JPEG files through sup_rn18_a1", PHONE_IMAGES, seconds)
 
 

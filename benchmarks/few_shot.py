@@ -5,23 +5,21 @@ python benchmarks/few_shot.py
 
 import numpy as np
 import sklearn_protocol
-import torch
 from harness import best_threads, fashion_features, report, timed
 from sklearn.preprocessing import StandardScaler
 
+from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import Budget
-from riskzoo.evaluate.numerics.scaling import Scaling
 from riskzoo.evaluate.probe.rows import Rows
 from riskzoo.evaluate.risk.fewshot import few_shot_error
 from riskzoo.evaluate.risk.settings import BUDGETS
 
 
 def ours(X, y, X_test, y_test):
-    common = 10, Scaling.standard(X), torch.device("cpu")
-    train, test = Rows.of(X, y, *common), Rows.of(X_test, y_test, *common)
-    return [
-        few_shot_error(train, test, np.arange(10), Budget.parse(budget), 5, 0).error for budget in BUDGETS
-    ]
+    labels, tested = Labels.of(y), Labels.of(y_test)
+    train = Rows.standard(X, labels, "cpu")
+    sides = train, labels, train.like(X_test, tested.strata), tested
+    return [few_shot_error(*sides, Budget.parse(budget), 5, 0).error for budget in BUDGETS]
 
 
 def theirs(X, y, X_test, y_test):

@@ -4,7 +4,6 @@ python benchmarks/finetuning_speed.py PHOTOS
 """
 
 import argparse
-from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,11 @@ import torch
 from photo_sets import load
 from scipy.stats import spearmanr
 
-from riskzoo.evaluate.classifier.finetuning import FineTuning, Recipe
-from riskzoo.evaluate.classifier.pictures import Pictures
 from riskzoo.evaluate.data.splits import stratified_order
 from riskzoo.evaluate.features.named import ZooNetwork
 from riskzoo.evaluate.features.specs import resolve_encoder
+from riskzoo.evaluate.learners.finetune import Finetune
+from riskzoo.evaluate.learners.pictures import Pictures
 from riskzoo.evaluate.numerics.devices import pick_precision
 from riskzoo.evaluate.selection import tse
 
@@ -28,22 +27,23 @@ STEPS = 200
 
 def runs(task):
     """For each encoder and rate: the TSE, the early validation error and the final test error."""
-    device = torch.device("cpu")
-    half = pick_precision("auto", device) == "bf16"
+    half = pick_precision("auto", torch.device("cpu")) == "bf16"
 
-    def error(run, rows):
-        return 100 * np.mean(run.logits(rows).argmax(1) != task.labels.y[rows])
+    @torch.no_grad()
+    def error(model, pictures, rows):
+        outputs = torch.cat([model.eval()(pictures.batch(part)) for part in np.array_split(rows, 20)])
+        return 100 * np.mean(outputs.argmax(1).numpy() != task.labels.y[rows])
 
     for name, rates in RATES.items():
         network = ZooNetwork(resolve_encoder(name))
         pictures = Pictures(network, task.train)
         for rate in rates:
-            recipe = Recipe(rate, STEPS, seed=0)
-            run = FineTuning(network, pictures, task.labels, TRAIN, recipe, device=device, half=half)
-            deque(run.advance(STEPS // 10), 0)
-            early = tse([run.losses]), error(run, VALIDATION)
-            deque(run.advance(STEPS), 0)
-            row = *early, error(run, TEST)
+            learner = Finetune(network=network, rate=rate, steps=STEPS, half=half, device="cpu")
+            run = learner._start(pictures, task.labels, TRAIN)
+            list(run.advance(STEPS // 10))
+            early = tse([run.losses]), error(run.model, pictures, VALIDATION)
+            run.run()
+            row = *early, error(run.model, pictures, TEST)
             print(
                 f"  {name}, rate {rate:g}: TSE {row[0]:.3f}, early {row[1]:.1f}, final {row[2]:.1f}",
                 flush=True,

@@ -11,8 +11,6 @@ import csv
 import json
 import math
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -20,6 +18,7 @@ from pathlib import Path
 import numpy as np
 import timm
 import torch
+from harness import COMMAND, python
 from photo_sets import PHOTO_SETS, load
 from PIL import Image
 from sklearn.linear_model import LogisticRegression
@@ -38,9 +37,7 @@ SIDE, MARGIN, BATCH, RATE = 160, 11, 32, 3e-3
 
 
 def riskzoo(*arguments):
-    command = [sys.executable, "-P", "-c", "from riskzoo.evaluate.cli.app import main; main()"]
-    done = subprocess.run([*command, *map(str, arguments), "--json"], stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
+    return json.loads(python(COMMAND, *arguments, "--json"))
 
 
 def draw(photos, name, count, seed):

@@ -13,12 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from harness import probe_error
 
 from riskzoo import evaluate
-from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import stratified_order
 from riskzoo.evaluate.numerics.arrays import encode_labels, match_labels
-from riskzoo.evaluate.probe.tuning import tune_probe
 
 ENCODERS = [
     "dinov2_vits14:cls@56",
@@ -48,8 +47,7 @@ def measure(encoder, data, subsets):
         later = {}
         for factor in (2, 10):
             rows = np.sort(order[: factor * size])
-            probe = tune_probe(train.values[rows], Labels.of(y[rows]), seed=seed).probe
-            later[factor] = probe.error(test.values, y_test)
+            later[factor] = probe_error(train.values[rows], y[rows], test.values, y_test, seed)
         path.write_text(json.dumps(run.to_dict() | {"later": later}))
 
 

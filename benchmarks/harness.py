@@ -1,6 +1,8 @@
-"""What the benchmarks share: a clock, processes, a plain extraction loop, a report line and real features."""
+"""What the benchmarks share: clocks, processes, a plain extraction loop, a report line, a probe and data."""
 
 import os
+import subprocess
+import sys
 import time
 import warnings
 
@@ -11,14 +13,31 @@ from threadpoolctl import threadpool_limits
 from torch.utils.data import DataLoader
 
 from riskzoo import evaluate
+from riskzoo.evaluate.data.labels import Labels
+from riskzoo.evaluate.learners.linear import Linear
 
 # Where Debian's dataset-fashion-mnist puts it.
 FASHION_MNIST = os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist")
+COMMAND = "from riskzoo.evaluate.cli.app import main; main()"
 
 
 def timed(function, *arguments, **options):
     start = time.perf_counter()
     return function(*arguments, **options), time.perf_counter() - start
+
+
+def cpu_timed(function, *arguments, **options):
+    start = time.process_time()
+    return function(*arguments, **options), time.process_time() - start
+
+
+def python(code, *arguments, **variables):
+    """What this code prints in a new process, which has these further environment variables."""
+    return subprocess.check_output(
+        [sys.executable, "-P", "-c", code, *map(str, arguments)],
+        env=os.environ | {name: str(value) for name, value in variables.items()},
+        text=True,
+    )
 
 
 def in_processes(function, jobs):
@@ -51,6 +70,27 @@ def report(job, ours, peer, theirs, remark=""):
         f"{job}: {ours:.2f} s; {peer}: {theirs:.2f} s; {theirs / ours:.1f}x on {threads} threads. {remark}",
         flush=True,
     )
+
+
+def probe_error(X, y, X_test, y_test, seed):
+    """The test error of the probe that `decompose` tunes, in percent. It need not have seen every class."""
+    labels = Labels.of(y, label_type="classes")
+    answers = Linear(seed=seed).fit(X, labels).head.outputs(X_test).argmax(axis=1)
+    return 100 * float(np.mean(np.array(labels.target.names)[answers] != y_test))
+
+
+def gaussians(classes, dimensions, distance, rows, rng, *, equal=False):
+    """Features with a falling spectrum, their labels, and which rows the Bayes classifier gets wrong.
+
+    The labels are drawn at random, unless the classes are to be `equal` in size.
+    """
+    X = rng.standard_normal((rows, dimensions), np.float32)
+    y = np.arange(rows) % classes if equal else rng.integers(classes, size=rows)
+    X[np.arange(rows), y] += distance
+    fixed = np.random.default_rng(0)
+    turns = [np.linalg.qr(fixed.standard_normal((dimensions, dimensions)))[0] for _ in range(2)]
+    mixing = turns[0] * np.arange(1, dimensions + 1) ** -0.5 @ turns[1]
+    return X @ mixing.astype(np.float32), y, X[:, :classes].argmax(axis=1) != y
 
 
 def fashion_features():

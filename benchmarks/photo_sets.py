@@ -23,14 +23,20 @@ CANDIDATES = (
 )
 
 
+def reading(folder, name):
+    """The `data` and options of one set. PACS has seven classes, and elpv its four grades as classes."""
+    if name == "elpv":
+        return {"data": Path(folder, name, "labels.csv"), "label_column": 2, "label_type": "classes"}
+    return {"data": Path(folder, name), "env_folders": name == "pacs"}
+
+
 def load(folder, name, **options):
-    """The Task of one set. PACS is read by its seven classes, with its domains as environments."""
-    return load_task(Path(folder, name), env_folders=name == "pacs", **options)
+    """The Task of one set."""
+    return load_task(**reading(folder, name), **options)
 
 
 def pooled_features(folder, name, encoder):
-    """An encoder's features of all of a set's images, whatever their split, and their labels."""
-    parts = evaluate.extract_features(encoder, Path(folder, name), env_folders=name == "pacs", progress=False)
-    return tuple(
-        np.concatenate([getattr(p, field) for p in parts.values()]) for field in ("values", "labels")
-    )
+    """An encoder's features of all of a set's images, whatever their split, and their class codes."""
+    parts = evaluate.extract_features(encoder, **reading(folder, name), progress=False).values()
+    X, labels = (np.concatenate([getattr(part, field) for part in parts]) for field in ("values", "labels"))
+    return X, np.unique(labels, return_inverse=True)[1]

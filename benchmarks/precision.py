@@ -4,18 +4,17 @@ python benchmarks/precision.py PHOTOS [ENCODER...]
 """
 
 import sys
-from pathlib import Path
 
 import numpy as np
-from photo_sets import PHOTO_SETS
+from photo_sets import PHOTO_SETS, reading
 
 from riskzoo import evaluate
 
 
 def wrong(photos, name, encoder, precision):
     """100 for each test image that the probe gets wrong, and 0 for the others."""
-    options = {"precision": precision, "env_folders": name == "pacs", "progress": False}
-    return 100.0 * evaluate.decompose(encoder, Path(photos, name), budgets=(), **options).predictions.wrong
+    options = {"precision": precision, "progress": False, **reading(photos, name)}
+    return 100.0 * evaluate.decompose(encoder, budgets=(), **options).predictions.wrong
 
 
 def main(photos, *encoders):

@@ -79,7 +79,10 @@ def files(folder):
         (parent := folder / f"n{label:08}").mkdir()
         for number in range(1000):
             (parent / f"{number}.JPEG").touch()
-    measure("Indexing and fingerprinting 1,000,000 files", lambda: load_task(folder).fingerprint)
+    measure(
+        "Indexing and fingerprinting 1,000,000 files",
+        lambda: load_task(folder, testing="as given").fingerprint,
+    )
 
 
 def cache(folder):

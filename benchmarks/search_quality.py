@@ -10,7 +10,8 @@ that training speed is compared with. Costs are CPU seconds. With --state, a sto
 import argparse
 import json
 import time
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +24,11 @@ from riskzoo.evaluate.data.splits import draw_balanced, stratified_order
 from riskzoo.evaluate.data.task import load_task
 from riskzoo.evaluate.features.extract import Extractor
 from riskzoo.evaluate.features.specs import resolve_encoder
-from riskzoo.evaluate.selection.readouts.candidates import Candidates
+from riskzoo.evaluate.learners.table import LEARNERS
+from riskzoo.evaluate.selection.readouts.candidates import Readouts
 from riskzoo.evaluate.selection.readouts.layout import Layout
-from riskzoo.evaluate.speed.oneshot import METHODS
+from riskzoo.evaluate.selection.scores import Method, evidence_score
+from riskzoo.evaluate.selection.training_speed.oneshot import METHODS
 
 ROWS, VALIDATION_ROWS, CANDIDATES = 6_000, 3_000, 36
 
@@ -38,7 +41,7 @@ parser.add_argument("--state", type=Path)
 args = parser.parse_args()
 
 state = json.loads(args.state.read_text()) if args.state and args.state.exists() else {}
-splits = load_task(args.data)
+splits = load_task(args.data, groups="none")
 extractor = Extractor([resolve_encoder(args.encoder)], device="cpu")
 network = extractor.network.module.network
 layout = Layout.of_blocks(len(network.blocks), network.embed_dim)
@@ -64,16 +67,16 @@ def training_rows(rows):
 def held_out(name):
     if name == "validation":
         return training_rows(np.sort(order[ROWS : ROWS + VALIDATION_ROWS]))
-    return extractor.extract(splits.test)[0][0].values, splits.y_test
+    return extractor.extract(splits.test)[0][0].values, splits.test_labels.y
 
 
 def accuracy(head, name):
     X, y = held_out(name)
-    return 100 * float(np.mean(~head.predict(X, truth=y).wrong))
+    return 100 * float(np.mean(head.outputs(X).argmax(axis=1) == y))
 
 
 def problem_on(X, y, seed):
-    problem = Candidates(X, Labels.of(y), layout, seed=seed, device=extractor.device)
+    problem = Readouts(X, Labels.of(y), layout, seed=seed, device=extractor.device)
     others = [choice for choice in problem.choices if choice != DEFAULT]
     drawn = [
         DEFAULT,
@@ -83,12 +86,29 @@ def problem_on(X, y, seed):
     return problem
 
 
+def trained_head(problem, choice):
+    transform, learner = problem.transform(choice), LEARNERS[choice["head"]](seed=problem.seed, device="cpu")
+    trained = learner.train(transform.features(problem.X), problem.labels, problem.labels.rows)
+    return replace(trained.head, transform=transform)
+
+
+def evidences(problem):
+    """Each candidate's evidence, which does not see the head."""
+
+    @cache
+    def score(blocks, pool, transform):
+        X = problem.transform({"blocks": blocks, "pool": pool, "transform": transform}).features(problem.X)
+        return evidence_score(X, problem.labels, Method()).value
+
+    return [score(each["blocks"], each["pool"], each["transform"]) for each in problem.choices]
+
+
 def truth(label, problem, names, choices=None):
     """A row for each candidate, trained to the end: its accuracy on each of `names`, and the cost."""
 
     def train(choice):
         start = time.process_time()
-        head = problem.fit(choice)
+        head = trained_head(problem, choice)
         cost = time.process_time() - start
         return {"cost": cost, "dim": head.transform.dim} | {name: accuracy(head, name) for name in names}
 
@@ -130,7 +150,7 @@ def many_labels():
     problem = first = problem_on(X, y, 0)
     table = truth("truth", problem, ["test", "validation"])
     print(table.sort_values("test", ascending=False).round(2).to_string(index=False), end="\n\n")
-    scores, cost = measured("evidence", problem.evidences)
+    scores, cost = measured("evidence", partial(evidences, problem))
     results = baselines(problem, table) | {"evidence": judged(scores, table) | {"cost": cost}}
     results["train all, validate"] = judged(table["validation"], table) | {"cost": table["cost"].sum()}
     yield from ({"method": name, **row} for name, row in results.items())
@@ -169,14 +189,14 @@ def many_labels():
 
 def few_labels(shots):
     for seed in args.seeds:
-        size, label = shots * len(splits.labels.classes), f"{shots} shots, seed {seed}"
+        size, label = shots * len(splits.labels.target.names), f"{shots} shots, seed {seed}"
         rows = draw_balanced(splits.labels.y, size, np.random.default_rng(seed))
         problem = problem_on(*training_rows(rows), seed)
         table = truth(label, problem, ["test"])
         results = baselines(problem, table)
         speeds, cost = measured(f"{label} tse", lambda p=problem: p.speeds(p.supernet("fairnas")))
         results["fairnas, TSE"] = judged(-np.array(speeds), table) | {"cost": cost}
-        scores, cost = measured(f"{label} evidence", problem.evidences)
+        scores, cost = measured(f"{label} evidence", partial(evidences, problem))
         results["evidence"] = judged(scores, table) | {"cost": cost}
         yield from ({"method": name, **row} for name, row in results.items())
 

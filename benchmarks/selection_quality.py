@@ -11,15 +11,16 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from photo_sets import CANDIDATES, PHOTO_SETS, pooled_features
+from harness import probe_error
+from photo_sets import CANDIDATES, PHOTO_SETS, pooled_features, reading
 from scipy.stats import spearmanr
 
+from riskzoo import evaluate
 from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.data.splits import draw_balanced, sample
-from riskzoo.evaluate.probe.tuning import tune_probe
-from riskzoo.evaluate.selection.bootstrap import resample, shares_of_wins, standings
+from riskzoo.evaluate.learners.linear import Linear
+from riskzoo.evaluate.selection.bootstrap import shares_of_wins
 from riskzoo.evaluate.selection.expectation import expect
-from riskzoo.evaluate.selection.halving import Round, fewest_rows, growing_order, race, schedule
 from riskzoo.evaluate.selection.scores import SCORES, Method
 
 FIXED = "dinov2_vits14@112"
@@ -30,8 +31,10 @@ BUDGETS = {"5 a class": (5, 8), "20 a class": (20, 6), "800 labels": (None, 4)} 
 def measure(X, labels, rows, seed):
     """One candidate's scores, signed so that lower is better; its expectation; and its test error."""
     test, known = np.setdiff1d(np.arange(len(X)), rows), labels.take(rows)
-    scores = {by: SCORES[by].compute(X[rows], known, Method(by, seed=seed)) for by in COMPARED}
-    truth = tune_probe(X[rows], known, seed=seed).probe.error(X[test], labels.classes[labels.y[test]])
+    scores = {
+        by: SCORES[by].compute(X[rows], known, Method(by, learner=Linear(seed=seed))) for by in COMPARED
+    }
+    truth = probe_error(X[rows], known.y, X[test], labels.y[test], seed)
     signed = {by: score.value * (-1 if SCORES[by].higher_is_better else 1) for by, score in scores.items()}
     return signed | vars(expect(scores["probe"], known, seed)) | {"truth": truth}
 
@@ -54,20 +57,14 @@ def judge(table):
     }
 
 
-def halving(features, labels, seed):
+def halving(folder, name):
     """Whether halving keeps the exhaustive winner, or one tied with it, and its share of the images."""
-    order, used = growing_order(labels.y, None, seed), {}
-
-    def score(names, current):
-        rows = np.sort(order[: current.rows])
-        used.update(dict.fromkeys(names, current.rows))
-        found = {n: SCORES["evidence"].compute(features[n][rows], labels.take(rows), Method()) for n in names}
-        return {name: resample(each, labels.y[rows], seed) for name, each in found.items()}
-
-    everyone = standings(score(list(features), Round(len(features), len(labels))), higher_is_better=True)
-    rounds = schedule(len(features), len(labels), fewest_rows(labels.y, None))
-    winner = next(iter(race(list(features), rounds, score, higher_is_better=True)))
-    return {"kept": everyone[winner].rank == 1, "share": sum(used.values()) / len(features) / len(labels)}
+    halved, everyone = (
+        evaluate.select(CANDIDATES, **reading(folder, name), halving=halves, progress=False)
+        for halves in (True, False)
+    )
+    kept, share = everyone["rank"][halved.index[0]] == 1, halved["n_rows"].sum() / everyone["n_rows"].sum()
+    return {"kept": kept, "share": share}
 
 
 def main(folder):
@@ -77,11 +74,11 @@ def main(folder):
         features, labels = {each: X for each, (X, _) in found.items()}, Labels.of(found[FIXED][1])
         for (budget, (shots, count)), seed in product(BUDGETS.items(), range(8)):
             if seed < count:
-                size, rng = shots and shots * len(labels.classes), np.random.default_rng(seed)
+                size, rng = shots and shots * len(labels.target.names), np.random.default_rng(seed)
                 rows = draw_balanced(labels.y, size, rng) if shots else sample(labels.y, 800, seed)
                 table = pd.DataFrame([measure(X, labels, rows, seed) for X in features.values()], CANDIDATES)
                 draws.append({"set": name, "budget": budget, **judge(table)})
-        races.append({"set": name, **halving(features, labels, 0)})
+        races.append({"set": name, **halving(folder, name)})
         print(name, "done", file=sys.stderr, flush=True)
     draws = pd.DataFrame(draws)
     print(draws.drop(columns="set").groupby("budget", sort=False).mean().T.round(2), end="\n\n")

@@ -7,11 +7,10 @@ import sys
 
 import numpy as np
 import pandas as pd
+from harness import probe_error
 from photo_sets import PHOTO_SETS, pooled_features
 
 from riskzoo.evaluate.auditing.suggest import choose_rows
-from riskzoo.evaluate.data.labels import Labels
-from riskzoo.evaluate.probe.tuning import tune_probe
 
 ROUNDS, RANDOM_SIZES = (50, 100, 200, 400), (35, 50, 70, 100, 140, 200, 400)
 SEEDS = range(100, 112)
@@ -25,8 +24,7 @@ def trial(X, y, seed):
     pool, test = order[:POOL], order[POOL : POOL + TEST]
 
     def error(rows):
-        probe = tune_probe(X[rows], Labels.of(y[rows]), seed=seed).probe
-        return 100 * np.mean(probe.predict(X[test]) != y[test])
+        return probe_error(X[rows], y[rows], X[test], y[test], seed)
 
     errors, known = {("random", size): error(pool[:size]) for size in RANDOM_SIZES}, pool[:0]
     for size in ROUNDS:
@@ -45,10 +43,7 @@ def worth(errors):
 
 def main(folder, *names):
     for name in names or (*PHOTO_SETS, "cifar10"):
-        X, labels = pooled_features(
-            folder, name, "dinov2_vits14@56" if name == "cifar10" else "dinov2_vits14@112"
-        )
-        y = np.unique(labels, return_inverse=True)[1]
+        X, y = pooled_features(folder, name, "dinov2_vits14@56" if name == "cifar10" else "dinov2_vits14@112")
         errors = pd.DataFrame([trial(X, y, seed) for seed in SEEDS])
         errors.columns = pd.MultiIndex.from_tuples(errors.columns)
         gain = errors["random"][list(ROUNDS)] - errors["suggested"]

@@ -1,9 +1,10 @@
-"""What a user waits for on the clothing photos, beside release 0.1.0, from the start of the process.
+"""What a user waits for on the clothing photos, from the start of the process.
 
     python benchmarks/waits.py PHOTOS [rerun] [select]
 
 `rerun` repeats a `decompose` whose features are cached, and then adds ten images. `select` ranks twelve
-candidates at 224 pixels with an empty cache, and tests its winner beside that of a run without halving.
+candidates at 224 pixels with an empty cache, and sets its time and its winner beside those of a run
+without halving.
 """
 
 import json
@@ -12,9 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import report, timed
+from harness import COMMAND, python, timed
 from PIL import Image, ImageOps
-from released import COMMAND, python
 
 # The size of the images does not matter to a run that finds their features cached.
 CACHED = ("dinov2_vits14@56", "sup_rn18_a1@32", "init_rn18@32")
@@ -25,37 +25,28 @@ CANDIDATES = (
 )
 
 
-def riskzoo(cache, *arguments, released=False):
+def riskzoo(cache, *arguments):
     """What the command prints as JSON, and its seconds."""
-    text, seconds = timed(python, COMMAND, *arguments, "--json", released=released, RISKZOO_CACHE=cache)
+    text, seconds = timed(python, COMMAND, *arguments, "--json", RISKZOO_CACHE=cache)
     return json.loads(text), seconds
 
 
 def rerun(clothing, scratch):
     photos = shutil.copytree(clothing, scratch / "clothing")
-    arguments, seconds = ("decompose", *CACHED, "--data", photos), {}
-    for released in (False, True):
-        runs = [riskzoo(scratch / str(released), *arguments, released=released)[1] for _ in range(4)]
-        seconds[released] = min(runs[1:])
-    report("A cached decompose", seconds[False], "release 0.1.0", seconds[True])
+    runs = [riskzoo(scratch / "cache", "decompose", *CACHED, "--data", photos)[1] for _ in range(4)]
+    print(f"A cached decompose: {min(runs[1:]):.0f} s", flush=True)
     for file in sorted(photos.glob("train/*/*"))[:10]:
         ImageOps.mirror(Image.open(file)).save(file.with_stem(f"{file.stem}-mirrored"))
-    ranked, _ = riskzoo(scratch / "False", "select", CACHED[1], "--data", photos)
+    ranked, _ = riskzoo(scratch / "cache", "select", CACHED[1], "--data", photos)
     print(f"With ten images added, {ranked[0]['forward_passes']} go through the encoder.")
 
 
 def select(clothing, scratch):
-    (ours, seconds), (theirs, their_seconds) = (
-        riskzoo(scratch / str(released), "select", *CANDIDATES, "--data", clothing, released=released)
-        for released in (False, True)
-    )
-    report(f"select among {len(CANDIDATES)}", seconds, "release 0.1.0", their_seconds)
-    cache = scratch / "False"
-    exhaustive, _ = riskzoo(cache, "select", *CANDIDATES, "--data", clothing, "--no-halving")
-    for way, ranked in {"riskzoo": ours, "release 0.1.0": theirs, "--no-halving": exhaustive}.items():
+    for way, flags in {"halving": (), "no-halving": ("--no-halving",)}.items():
+        ranked, seconds = riskzoo(scratch / way, "select", *CANDIDATES, "--data", clothing, *flags)
         winner = ranked[0]["encoder"]
-        print(f"{way} picks {winner}:", flush=True)
-        print(python(COMMAND, "decompose", winner, "--data", clothing, RISKZOO_CACHE=cache))
+        print(f"select among {len(CANDIDATES)} with {way}: {seconds:.0f} s. It picks {winner}:", flush=True)
+        print(python(COMMAND, "decompose", winner, "--data", clothing, RISKZOO_CACHE=scratch / way))
 
 
 if __name__ == "__main__":
