@@ -204,7 +204,7 @@ def groceries(photos, work):
 
 
 def survey(photos, work):
-    """What is linked among the training images of each set."""
+    """What is linked in each set and, where the pictures all look alike, what that does to the error."""
     sets = {
         "clothing": (by_class_folder(work, sorted(photos.glob("clothing/*/*/*.jpg"))), {}),
         "clothing with senders.csv": (photos / "clothing", {}),
@@ -217,6 +217,8 @@ def survey(photos, work):
     }
     for name, (data, options) in sets.items():
         print(f"{name}: {summary(task_of(data, testing='use all', **options))}")
+        for way, groups in (("none", "none"), ("default", None)) if name in ("signs", "elpv") else ():
+            print(f"  {way}: error {mean([error(data, seed=s, groups=groups, **options) for s in SEEDS])}")
 
 
 def cpu_seconds(function, *arguments, **options):
