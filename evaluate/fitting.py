@@ -81,7 +81,7 @@ def fit(
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
     race, settings, finetuned = TimedRace(route, clock=clock, named=named), Settings(budgets=()), None
     if is_plain:
-        [frozen] = route.run(partial(decompose_encoder, settings)).settle().values()
+        [frozen] = route.run(partial(decompose_encoder, settings)).successes().values()
         race.record(frozen.encoder, "frozen")
     else:
         check_pairs(route.task.labels)
@@ -136,6 +136,6 @@ def _backbones(race: TimedRace) -> list[Backbone]:
             for encoder in group:
                 race.fail(encoder.name, error)
     if not found:
-        Outcomes(failures=race.failures).settle()
+        Outcomes(failures=race.failures).successes()
     race.report_failures("frozen")
     return found

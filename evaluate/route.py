@@ -53,7 +53,7 @@ class Route:
         outcomes = for_each_encoder(
             [encoder], sets, _features, sets=sets, training=self.training, ray=self.ray, **self.options
         )
-        return outcomes.settle()[encoder.name]
+        return outcomes.successes()[encoder.name]
 
 
 def open_route(

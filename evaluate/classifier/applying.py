@@ -112,7 +112,7 @@ def stream(
                     on_part(table.assign(seen=classifier.learnt.has(part)))
                     bar.advance(line, len(rows))
 
-    for_each_encoder([classifier.encoder], None, work, **extraction).settle()
+    for_each_encoder([classifier.encoder], None, work, **extraction).successes()
 
 
 def _as_fitted(facts: ClassifierFacts, count: int, options: Options) -> Any:

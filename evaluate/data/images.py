@@ -42,7 +42,7 @@ class Source(ABC):
     numbers_classes = False  # Whether a whole number as a label may be a position in a list of names.
     has_columns = False  # Whether it was read from a table, whose columns the options can name.
     rendering = AS_IS
-    is_settled = False  # Whether the rendering has been chosen.
+    has_rendering = False  # Whether `rendering` has been chosen, and is not merely the default.
     _ranges: Mapping[int, Range] = {}
 
     @abstractmethod
@@ -65,7 +65,7 @@ class Source(ABC):
     def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
         """The same images under a rendering. `ranges` has the range of each row that depends on it."""
         source = copy.copy(self)
-        source.rendering, source._ranges, source.is_settled = rendering, ranges, True
+        source.rendering, source._ranges, source.has_rendering = rendering, ranges, True
         if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
             for name in ("digests", "keys", "fingerprint"):
                 vars(source).pop(name, None)
@@ -212,7 +212,7 @@ class Joined(Source):
         self.numbers_classes = any(part.numbers_classes for part in parts)
         self.has_columns = any(part.has_columns for part in parts)
         self.rendering = parts[0].rendering
-        self.is_settled = all(part.is_settled and part.rendering == self.rendering for part in parts)
+        self.has_rendering = all(part.has_rendering and part.rendering == self.rendering for part in parts)
 
     def read(self, row: int) -> Any:
         part, own = self._locate(row)
@@ -244,7 +244,7 @@ class Joined(Source):
 
     def rendered(self, rendering: Rendering, ranges: Mapping[int, Range]) -> Self:
         source = copy.copy(self)
-        source.rendering, source.is_settled = rendering, True
+        source.rendering, source.has_rendering = rendering, True
         source.parts = [
             part.rendered(
                 rendering, {row - start: ends for row, ends in ranges.items() if start <= row < stop}

@@ -20,14 +20,14 @@ from ..targets.table import TARGETS
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
 from .images import ImageSet, UnreadableImageError, read_image, split_named, subject_folders
-from .labelling.classes import settle_tags, without_labels
+from .labelling.classes import decide_tags, without_labels
 from .labelling.spellings import with_one_spelling
 from .named import NAMED, fetch_named
 from .options import FOLDER, NONE, DataOptions, named_columns
 from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
 from .several import is_several, join_splits
-from .survey import settle_rendering
+from .survey import choose_rendering
 
 
 def load_images(
@@ -61,7 +61,7 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
     found = [{split: images for split, images in splits.items() if len(images)} for splits in found]
     if not all(found):
         raise InputError("The data hold no images.")
-    sets = settle_tags([images for splits in found for images in splits.values()], label_type)
+    sets = decide_tags([images for splits in found for images in splits.values()], label_type)
     sets = with_one_spelling(sets)
     protect(file for images in sets for file in images.source.files)
     if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
@@ -79,9 +79,9 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
     if (unwanted := options.get("drop_labels")) is not None and np.size(unwanted):
         sets = without_labels(sets, np.atleast_1d(unwanted).astype(str).tolist(), label_type)
     # ImageSets that were loaded before keep their rendering.
-    earlier = next((images.source.rendering for images in sets if images.source.is_settled), asked)
-    settled = iter(settle_rendering(sets, asked.over(earlier)))
-    return [{split: images for split in splits if len(images := next(settled))} for splits in found]
+    earlier = next((images.source.rendering for images in sets if images.source.has_rendering), asked)
+    rendered = iter(choose_rendering(sets, asked.over(earlier)))
+    return [{split: images for split in splits if len(images := next(rendered))} for splits in found]
 
 
 def remarks_of(*sets: ImageSet) -> list[str]:

@@ -16,12 +16,12 @@ _SAMPLE = 2_000
 _DEPTHS = (8, 10, 12, 14, 16)
 
 
-def settle_rendering(sets: Sequence[ImageSet], asked: Rendering) -> list[ImageSet]:
+def choose_rendering(sets: Sequence[ImageSet], asked: Rendering) -> list[ImageSet]:
     """The same sets, all rendered as `asked`. If that has no range, one is chosen from all their pictures.
 
     A range for each image would erase differences of brightness, which may be what tells the classes apart.
     """
-    if all(images.source.is_settled and images.source.rendering == asked for images in sets):
+    if all(images.source.has_rendering and images.source.rendering == asked for images in sets):
         return list(sets)
     found = {
         source: _extents(source.rendered(asked, {})) for source in dict.fromkeys(each.source for each in sets)

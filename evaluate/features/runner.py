@@ -62,7 +62,7 @@ class Outcomes(Generic[_Result]):
     failures: dict[str, Exception] = field(default_factory=dict)
     forward_passes: int = 0
 
-    def settle(self) -> dict[str, _Result]:
+    def successes(self) -> dict[str, _Result]:
         """The results, after a warning for each failure. If there is no result, the failure is raised."""
         if not self.results:
             first = next(iter(self.failures.values()))

@@ -11,7 +11,7 @@ from ..numerics.arrays import Array, Indices
 from ..probe.axes import Axes
 from ..probe.fitting import scaled, unscaled
 from ..probe.rows import Rows
-from ..probe.tuning import Fitted, fit, tune
+from ..probe.tuning import TunedProbes, fit, tune
 from .base import Learner, Trained
 from .head import Head
 
@@ -20,7 +20,7 @@ from .head import Head
 class TrainedProbe(Trained):
     """Also holds the probe in the solver's terms, from which the decomposition goes on."""
 
-    fitted: Fitted = field(kw_only=True)
+    fitted: TunedProbes = field(kw_only=True)
 
 
 class Linear(Learner):

@@ -28,7 +28,7 @@ _TOLERANCE, _WIDE_TOLERANCE = 5e-3, 1e-3
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class TunedProbes:
     """A probe for each problem of `axes`, with its penalty and the pass that chose it, if there was one."""
 
     axes: Axes
@@ -44,7 +44,7 @@ class Fitted:
         return labels.errors(np.concatenate([target.answers(part[0]) for part in parts]))
 
 
-def tune(rows: Rows, labels: Sequence[Labels], seed: int, enough: int = ENOUGH_HELD_OUT) -> Fitted:
+def tune(rows: Rows, labels: Sequence[Labels], seed: int, enough: int = ENOUGH_HELD_OUT) -> TunedProbes:
     """Each problem's probe, at the penalty with the lowest held-out loss. No label outside a problem is used.
 
     The final probe has the prior of the folds' probes, which is the same penalty times rows. Folds are
@@ -66,16 +66,16 @@ def tune(rows: Rows, labels: Sequence[Labels], seed: int, enough: int = ENOUGH_H
     return replace(fit(axes, labels, l2, start), held_out=[descent.best for descent in descents])
 
 
-def fit(axes: Axes, labels: Sequence[Labels], l2: Array, start: Tensor | None = None) -> Fitted:
+def fit(axes: Axes, labels: Sequence[Labels], l2: Array, start: Tensor | None = None) -> TunedProbes:
     """Each problem's probe at its own penalty, from the `raw` parameters in `start`."""
     if not labels[0].target.is_exclusive:
         [only] = labels
         ridge = Ridge(axes, only.target.responses(only.y), only.weights, [np.arange(0)])
-        return Fitted(axes, ridge.solve(float(l2[0])), l2, True)
+        return TunedProbes(axes, ridge.solve(float(l2[0])), l2, True)
     if labels[0].target.metric != "error":
         axes = axes.weighted(np.stack([each.weights for each in labels]))
     solution = Path(axes).solve(torch.from_numpy(l2), None if start is None else axes.theta(start))
-    return Fitted(axes, axes.raw(solution.theta), l2, bool(solution.converged.all()))
+    return TunedProbes(axes, axes.raw(solution.theta), l2, bool(solution.converged.all()))
 
 
 def fold_outputs(rows: Rows, raw: Tensor, folds: Sequence[Indices]) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from ..data.labels import Labels
 from ..judge.held_out import HeldOut
 from .solver import Path
-from .tuning import Fitted, fit, fold_outputs
+from .tuning import TunedProbes, fit, fold_outputs
 
 SMALLEST_PENALTY = 1e-8
 # Above this penalty, a slow fall of the loss means that the weights are still held near zero.
@@ -16,7 +16,7 @@ _TOLERANCE = 2e-3
 _SMALL_GAIN = 0.01
 
 
-def best_fit(start: Fitted, labels: Labels) -> Fitted:
+def best_fit(start: TunedProbes, labels: Labels) -> TunedProbes:
     """The probe with the lowest error on the rows of one problem, which have these labels."""
     if labels.target.is_exclusive:
         return _fewest_errors(start, labels)
@@ -25,7 +25,7 @@ def best_fit(start: Fitted, labels: Labels) -> Fitted:
     return replace(fitted, held_out=[HeldOut(labels, rows, fold_outputs(start.axes.rows, fitted.raw, rows))])
 
 
-def _fewest_errors(start: Fitted, labels: Labels) -> Fitted:
+def _fewest_errors(start: TunedProbes, labels: Labels) -> TunedProbes:
     """Divide the penalty by ten, again and again, and keep the probe with the fewest errors.
 
     It ends at no errors, at a loss that has stopped falling, or at `SMALLEST_PENALTY`.
@@ -39,7 +39,7 @@ def _fewest_errors(start: Fitted, labels: Labels) -> Fitted:
         l2, before = max(l2 / 10, SMALLEST_PENALTY), loss
         solution = path.solve(l2)
         converged, loss = bool(solution.converged), float(axes.evaluate(solution.theta).loss)
-        fitted = Fitted(axes, axes.raw(solution.theta), np.array([l2]), converged)
+        fitted = TunedProbes(axes, axes.raw(solution.theta), np.array([l2]), converged)
         if (errors := labels.mean(fitted.errors(axes.rows, labels))) < fewest:
             best, fewest = fitted, errors
         if l2 < _WEAK_PENALTY and loss > (1 - _SMALL_GAIN) * before:

@@ -82,7 +82,7 @@ def decompose(
         as_published=estimator != "curve", image_size=image_size, seed=seed, metric=metric,
         skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
-    results = compared(route.run(partial(decompose_encoder, settings)).settle())
+    results = compared(route.run(partial(decompose_encoder, settings)).successes())
     return results if is_several(encoder) else results.popitem()[1]
 
 

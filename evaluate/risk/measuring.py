@@ -10,7 +10,7 @@ from ..judge.rates import Rate, count
 from ..numerics.arrays import Array
 from ..probe.axes import Axes
 from ..probe.rows import Rows
-from ..probe.tuning import Fitted, fit, tune
+from ..probe.tuning import TunedProbes, fit, tune
 from ..probe.unpenalised import best_fit
 from .components import Risks
 from .floor import estimate_floor
@@ -31,7 +31,7 @@ class Measurement:
     converged: bool
 
 
-def measure_curve(probe: Fitted, labels: Labels, risk: Rate) -> Measurement:
+def measure_curve(probe: TunedProbes, labels: Labels, risk: Rate) -> Measurement:
     """The floor and the held-out error that stand beside `risk`."""
     held_out = _held_out(probe, labels)
     floor, rate = estimate_floor(probe.axes, held_out), held_out.rate
@@ -43,7 +43,7 @@ def measure_curve(probe: Fitted, labels: Labels, risk: Rate) -> Measurement:
 
 
 def measure_as_studied(
-    probe: Fitted, labels: Labels, risk: Rate, *, pooled_with: tuple[Rows, Labels] | None = None
+    probe: TunedProbes, labels: Labels, risk: Rate, *, pooled_with: tuple[Rows, Labels] | None = None
 ) -> Measurement:
     """The training error and the held-out error that stand beside `risk`.
 
@@ -79,11 +79,11 @@ def measure_floor(X: Array, labels: Labels, estimator: str, seed: int, device: s
     return measured.risks.floor, measured.converged
 
 
-def _error(probe: Fitted, rows: Rows, labels: Labels) -> Rate:
+def _error(probe: TunedProbes, rows: Rows, labels: Labels) -> Rate:
     return count(probe.errors(rows, labels), labels)
 
 
-def _held_out(probe: Fitted, labels: Labels) -> HeldOut:
+def _held_out(probe: TunedProbes, labels: Labels) -> HeldOut:
     if (held_out := probe.held_out[0]) is None:
         raise labels.too_few("held out")
     return held_out

@@ -78,7 +78,7 @@ def _supervised(
         return measured_reference(train.values, task.labels, encoder.name, settings, task.seed, device)
 
     return replace(
-        for_each_encoder([encoder], task, measure, **options).settle()[encoder.name], notes=(note,)
+        for_each_encoder([encoder], task, measure, **options).successes()[encoder.name], notes=(note,)
     )
 
 

@@ -63,7 +63,9 @@ def invariance(
     task.labels.require_classes("invariance")
     check_environments(task.labels)
     outcomes = replace(route, task=task).run(_measure_encoder)
-    rows = outcomes.settle() | {name: {"failure": reason(error)} for name, error in outcomes.failures.items()}
+    rows = outcomes.successes() | {
+        name: {"failure": reason(error)} for name, error in outcomes.failures.items()
+    }
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="encoder")).sort_values(
         "worst_error", kind="stable"
     )

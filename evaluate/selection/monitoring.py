@@ -66,9 +66,10 @@ def monitor(
     settings = usual | options
     with _own_randomness(seed, pick_device(settings.get("device", "auto"))):
         route = open_route(resolved, data, test, metric=metric, seed=seed, **settings)
-        return route.run(_figures).settle()[resolved.name]
+        return route.run(_figures).successes()[resolved.name]
 
 
+@shows_options
 def monitor_callback(
     data: Any,
     test: Any = None,
@@ -76,7 +77,9 @@ def monitor_callback(
     encoder: str | Callable[[Any], Any] = "backbone",
     preprocess: Callable[[Any], Any] | None = None,
     every: int = 1,
-    **options: Any,
+    metric: str = "error",
+    seed: int = 0,
+    **options: Unpack[Options],
 ) -> Any:
     """A Lightning callback that logs the figures of `monitor` as `monitor/knn_error` and so on.
 
@@ -87,7 +90,9 @@ def monitor_callback(
             LightningModule and returns the encoder.
         preprocess: Turns a picture into the encoder's input.
         every: Measure after every so many epochs.
-        options: Further keywords of `monitor`.
+        metric: As for `monitor`.
+        seed: Likewise.
+        options: See `Options`.
 
     Returns:
         A callback for `Trainer(callbacks=[...])`. Its `history` has the figures by epoch, counted from 1.
@@ -113,9 +118,9 @@ def monitor_callback(
         def on_train_epoch_end(self, trainer: Any, module: Any) -> None:
             if (epoch := trainer.current_epoch + 1) % every:
                 return
-            figures = (
-                monitor((find(module), preprocess), data, test, **options) if trainer.is_global_zero else None
-            )
+            figures = None
+            if trainer.is_global_zero:
+                figures = monitor((find(module), preprocess), data, test, metric=metric, seed=seed, **options)
             # Every process logs, so that checkpoints and early stopping can follow a figure.
             self.history[epoch] = trainer.strategy.broadcast(figures)
             module.log_dict({f"monitor/{name}": value for name, value in self.history[epoch].items()})

@@ -141,7 +141,7 @@ class Race:
     def for_testing(self, *encoders: Encoder) -> list[Featurised]:
         """The same without the features of the training images."""
         route = replace(self.route, encoders=list(dict.fromkeys(encoders)))
-        found = route.run(_without_training_features, extracts=False).settle()
+        found = route.run(_without_training_features, extracts=False).successes()
         return [found[each.name] for each in encoders]
 
     def _failure_of(self, encoder: Encoder) -> Exception:

@@ -54,7 +54,7 @@ class Method:
     def seed(self) -> int:
         return self.learner.seed
 
-    def settled(self, labels: Labels, otherwise: str = "probe") -> "Method":
+    def resolved(self, labels: Labels, otherwise: str = "probe") -> "Method":
         """With a score in place of `auto`: the evidence, unless too many rows repeat."""
         if self.by != "auto":
             return self

@@ -115,14 +115,14 @@ def select(
         skip_unreadable=skip_unreadable, ray=ray,
         **options,
     )  # fmt: skip
-    method = method.settled(route.task.labels)
+    method = method.resolved(route.task.labels)
     if by == "auto" and method.by != "evidence":
         remark = "Ranking by held-out error, since the images of a group would mislead the evidence."
         announce(remark, options.get("progress", True))
     task, by = _scorable(route.task, shots, method), method.by
     race, candidates = Race(replace(route, task=task)), Candidate.each(route.encoders)
     places = halve(race, candidates, method) if halving else race.run(candidates, method)
-    Outcomes(dict(places), race.failures).settle()
+    Outcomes(dict(places), race.failures).successes()
     table = _table(race, candidates, places)
     table.attrs = {
         "by": by,

@@ -58,7 +58,7 @@ def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> li
 
 
 def labelled(images: ImageSet, labels: Sequence[str], label_type: str | None) -> ImageSet:
-    """The images with their clean labels. `Tags` stay marked as such until `settle_tags` has seen them."""
+    """The images with their clean labels. `Tags` stay marked as such until `decide_tags` has seen them."""
     if all(label in ("", NO_TAGS) for label in labels):  # Test images are published like this.
         return replace(images, labels=None, label_column=None)
     has_tags = any(isinstance(label, Tags) for label in labels)
@@ -78,7 +78,7 @@ def _check_blanks(images: ImageSet, labels: Array) -> None:
         )
 
 
-def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageSet]:
+def decide_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageSet]:
     """The sets of one data set with their `Tags` as text, or as plain classes if each image has just one."""
     marked = {each: each.labels for each in sets if each.labels is not None and each.labels.dtype == object}
     lists = [label for labels in marked.values() for label in labels if isinstance(label, Tags)]
@@ -91,13 +91,13 @@ def settle_tags(sets: Sequence[ImageSet], label_type: str | None) -> list[ImageS
         and (label_type == "classes" or len(empty) <= MOST_UNMARKED * len(lists))
     )
 
-    def settled(images: ImageSet) -> ImageSet:
+    def decided(images: ImageSet) -> ImageSet:
         if not are_classes:
             return replace(images, labels=marked[images].astype(str))
         labels = ["".join(names[label]) if isinstance(label, Tags) else label for label in marked[images]]
         return replace(images, label_column=None).with_labels(labels)
 
-    return [settled(images) if images in marked else images for images in sets]
+    return [decided(images) if images in marked else images for images in sets]
 
 
 def without_labels(

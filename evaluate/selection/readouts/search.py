@@ -138,7 +138,7 @@ def search_readout(
     if has_blocks:
         width = narrowest.train.shape[1]
         layout = Layout.of_blocks(output.train.shape[1] // (2 * width), width)
-    by = by if by in SPEEDS else Method(by).settled(task.labels, "loss").by
+    by = by if by in SPEEDS else Method(by).resolved(task.labels, "loss").by
     readouts, ranking = _ranked(
         race, source, layout, by, HEADS if by in SPEEDS and not linear else HEADS[:1], probe
     )
@@ -183,7 +183,7 @@ def _ranked(
         )
     else:
         column, places = by, race.run(candidates, Method(by, learner=probe), rows)
-    Outcomes(dict(places), race.failures).settle()
+    Outcomes(dict(places), race.failures).successes()
     table = pd.DataFrame(
         readouts.choices[int(name)]
         | {"dim": readouts.transform(readouts.choices[int(name)]).dim, column: race.entries[name].score.value}

@@ -34,11 +34,11 @@ def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder
     """The best frozen encoder or pair that the time allows, and the backbones, best first."""
     labels = race.route.task.labels
     rows = min(len(labels), max(SAMPLE, _SAMPLE_PER_OUTPUT * len(labels.target.names)))
-    stage = _Stage(race, Method("auto", learner=race.probe).settled(labels, "loss"), rows)
+    stage = _Stage(race, Method("auto", learner=race.probe).resolved(labels, "loss"), rows)
     for backbone in sorted(backbones, key=lambda each: each.operations * each.area(each.scaled(0.5))):
         stage.enter(backbone, [backbone.scaled(0.5)])
     if not stage.scored:
-        Outcomes(failures=race.failures).settle()
+        Outcomes(failures=race.failures).successes()
     for backbone in stage.backbones()[:_FINALISTS]:
         stage.enter(backbone, [backbone.side, backbone.scaled(0.75)])
     for each in stage.better_than(leader := stage.leader()):
