@@ -63,9 +63,8 @@ def invariance(
     task.labels.require_classes("invariance")
     check_environments(task.labels)
     outcomes = replace(route, task=task).run(_measure_encoder)
-    rows = outcomes.successes() | {
-        name: {"failure": reason(error)} for name, error in outcomes.failures.items()
-    }
+    failures = {name: {"failure": reason(error)} for name, error in outcomes.failures.items()}
+    rows = outcomes.successes() | failures
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="encoder")).sort_values(
         "worst_error", kind="stable"
     )

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.collections import PathCollection
@@ -51,7 +52,7 @@ def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]
 def drawing(caption: str, figure: Figure) -> dict[str, Any]:
     """One figure, ready for the template."""
     for dots in figure.findobj(PathCollection):
-        dots.set_rasterized(len(dots.get_offsets()) > _MOST_VECTOR_DOTS)
+        dots.set_rasterized(np.shape(dots.get_offsets())[0] > _MOST_VECTOR_DOTS)
     wide = {"caption": caption, "inches": figure.get_figwidth(), "wide": _svg(figure)}
     return wide | {"narrow": _svg(_narrowed(figure))}
 

@@ -57,7 +57,8 @@ def _judged(encoder: Encoder, data: Any, options: dict[str, Any]) -> tuple[Image
     These are the very images whose groups and features the run left in the cache, so none is decoded again.
     A joined pair's features are kept by member, and the first stands for it.
     """
-    route = open_route(encoder.members[0], data, **options | {"progress": False})
+    quiet: dict[str, Any] = options | {"progress": False}
+    route = open_route(encoder.members[0], data, **quiet)
     images, labels = route.task.train, route.task.labels
     labels.require_classes("A check of the labels")
     same = first_equal(first_identical(images) * len(labels.target.names) + labels.y)
