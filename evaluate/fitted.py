@@ -12,12 +12,12 @@ from .classifier.predictions import Predictions
 from .errors import listing
 from .judge.rates import Interval, count
 from .risk.result import Decomposition
-from .selection.stages.clock import NO_TIME
+from .selection.stages.clock import NO_TIME, PROMISING
 
 FORMAT = 1
 # Each figure in the table of what was tried, with its heading and its format.
 FIGURES = {
-    "evidence": ("evidence", ".3f"),
+    "images": ("images", ",.0f"),
     "loss": ("held-out loss", ".3f"),
     "rate": ("rate", "g"),
     "tse": ("TSE", ".3f"),
@@ -31,10 +31,10 @@ class FittedClassifier(Classifier):
 
     Attributes:
         predictions: What it said of each test image, before it learnt from any.
-        decomposition: That of the best frozen candidate: this classifier, unless it is fine-tuned.
-        tried: A row for each `candidate` at each `stage`, with its `evidence` (higher is better), held-out
-            `loss`, learning `rate`, `tse` and `held_out_error` (lower is better) where these were measured,
-            and any `note`.
+        decomposition: Its test error in components, from its own held-out errors.
+        tried: A row for each `candidate` at each `stage`, with the `images` that it was judged on, its
+            held-out `loss`, learning `rate`, `tse` and `held_out_error` where these were measured, and any
+            `note`. Lower is better.
         seconds: The time that `fit` took, without loading or downloading each encoder the first time.
 
     >>> classifier = fit(None, "photos/")
@@ -59,29 +59,20 @@ class FittedClassifier(Classifier):
     @property
     def diagnosis(self) -> str:
         """Why it errs and what to do next, in a few sentences."""
-        frozen = self.decomposition
-        if not self.facts.finetuning:
-            return frozen.diagnosis
-        # A network that was trained on the labels makes its own training images look easy.
-        return (
-            f"Held-out training images preferred fine-tuning to the best frozen candidate, {frozen.encoder}, "
-            f"whose test error is {self.target.show(frozen.risk)}. Only a frozen encoder's error can be "
-            f"split into components. For that one, {self.target.show(frozen.floor, 0)} would remain with "
-            "unlimited labels."
-        )
+        return self.decomposition.diagnosis
 
     @property
     def cut_short(self) -> str:
         """What the clock left undone, in a sentence or two; empty if it changed nothing."""
         late = self.tried[self.tried["note"].fillna("").str.startswith(NO_TIME)]
-        is_named = late["stage"].eq("frozen") | late["candidate"].eq("fine-tuning")
-        steps = late["candidate"].where(is_named, "fine-tuning " + late["candidate"]).tolist()
-        if not steps:
+        is_finetuned = late["stage"].isin(["pilot", "all images", "with test images"])
+        steps = late["candidate"].where(~is_finetuned, "fine-tuning " + late["candidate"])
+        if steps.empty:
             return ""
-        return (
-            f"The time was too short to finish {listing(dict.fromkeys(steps), 4)}, so a better classifier "
-            "may be within reach. Run it again with a longer --time: the features are kept."
-        )
+        left = f"The time was too short to finish {listing(steps.unique(), 4)}."
+        if not late["note"].str.startswith(PROMISING).any():
+            return f"{left} Nothing that was measured says that more time would help."
+        return f"{left} More time would probably help, so run it again with a longer --time."
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo fit --json` prints them."""

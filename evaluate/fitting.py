@@ -8,21 +8,27 @@ from typing import Any, Unpack
 
 from .classifier.model import Classifier
 from .errors import InputError, listing
-from .features.options import Options, shows_options, split_options
+from .features.options import Options, shows_options
 from .features.runner import Outcomes
 from .features.specs import Encoder, by_backbone
 from .fitted import FittedClassifier, tried_table
-from .numerics.devices import pick_device
+from .framing import choose_framing
+from .learners.table import probe_for
 from .risk.decomposition import decompose_rows
 from .risk.from_images import decompose_encoder
+from .risk.result import Decomposition
 from .risk.settings import Settings
 from .route import Route, open_route
 from .selection.scores import check_pairs
-from .selection.stages.backbones import Backbone, is_commercial, short_list, survey
-from .selection.stages.clock import Clock, parse_time
-from .selection.stages.finetuning import try_finetuning
-from .selection.stages.frozen import race_frozen
+from .selection.stages.backbones import Backbone, is_commercial, survey
+from .selection.stages.clock import NO_TIME, Clock, parse_time
+from .selection.stages.finetuning import seconds_for_a_trial, try_finetuning
+from .selection.stages.frozen import FrozenStage
+from .selection.stages.short_list import SHORT_LIST
 from .selection.stages.timed_race import TimedRace
+
+# An encoder of the short list is left out if one pass over the images would take more of the time than this.
+_MOST_FOR_ONE = 0.6
 
 
 @shows_options
@@ -41,7 +47,7 @@ def fit(
     ray: str | None = None,
     **options: Unpack[Options],
 ) -> FittedClassifier:
-    """Choose an encoder, its image size and its read-out on the training images, and train a classifier.
+    """Choose an encoder, its image size, framing and head on the training images, and train a classifier.
 
     Two encoders are joined where that pays, and fine-tuning is kept if held-out training images prefer it.
     With one encoder and `finetune=False`, nothing is chosen: the classifier is that of `decompose`.
@@ -70,40 +76,48 @@ def fit(
         >>> classifier.save("model.safetensors")
     """
     clock, named = time if isinstance(time, Clock) else Clock(parse_time(time)), encoders is not None
-    if not named:
-        encoders = short_list(pick_device(split_options(options)[1].get("device", "auto")), clock.allowed)
     route = open_route(
-        encoders, data, test,
+        encoders if named else [each.name for each in SHORT_LIST], data, test,
+        probe="any", chooses_framing=False,
         metric=metric, image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
     _check_fair(route)
     is_plain = named and len(route.encoders) == 1 and not finetune
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
-    race, settings, finetuned = TimedRace(route, clock=clock, named=named), Settings(budgets=()), None
+    race, reframes = TimedRace(route, clock=clock, named=named), options.get("framing", "auto") == "auto"
     if is_plain:
-        [frozen] = route.run(partial(decompose_encoder, settings)).successes().values()
-        race.record(frozen.encoder, "frozen")
+        if reframes:
+            framing = choose_framing(route.encoders, route.task, ray, **route.options)
+            route = replace(route, encoders=[each.framed(framing) for each in route.encoders])
+        [result] = route.run(partial(decompose_encoder, Settings(budgets=()))).successes().values()
+        race.record(result.encoder, "frozen")
     else:
-        check_pairs(route.task.labels)
-        winner, backbones = race_frozen(race, _backbones(race))
-        [features] = race.featurise(winner)
-        trained = race.probe.fit(features.train, features.labels)
-        frozen = decompose_rows(winner.name, features, None, settings, str(race.device), trained)
-        if finetune and trained.held_out:
-            finetuned = try_finetuning(race, backbones, winner.name, trained.held_out)
-    assert frozen.classifier is not None and frozen.predictions is not None
-    best, predictions = finetuned or (frozen.classifier, frozen.predictions)
-    return FittedClassifier(
-        best.encoder,
-        best.head,
-        best.target,
-        best.facts,
-        best.learnt,
-        predictions,
-        frozen,
-        tried_table(race.tried),
-        clock.elapsed,
-    )
+        result = _race(race, finetune=finetune, reframes=reframes)
+    best = result.classifier
+    assert best is not None and result.predictions is not None
+    parts = best.encoder, best.head, best.target, best.facts, best.learnt
+    return FittedClassifier(*parts, result.predictions, result, tried_table(race.tried), clock.elapsed)
+
+
+def _race(race: TimedRace, *, finetune: bool, reframes: bool) -> Decomposition:
+    """The decomposition of the winner, which alone is tested."""
+    task, stage, settings = race.route.task, FrozenStage(race), Settings(budgets=(), tried_heads=True)
+    check_pairs(task.labels)
+    framing = None
+    for backbone in _backbones(race):
+        if reframes and framing is None and backbone.encoders[0].is_open:
+            framing = choose_framing(backbone.encoders[:1], task, race.route.ray, **race.route.options)
+        stage.screen(backbone.framed(framing) if framing else backbone)
+    stage.spare = seconds_for_a_trial(race, stage.backbones()) if finetune else 0
+    winner = stage.winner(reframes=reframes)
+    learner, X = probe_for(winner, task.seed, str(race.device)), race.training_features(winner)
+    judged = race.judged[winner.name]
+    trained = learner.fit(X, task.labels, judged if len(judged.everything) == len(X) else None)
+    rival = trained.held_out if finetune else None
+    if rival and (result := try_finetuning(race, stage.backbones(), winner.name, rival, settings)):
+        return result
+    [features] = race.featurise(winner)
+    return decompose_rows(winner.name, features, None, settings, str(race.device), trained)
 
 
 def _check_fair(route: Route) -> None:
@@ -127,9 +141,18 @@ def _licensed(encoders: Sequence[Encoder]) -> list[Encoder]:
 
 
 def _backbones(race: TimedRace) -> list[Backbone]:
-    """Those that can be loaded."""
-    route, found = race.route, []
+    """Those that can be loaded, cheapest first. A listed one is fetched only if it could be finished."""
+    route, found = race.route, list[Backbone]()
+    listed = {each.name: each for each in SHORT_LIST}
     for group in by_backbone(route.encoders):
+        first = group[0]
+        if not race.named and found and first.name in listed:
+            speed = max(each.operations / each.forward for each in found)
+            area = 1 if first.image_size else 0.25
+            images = len(route.task.train) + len(route.task.test)
+            if images * area * listed[first.name].operations / speed > _MOST_FOR_ONE * race.clock.allowed:
+                race.record(first.name, "screen", note=NO_TIME)
+                continue
         try:
             found.append(survey(group, route.task.train, race.clock, route.options))
         except Exception as error:
@@ -137,5 +160,5 @@ def _backbones(race: TimedRace) -> list[Backbone]:
                 race.fail(encoder.name, error)
     if not found:
         Outcomes(failures=race.failures).successes()
-    race.report_failures("frozen")
-    return found
+    race.report_failures("screen")
+    return sorted(found, key=lambda each: each.operations * each.area(each.scaled(0.5)))

@@ -6,18 +6,21 @@ from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
+from .choices import PROBES
 from .classifier.model import Classifier, load_classifier
 from .data.grouping import FindLinks
 from .data.images import ImageSet, digest
 from .data.related import PixelLinks, find_pixel_links, method_digest
-from .data.task import Task, Testing, grouped, load_task
-from .errors import InputError, listing
+from .data.task import Task, Testing, grouped, is_imagenet, load_task
+from .errors import InputError, check_choice, listing
 from .features.extract import ExtractionOptions, Features
 from .features.memo import remembered
 from .features.options import Options, shows_options, split_options
 from .features.progress import announce
 from .features.runner import LoadedEncoder, Outcomes, for_each_encoder
 from .features.specs import Encoder, is_classifier_file, resolve_encoders
+from .features.tokens import with_tokens
+from .framing import choose_framing
 from .numerics.arrays import Array
 
 _Result = TypeVar("_Result")
@@ -64,6 +67,8 @@ def open_route(
     testing: Testing = "test",
     environments: Any = None,
     as_published: bool = False,
+    chooses_framing: bool = True,
+    probe: str | None = None,
     image_size: int | None = None,
     seed: int = 0,
     metric: str = "error",
@@ -71,9 +76,15 @@ def open_route(
     ray: str | None = None,
     **options: Unpack[Options],
 ) -> Route:
-    """Check the options and the encoders' names, read the data, and say what they hold."""
+    """Check the options and the encoders' names, read the data, and say what they hold.
+
+    Unless the command `chooses_framing`, `auto` leaves the encoders as they are. A command that can read
+    tokens names its `probe`, or `any` if each encoder's read-out decides.
+    """
     reading, extraction = split_options(options)
     resolved = resolve_encoders(encoders, image_size=image_size, convert=_classifier_as_encoder)
+    framing = options.get("framing", "auto")
+    _check_encoders(resolved, framing, probe)
     task = load_task(
         data,
         test,
@@ -93,7 +104,35 @@ def open_route(
             "these may be among them. Pass new test images with --test."
         )
     announce(str(task), options.get("progress", True))
+    if framing == "auto" and chooses_framing and not (as_published and is_imagenet(task.labels)):
+        framing = choose_framing(resolved, task, ray, **extraction)
+    if framing != "auto":
+        resolved = [each.framed(framing) for each in resolved]
+    images = sum(map(len, (task.whole or task).splits.values()))
+    resolved = [_for_probe(each, probe, images) for each in resolved]
     return Route(resolved, task, extraction, ray, task.train)
+
+
+def _check_encoders(encoders: Sequence[Encoder], framing: str, probe: str | None) -> None:
+    if probe not in (None, "any"):
+        check_choice("probe", probe, PROBES)
+    for each in encoders:
+        if each.gives_tokens and probe in (None, "linear"):
+            raise InputError(
+                f"{each.name} gives tokens, which only an attention probe reads. Use them with `fit`, or "
+                "with --probe attention (probe='attention') in `decompose` or `select`."
+            )
+        if probe == "attention" and each.is_open and each.readout and not each.gives_tokens:
+            raise InputError(f"An attention probe reads tokens. Leave out the read-out in {each.name}.")
+        if framing == "whole" and any(member.framed(framing).framing != framing for member in each.members):
+            raise InputError(f"{each.name} brings its own preprocessing. Leave the framing out.")
+
+
+def _for_probe(encoder: Encoder, probe: str | None, images: int) -> Encoder:
+    """The encoder under its own name, with as many tokens as fit if the probe reads them."""
+    if probe != "attention" and not encoder.gives_tokens:
+        return encoder
+    return replace(with_tokens(encoder, images, encoder.readout or "tokens"), name=encoder.name)
 
 
 def link_finder(options: ExtractionOptions) -> FindLinks:
@@ -147,6 +186,8 @@ def extract_features(
 ) -> dict[str, Features]:
     """An encoder's features of every image, labelled or not, by split.
 
+    The framing is the publisher's crop unless you name one, so that the features of two calls match.
+
     Args:
         encoder: One encoder, in any form that `decompose` takes.
         data: Images, in any form that `decompose` reads.
@@ -164,7 +205,8 @@ def extract_features(
         512
     """
     route = open_route(
-        encoder, data, testing="as given", image_size=image_size, skip_unreadable=skip_unreadable, ray=ray,
+        encoder, data, testing="as given", chooses_framing=False,
+        image_size=image_size, skip_unreadable=skip_unreadable, ray=ray,
         **options,
     )  # fmt: skip
     task = route.task

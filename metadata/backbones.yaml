@@ -81,6 +81,14 @@ convnextxl:
   z_dim: 2048
   z_layer: avgpool
 
+mobilenetv3l:
+  architecture: mobilenetv3l
+  family: mobilenet
+  patch_size: null
+  n_parameters: 4_202_032
+  z_dim: 1280
+  z_layer: pooled
+
 resnet101:
   architecture: resnet101
   family: resnet

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from .cache import cache_dir
 from .errors import ZooError
-from .loader import augmentation, load, readouts
+from .loader import augmentation, feature_shape, load, readouts
 from .registry import names, record
-from .schema import Record
+from .schema import Preprocess, Record
 from .spec import Spec, parse_spec
 
 # These need other libraries, so they are imported on first use.
@@ -37,6 +37,7 @@ else:
 
 
 __all__ = [
+    "Preprocess",
     "Record",
     "Spec",
     "ZooError",
@@ -46,6 +47,7 @@ __all__ = [
     "cached_weights",
     "check",
     "clear_weights",
+    "feature_shape",
     "load",
     "names",
     "new_record",

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .errors import ZooError
+from .tokens import from_maps, needs_maps
 
 
 class EncoderModule(nn.Module):
@@ -28,7 +29,7 @@ class EncoderModule(nn.Module):
         return self.read(images, [self.readout])[self.readout]
 
     def read(self, images: Tensor, readouts: Sequence[str]) -> dict[str, Tensor]:
-        """Several read-outs from one pass through the network, each of shape (batch, its dim)."""
+        """Several read-outs from one pass through the network, each with a row for every image."""
         self._check(readouts)
         return dict.fromkeys(readouts, self.network(images))
 
@@ -40,22 +41,49 @@ class EncoderModule(nn.Module):
     def extra_repr(self) -> str:
         return f"readout={self.readout!r}"
 
-    def _offers(self, readout: str) -> bool:
+    def offers(self, readout: str) -> bool:
+        """Whether it has this read-out. A few that make no plain vector are not among `readouts`."""
         return readout in self.readouts
 
     def _check(self, readouts: Sequence[str]) -> None:
         for readout in readouts:
-            if not self._offers(readout):
+            if not self.offers(readout):
                 raise ZooError(
                     f"This encoder has no read-out {readout!r}. Use one of: {', '.join(self.readouts)}."
                 )
+
+
+class Convolutional(EncoderModule):
+    """A network of stages that each give a map. The middle tokens are those of the last stage but one."""
+
+    def read(self, images: Tensor, readouts: Sequence[str]) -> dict[str, Tensor]:
+        if not any(map(needs_maps, readouts)):
+            return super().read(images, readouts)
+        self._check(readouts)
+        pooled, last, middle = self._stages(images)
+        return {
+            each: from_maps(each, None, last, middle) if needs_maps(each) else pooled for each in readouts
+        }
+
+    def offers(self, readout: str) -> bool:
+        return readout in self.readouts or needs_maps(readout)
+
+    def _stages(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        if not isinstance(self.network, nn.Sequential):
+            last, (middle, _) = self.network.forward_intermediates(images, 2)
+            return self.network.forward_head(last), last, middle
+        before = {}
+        for name, layer in self.network.named_children():
+            before[name], images = images, layer(images)
+        return images, before["pool"], before["layer4"]
 
 
 class Transformer(EncoderModule):
     """A vision transformer, read out from each block's class token c and patch mean a.
 
     Both are taken after the network's final norm, and a leaves out register tokens. Beside `readouts`,
-    a network with a class token offers `blocks`: c then a of every block, earliest first.
+    a network with a class token offers `blocks`: c then a of every block, earliest first. The middle tokens
+    are those at three quarters of the depth.
     """
 
     def __init__(self, network: Any, extra: Sequence[str] = ()) -> None:
@@ -68,23 +96,41 @@ class Transformer(EncoderModule):
 
     def read(self, images: Tensor, readouts: Sequence[str]) -> dict[str, Tensor]:
         self._check(readouts)
-        if "blocks" in readouts or "4xcls" in readouts:
-            n_blocks = len(self.network.blocks) if "blocks" in readouts else 4
+        depth = len(self.network.blocks)
+        middle = -1 - depth // 4
+        if {"blocks", "4xcls"} & set(readouts) or any(map(needs_maps, readouts)):
+            n_blocks = depth if "blocks" in readouts else min(depth, max(4, -middle))
             tokens, blocks = self.network.forward_intermediates(
                 images, n_blocks, return_prefix_tokens=True, norm=True, output_fmt="NLC"
             )
         else:
             tokens, n_prefix = self.network.forward_features(images), self.network.num_prefix_tokens
             blocks = [(tokens[:, n_prefix:], tokens[:, :n_prefix])]
+        # Without a class token, timm gives the patches alone.
+        blocks = [each if isinstance(each, tuple) else (each, None) for each in blocks]
         # Networks that pool by the mean have their final norm after it; in the others `fc_norm` does nothing.
         norm = self.network.fc_norm
         c = [norm(prefix[:, 0]) for _, prefix in blocks] if "cls" in self.readouts else []
         a = [norm(patches.mean(1)) for patches, _ in blocks]
         # A slice of the tokens would keep all of them in memory for as long as the caller keeps it.
-        return {readout: self._features(readout, c, a, tokens).clone() for readout in readouts}
+        found = {
+            each: self._features(each, c, a, tokens).clone() for each in readouts if not needs_maps(each)
+        }
+        if spatial := [each for each in readouts if needs_maps(each)]:
+            summary = self._features(
+                "attnpool" if "attnpool" in self.readouts else self.readouts[0], c, a, tokens
+            )
+            grid = self.network.patch_embed.grid_size
+            maps = [norm(blocks[at][0]).transpose(1, 2).unflatten(2, grid) for at in (-1, middle)]
+            found |= {each: from_maps(each, summary, *maps) for each in spatial}
+        return found
 
-    def _offers(self, readout: str) -> bool:
-        return readout in self.readouts or (readout == "blocks" and "cls" in self.readouts)
+    def offers(self, readout: str) -> bool:
+        return (
+            readout in self.readouts
+            or needs_maps(readout)
+            or (readout == "blocks" and "cls" in self.readouts)
+        )
 
     def _features(self, readout: str, c: list[Tensor], a: list[Tensor], tokens: Tensor) -> Tensor:
         match readout:

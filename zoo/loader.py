@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .encoder import EncoderModule
 
 MAX_IMAGE_SIZE = 4096
+_FURTHER_READOUTS = ("blocks", "avg+max", "tokens", "tokens-mid")
 
 File = str | os.PathLike[str]
 
@@ -34,6 +35,7 @@ def load(
     image_size: int | None = None,
     pixel_range: tuple[float, float] | None = None,
     prefix: str | None = None,
+    framing: str = "crop",
 ) -> tuple[EncoderModule, Compose]:
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
@@ -53,6 +55,7 @@ def load(
             4095). By default the depth that the file declares, or else 16 bits, or 0 to 1 for floats.
         prefix: What precedes the network's keys in `weights`, such as `"student.backbone"`. By default the
             network is found, and of several, the one that the method evaluates.
+        framing: `crop` is the publisher's centre crop. `whole` squashes all of the picture into the square.
 
     Returns:
         `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model` a
@@ -67,8 +70,10 @@ def load(
         raise ZooError(f"pixel_range must be two rising numbers, such as (0, 4095), not {pixel_range!r}.")
     if prefix is not None and weights is None:
         raise ZooError("prefix= chooses a network within a checkpoint. Pass that file as weights=.")
+    if framing not in ("crop", "whole"):
+        raise ZooError(f"framing must be 'crop' or 'whole', not {framing!r}.")
     if Spec(name).is_foreign:
-        if weights is not None or is_train_transform or not pretrained:
+        if weights is not None or is_train_transform or not pretrained or framing != "crop":
             raise ZooError(f"{name} takes only readout=, image_size= and pixel_range=.")
         from .foreign import load_foreign
 
@@ -87,18 +92,21 @@ def load(
     from .assemble import assemble
     from .transforms import pipeline
 
-    preprocess = pipeline(entry, side, train=is_train_transform, pixel_range=pixel_range)
+    preprocess = pipeline(
+        entry, side, train=is_train_transform, whole=framing == "whole", pixel_range=pixel_range
+    )
     model = assemble(entry, readout or entry.readout, side, files, pretrained=pretrained, prefix=prefix)
     return model, preprocess
 
 
-def readouts(name: str) -> tuple[str, ...]:
+def readouts(name: str, *, everything: bool = False) -> tuple[str, ...]:
     """The read-outs that `load(name, readout=...)` accepts, found without loading any weights.
-
-    An encoder that offers `cls` also accepts `blocks`, the class token and patch mean of every block.
 
     Args:
         name: The encoder, as for `load`.
+        everything: Also give those of the following that it accepts. `blocks` is the class token and patch
+            mean of every block. `avg+max` adds each channel's maximum over the picture. `tokens` and
+            `tokens-mid` are (batch, tokens, channels), from the last and from a middle block.
 
     Returns:
         Their names.
@@ -113,7 +121,16 @@ def readouts(name: str) -> tuple[str, ...]:
         return READOUTS[f"{name.partition('/')[0].lower()}/"]
     from .networks import outline
 
-    return outline(record(name).architecture).readouts
+    model = outline(record(name).architecture)
+    return (*model.readouts, *filter(model.offers, _FURTHER_READOUTS if everything else ()))
+
+
+def feature_shape(name: str, readout: str, image_size: int | None) -> tuple[int, ...]:
+    """The shape of one image's features, found without loading any weights."""
+    from .networks import sizes
+
+    entry = record(name)
+    return sizes(entry.architecture, readout, image_size or entry.preprocess.crop)[0]
 
 
 def augmentation(name: str, image_size: int | None = None, recipe: str | None = None) -> Compose:

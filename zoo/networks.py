@@ -8,11 +8,21 @@ from typing import Any
 import timm
 import torch
 from timm.layers import AttentionPool2d, resample_abs_pos_embed
-from timm.models import Beit, ConvNeXt, Eva, ResNet, VisionTransformer
+from timm.models import (
+    Beit,
+    ByobNet,
+    ConvNeXt,
+    EfficientNet,
+    Eva,
+    MobileNetV3,
+    RegNet,
+    ResNet,
+    VisionTransformer,
+)
 from torch import nn
 
 from .documents import table
-from .encoder import Clip, EncoderModule, Lossyless, Transformer
+from .encoder import Clip, Convolutional, EncoderModule, Lossyless, Transformer
 from .errors import ZooError, closest
 from .resnet import resnet50
 
@@ -22,6 +32,8 @@ POOLING = {"token": "cls", "avg": "avg", "map": "attnpool"}
 
 # `timm.create_model` drops arguments that are None, so it cannot switch ConvNeXt's layer scale off.
 _BUILDERS = {"resnet50": resnet50, "convnext": ConvNeXt}
+# The kinds whose maps are known to come with the very features that `forward` gives.
+_STAGED = (nn.Sequential, ResNet, ConvNeXt, MobileNetV3, EfficientNet, RegNet, ByobNet)
 
 
 def definition(architecture: str) -> dict[str, Any]:
@@ -71,12 +83,19 @@ def outline(architecture: str) -> EncoderModule:
 
 def measure(architecture: str, readout: str, side: int) -> tuple[int, int]:
     """The number of features and of parameters, at this read-out and image size."""
+    shape, parameters = sizes(architecture, readout, side)
+    return shape[0], parameters
+
+
+@functools.cache
+def sizes(architecture: str, readout: str, side: int) -> tuple[tuple[int, ...], int]:
+    """The shape of one image's features and the number of parameters."""
     model = outline(architecture)
     model.choose(readout)
     resize(model, architecture, side)
     with torch.no_grad():
         features = model(torch.zeros(1, 3, side, side, device=next(model.parameters()).device))
-    return features.shape[1], sum(parameter.numel() for parameter in model.parameters())
+    return tuple(features.shape[1:]), sum(parameter.numel() for parameter in model.parameters())
 
 
 def _wrap(network: Any, facts: dict[str, Any]) -> EncoderModule:
@@ -86,10 +105,11 @@ def _wrap(network: Any, facts: dict[str, Any]) -> EncoderModule:
         model = Transformer(network)
         model.choose(POOLING[network.global_pool])
         return model
+    kind = Convolutional if type(network) in _STAGED else EncoderModule
     if isinstance(getattr(network, "head", None), AttentionPool2d):
         network.head.proj = nn.Identity()
-        return EncoderModule(network, ["attnpool"])
-    return EncoderModule(
+        return kind(network, ["attnpool"])
+    return kind(
         network, ["avgpool" if "builder" in facts or type(network) in (ResNet, ConvNeXt) else "pooled"]
     )
 

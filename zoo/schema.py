@@ -66,6 +66,16 @@ class Preprocess:
         if len(self.mean) != 3 or len(self.std) != 3 or min(self.std) <= 0:
             raise ZooError("`mean` and `std` take three numbers each, and `std` positive ones")
 
+    def at(self, side: int, *, whole: bool = False) -> "Preprocess":
+        """The same for a crop of this side. With `whole`, all of the picture is squashed into it."""
+        resize = side if whole else round(self.resize * side / self.crop)
+        return dataclasses.replace(self, resize=resize, crop=side, squash=self.squash or whole)
+
+    def kept(self, width: int, height: int) -> tuple[float, float]:
+        """The shares of a picture's width and height that lie within the crop."""
+        share, shorter = min(1.0, self.crop / self.resize), min(width, height)
+        return (share, share) if self.squash else (share * shorter / width, share * shorter / height)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:

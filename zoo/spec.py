@@ -18,7 +18,7 @@ class Spec:
     """An encoder's name, and what is asked of it. None means the encoder's own.
 
     `weights` is a checkpoint's path, and `prefix` says which of its networks to take. `str(spec)` is the text
-    that `parse_spec` reads.
+    that `parse_spec` reads, which has no place for the `framing`.
     """
 
     name: str
@@ -26,6 +26,7 @@ class Spec:
     image_size: int | None = None
     weights: str | None = None
     prefix: str | None = None
+    framing: str | None = None
 
     def __str__(self) -> str:
         marked = {":": self.readout, "@": self.image_size, "=": self.weights, ",prefix=": self.prefix}

@@ -12,20 +12,24 @@ from .schema import Record
 
 
 def pipeline(
-    entry: Record, side: int, *, train: bool, pixel_range: tuple[float, float] | None = None
+    entry: Record,
+    side: int,
+    *,
+    train: bool,
+    whole: bool = False,
+    pixel_range: tuple[float, float] | None = None,
 ) -> transforms.Compose:
     """From a PIL image of any mode to a normalised tensor, for a model that takes `side` pixels."""
-    own = entry.preprocess
+    own = entry.preprocess.at(side, whole=whole)
     if train:
         recipes = table("augmentations")
         if entry.augmentation not in recipes:
             raise ZooError(f"No augmentation {entry.augmentation!r}.{closest(entry.augmentation, recipes)}")
         steps = [_random_step(side, **step) for step in recipes[entry.augmentation]]
     else:
-        resize = round(own.resize * side / own.crop)
         steps = [
             transforms.Resize(
-                (resize, resize) if own.squash else resize, InterpolationMode(own.interpolation)
+                (own.resize, own.resize) if own.squash else own.resize, InterpolationMode(own.interpolation)
             ),
             transforms.CenterCrop(side),
         ]

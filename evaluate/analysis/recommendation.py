@@ -87,12 +87,13 @@ def _reported() -> pd.DataFrame:
 
 
 def loaders(table: pd.DataFrame) -> list[str | None]:
-    """The call that loads each encoder at the size that it was measured at; None for the user's module."""
+    """The call that loads each encoder as it was measured; None for the user's module."""
     known = designs()
-    return [_loader(name, size, known) for name, size in table.reindex(columns=["image_size"]).itertuples()]
+    rows = table.reindex(columns=["image_size", "framing"]).itertuples()
+    return [_loader(name, size, framing, known) for name, size, framing in rows]
 
 
-def _loader(encoder: str, image_size: float, known: Container[str]) -> str | None:
+def _loader(encoder: str, image_size: float, framing: object, known: Container[str]) -> str | None:
     try:
         spec = zoo.parse_spec(encoder)
     except zoo.ZooError:
@@ -103,7 +104,7 @@ def _loader(encoder: str, image_size: float, known: Container[str]) -> str | Non
         return None
     if image_size > 0 and not (spec.name in known and image_size == zoo.record(spec.name).preprocess.crop):
         spec = replace(spec, image_size=int(image_size))
-    return spec.loader
+    return replace(spec, framing="whole" if str(framing) == "whole" else None).loader
 
 
 def _n_labels(table: pd.DataFrame, shots: int) -> pd.Series:

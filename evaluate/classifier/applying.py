@@ -50,7 +50,7 @@ def predict(
         )
     parts: list[Predictions] = []
     stream(classifier, task, parts.append, top=top, **options)
-    return Predictions(pd.concat(parts, ignore_index=True)).showing(**splits)
+    return Predictions(pd.concat(parts, ignore_index=True)).showing(classifier.encoder, **splits)
 
 
 def find_images(
@@ -58,6 +58,8 @@ def find_images(
 ) -> Task:
     """The images, read as the classifier's own were. They keep any labels that are of its kind."""
     (asked, _), target = split_options(options), classifier.target
+    if options.get("framing", "auto") not in ("auto", classifier.facts.framing or "crop"):
+        raise InputError("A classifier keeps the framing that it was trained with. Leave the framing out.")
     reading: Any = classifier.facts.reading | {"label_type": target.kind} | asked
     splits = _load(data, target, reading, lenient=not asked)
     splits = dict(zip(splits, with_one_spelling(list(splits.values()), target.names), strict=True))

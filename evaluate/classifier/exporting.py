@@ -105,9 +105,9 @@ def export_onnx(path: File, encoder: Encoder, classifier: Parts) -> None:
 
 
 def _resizing(network: ZooNetwork) -> dict[str, object]:
-    own = zoo.record(str(network.encoder.zoo_name)).preprocess
-    resize = round(own.resize * network.side / own.crop)
-    return {"resize": resize, "squash": own.squash, "interpolation": own.interpolation, "crop": network.side}
+    own = network.encoder.preprocessing
+    assert own is not None
+    return {"resize": own.resize, "squash": own.squash, "interpolation": own.interpolation, "crop": own.crop}
 
 
 @contextmanager

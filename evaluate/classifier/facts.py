@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any, Protocol
 
 from ..errors import InputError, listing
-from ..features.specs import Encoder
+from ..features.specs import Encoder, is_tokens
 from ..learners.head import Head
 from ..targets.base import Target
 from .learnt import Learnt
@@ -19,6 +19,7 @@ class ClassifierFacts:
     Attributes:
         encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
             A joined pair has both names, with ` + ` between them.
+        framing: `whole` if the encoder sees all of a picture, squashed, or `crop` for its publisher's crop.
         checkpoint: The name of the file that your own weights came from; None for the published ones.
         parts: Each encoder of a joined pair, as `name:readout@size`; empty for a single one.
         finetuning: The learning `rate` and the `steps` that the encoder was fine-tuned with; empty if frozen.
@@ -40,6 +41,7 @@ class ClassifierFacts:
     precision: str | None = None
     backend: str | None = None
     draft: bool | None = None
+    framing: str | None = None
     checkpoint: str | None = None
     parts: list[str] = field(default_factory=list)
     finetuning: dict[str, float] = field(default_factory=dict)
@@ -59,7 +61,7 @@ class ClassifierFacts:
     def caveat(self) -> str:
         """What a decomposition of this classifier's features may not claim; empty for a plain probe."""
         labels = f"{self.n_train - self.n_added:,} training labels"
-        if self.finetuning or self.choice.get("head") == "mlp":
+        if self.finetuning or self.choice.get("head") == "mlp" or is_tokens(self.readout):
             fitted = "was fine-tuned on" if self.finetuning else "ends in a layer fitted to"
             return (
                 f"This encoder {fitted} {labels}. On that training set the risk holds, but "

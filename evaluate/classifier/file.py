@@ -147,6 +147,7 @@ def _facts(fields: dict[str, Any]) -> ClassifierFacts:
 def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
     def with_weights(encoder: Encoder, position: int) -> Encoder:
         state = _under(f"encoder.{position}.", tensors)
+        encoder = encoder.framed(facts.framing.split(" + ")[position]) if facts.framing else encoder
         if f"quantised.{position}.graph" in tensors:
             graph, values, readouts = (
                 tensors[f"quantised.{position}.{name}"].numpy().tobytes() for name in _QUANTISED

@@ -13,9 +13,11 @@ from ..features.featurised import Featurised
 from ..features.named import ZooNetwork
 from ..features.options import Options, shows_options
 from ..features.specs import Encoder, Weights
+from ..learners.attention import Attention
 from ..learners.base import Trained
 from ..learners.head import Head
 from ..learners.linear import Linear
+from ..learners.table import probe_for
 from ..numerics.arrays import Array
 from ..outputs import File
 from ..targets.base import Target
@@ -86,17 +88,18 @@ class Classifier:
         outputs = self._head_on(features).outputs(features.test)
         predictions = Predictions.of(self.target, outputs, features.test_paths, truth).unseen()
         if task := features.task:
-            predictions, groups = predictions.showing(test=task.test), task.test.groups
+            predictions, groups = predictions.showing(self.encoder, test=task.test), task.test.groups
         return predictions if groups is None else predictions.assign(group=groups)
 
     def completed(self, features: Featurised, device: str) -> "Classifier":
         """After its test, the classifier whose last layer has also learnt from the images set aside."""
         if not (features.task and features.task.is_own_split):
             return self
-        head = self._head_on(features)
-        inputs = [head.features(each) for each in (features.train, features.test)]
-        weight, bias = Linear(device=device).refit(head, inputs, [features.labels, features.test_labels])
-        return replace(self, head=replace(self.head, weight=weight, bias=bias)).adding(features.task.test)
+        learner = probe_for(features.encoder, features.seed, device)
+        inputs, labels = [features.train, features.test], [features.labels, features.test_labels]
+        head = learner.extended(self._head_on(features), inputs, labels)
+        head = replace(self.head, weight=head.weight, bias=head.bias, body=head.body or self.head.body)
+        return replace(self, head=head).adding(features.task.test)
 
     def adding(self, test: ImageSet) -> "Classifier":
         """The same classifier, recorded as having learnt from these test images too."""
@@ -116,7 +119,7 @@ class Classifier:
     @property
     def marks_behind_features(self) -> Array:
         """The marks of the images whose labels shaped what its last layer reads."""
-        if self.facts.finetuning:
+        if self.facts.finetuning or self.head.kind == Attention.kind:
             return self.learnt.everything
         return self.learnt.training if self.facts.choice or self.head.body else self.learnt.training[:0]
 
@@ -184,6 +187,8 @@ class Classifier:
         source = " + ".join(facts.parts) or named or (self.encoder.name if self.encoder else "features")
         source = f"{source} with the weights of {facts.checkpoint}" if facts.checkpoint else source
         source = f"{source}, fine-tuned" if facts.finetuning else source
+        source = f"{source}, with an attention head" if self.head.kind == Attention.kind else source
+        source = f"{source}, seeing whole pictures" if "whole" in str(facts.framing) else source
         return f"Classifier on {source}, from {facts.n_train:,} images {self.target}."
 
     def __repr__(self) -> str:

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from ... import zoo
 from ..choices import METRICS
 from ..data.images import ImageSet, Source
 from ..data.labels import Labels
 from ..data.sheets import Tile, contact_sheet
 from ..errors import InputError, check_choice, check_whole
+from ..features.specs import Encoder
 from ..numerics.arrays import Array
 from ..targets.base import ClassFigures, Target
 from ..targets.table import target_behind
@@ -23,13 +25,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class _Pictures:
-    """The images behind some predictions, by split."""
+    """The images behind some predictions, by split, and how the encoder cropped them."""
 
     splits: Mapping[str, ImageSet]
+    crop: zoo.Preprocess | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickle keeps the names of files, but no Dataset, which may be huge or hold a lambda.
-        return _Pictures, ({name: images for name, images in self.splits.items() if images.source.files},)
+        return _Pictures, (
+            {name: images for name, images in self.splits.items() if images.source.files},
+            self.crop,
+        )
 
 
 class Predictions(pd.DataFrame):  # type: ignore[misc]
@@ -58,9 +64,9 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         table.attrs["label_name"] = target.names[0] if len(target.names) == 1 else "label"
         return table
 
-    def showing(self, **splits: ImageSet) -> "Predictions":
-        """These predictions, which now know where `contact_sheet` finds their images."""
-        self._pictures = _Pictures(splits)
+    def showing(self, encoder: Encoder | None, /, **splits: ImageSet) -> "Predictions":
+        """These predictions, which now know where `contact_sheet` finds their images, and who saw them."""
+        self._pictures = _Pictures(splits, encoder.members[0].preprocessing if encoder else None)
         return self
 
     @property
@@ -193,6 +199,8 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
     def contact_sheet(self, count: int = 40) -> Image.Image:
         """One picture of the `count` worst mistakes, each with its name and both labels.
 
+        What the encoder's crop cut off is faded.
+
         >>> predictions.contact_sheet().save("mistakes.png")
         """
         check_whole(1, count=count)
@@ -203,7 +211,7 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
                 "in memory that a pickle does not keep. Call the classifier's predict on the images."
             )
         tiles = [
-            Tile(*place, target.caption(error))
+            Tile(*place, target.caption(error), self._pictures.crop)
             for place, error in zip(places, errors.to_dict("records"), strict=True)
         ]
         title = f"The {len(tiles)} worst of {self.wrong.sum():,} errors" if tiles else "No errors"

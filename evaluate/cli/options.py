@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_args
 from typer import Exit, Option
 
 from ... import zoo
-from ..choices import BACKENDS, METRICS, ORDERS, PRECISIONS
+from ..choices import BACKENDS, FRAMINGS, METRICS, ORDERS, PRECISIONS, PROBES
 from ..data.options import DataOptions
 from ..errors import check_choice, no_such_path
 from ..outputs import check_output, claiming
@@ -27,6 +27,7 @@ Shots = Annotated[
     str | None, Option(metavar="K", help="Labels per class, or a share: 1%.", show_default="all")
 ]
 Metric = Annotated[str, Option(help="error, or balanced to count every class equally.")]
+Probe = Annotated[str, Option(help="linear, or attention to read every token and not one pooled vector.")]
 Approx = Annotated[
     str | None,
     Option(help="The supervised reference: an error in percent, an encoder, train, imagenet or self."),
@@ -59,6 +60,9 @@ def _shared(
     image_size: Annotated[
         int | None, Option(min=1, help="Side of the input in pixels.", show_default="the encoder's own")
     ] = None,
+    framing: Annotated[
+        str, Option(metavar="auto|whole|crop", help="Show encoders the whole picture, or its centre.")
+    ] = "auto",
     env_folders: Annotated[
         bool | None,
         Option(
@@ -219,6 +223,8 @@ def _check_early(given: dict[str, Any]) -> None:
         "backend": BACKENDS,
         "metric": METRICS,
         "order": ORDERS,
+        "framing": FRAMINGS,
+        "probe": PROBES,
     }.items():
         check_choice(name, given.get(name, known[0]), known)
     specs = given.get("names") or given.get("patterns") or filter(None, map(given.get, ("name", "encoder")))

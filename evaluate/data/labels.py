@@ -51,6 +51,11 @@ class Labels:
         target = read_target(cells, column, label_type, metric, name)
         return cls(target, target.encode(cells, name), groups=_codes(groups, len(cells)))
 
+    @classmethod
+    def joined(cls, parts: Sequence["Labels"]) -> "Labels":
+        """The labels of the parts one after another, under the first's target and without groups."""
+        return cls(parts[0].target, np.concatenate([each.y for each in parts]))
+
     def like(self, labels: Any, groups: Any = None, *, name: str, rows: int | None = None) -> "Labels":
         """Other labels, such as those of a test set, encoded as these are."""
         y = self.target.encode(as_cells(labels, name, rows), name)

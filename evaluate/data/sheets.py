@@ -6,21 +6,23 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
+from ... import zoo
 from .copies import picture_of
 from .images import Source
 
 _COLUMNS, _SIDE, _GAP, _LINE, _TITLE = 8, 160, 12, 16, 40
-_CAPTION_LINES = 3
+_CAPTION_LINES, _FADING = 3, 0.7
 _WIDTH, _HEIGHT = _SIDE + _GAP, _SIDE + _CAPTION_LINES * _LINE + _GAP
 
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """An image, and at most two lines to print between it and its name."""
+    """An image, and at most two lines to print between it and its name. It fades outside the `crop`."""
 
     source: Source
     row: int
     caption: Sequence[str]
+    crop: zoo.Preprocess | None = None
 
 
 def contact_sheet(sections: Mapping[str, Sequence[Tile]]) -> Image.Image:
@@ -49,8 +51,20 @@ def _square(tile: Tile) -> Image.Image:
     square = Image.new("RGB", (_SIDE, _SIDE), "whitesmoke")
     if picture := picture_of(tile.source, tile.row):
         width, height = (max(1, round(side * _SIDE / max(picture.size))) for side in picture.size)
-        square.paste(picture.resize((width, height)), ((_SIDE - width) // 2, (_SIDE - height) // 2))
+        square.paste(
+            _faded(picture.resize((width, height)), tile.crop), ((_SIDE - width) // 2, (_SIDE - height) // 2)
+        )
     return square
+
+
+def _faded(picture: Image.Image, crop: zoo.Preprocess | None) -> Image.Image:
+    if crop is None:
+        return picture
+    sides = zip(picture.size, crop.kept(*picture.size), strict=True)
+    left, top = (round(side * (1 - share) / 2) for side, share in sides)
+    faded = Image.blend(picture, Image.new(picture.mode, picture.size, "white"), _FADING)
+    faded.paste(picture.crop((left, top, picture.width - left, picture.height - top)), (left, top))
+    return faded
 
 
 def _fitted(text: str, font: ImageFont.FreeTypeFont, *, keep_end: bool) -> str:

@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,13 +112,22 @@ def clear() -> None:
         shutil.rmtree(root() / name, ignore_errors=True)
 
 
-def prune(*, older_than: float | None = None, max_size: float | None = None) -> list[Entry]:
-    """Delete the entries unused for so many seconds, then the least recently used down to so many bytes."""
+def prune(
+    *,
+    older_than: float | None = None,
+    max_size: float | None = None,
+    only: Callable[[Entry], bool] = bool,
+    spare: Container[Path | None] = (),
+) -> list[Entry]:
+    """Delete the entries unused for so many seconds, then the least recently used down to so many bytes.
+
+    It counts `only` some entries, and deletes none in the folders that it is to `spare`.
+    """
     doomed, total = [], 0
-    for entry in sorted(entries(), key=lambda each: -each.used):
+    for entry in sorted(filter(only, entries()), key=lambda each: -each.used):
         total += entry.size
         is_old = older_than is not None and time.time() - entry.used > older_than
-        if is_old or (max_size is not None and total > max_size):
+        if entry.path not in spare and (is_old or (max_size is not None and total > max_size)):
             doomed.append(entry)
     _delete(doomed)
     return doomed

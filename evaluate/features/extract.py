@@ -24,12 +24,14 @@ from .network import Network
 from .own import OwnNetwork
 from .prefetch import ahead
 from .progress import progress_bar
-from .specs import Encoder
+from .specs import Encoder, is_tokens
 from .store import Store
 
 # Input values per batch. A CPU is fastest on a batch that stays in its caches: eight images at 224 pixels.
 _BATCH_VALUES = {"cpu": 8 * 3 * 224**2, "mps": 64 * 3 * 224**2, "cuda": 256 * 3 * 224**2}
 _MAX_BATCH = 512
+# Before more tokens are extracted, those that were used longest ago are deleted down to this many bytes.
+_CACHED_TOKEN_BYTES = 4 << 30
 _FP16 = np.finfo(np.float16)
 
 
@@ -60,6 +62,7 @@ class Origin:
     """What made some features: the digest of the weights, the read-out, the image side and the precision.
 
     `backend` is `torch` or `openvino`. `draft` says whether large JPEG files were decoded at a smaller size.
+    `framing` is `whole` or `crop`.
     """
 
     weights_digest: str | None = None
@@ -68,6 +71,7 @@ class Origin:
     precision: str | None = None
     backend: str | None = None
     draft: bool | None = None
+    framing: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,14 +243,17 @@ class Extractor:
         for images in sets:
             shape = network.shape(images.source, int(images.rows[0]))
             made = shape[-1] if len(shape) == 3 else None, self.precision, network.backend, self._draft
-            origins = {readout: Origin(network.weights, readout, *made) for readout in self.readouts}
+            framing = self.encoders[0].framing
+            origins = {readout: Origin(network.weights, readout, *made, framing) for readout in self.readouts}
             stores = {readout: self._store(network, images, shape, each) for readout, each in origins.items()}
             plans.append(_Plan(images, shape, stores, origins))
         return plans
 
     def _store(self, network: Network, images: ImageSet, shape: tuple[int, ...], origin: Origin) -> Store:
         first, source = self.encoders[0], images.source
-        dtype = "<f4" if self.precision == "fp32" else "<f2"
+        # Tokens are so many that they are kept in half precision even where they are computed in full.
+        is_full = self.precision == "fp32" and not is_tokens(origin.readout)
+        dtype = "<f4" if is_full else "<f2"
         facts = {"encoder": first.zoo_name or first.name, "dtype": dtype, **vars(origin)}
         if not self._is_cached:
             return Store(None, images.rows, facts)
@@ -266,6 +273,11 @@ class Extractor:
         if not len(wanted):
             return
         lacking = {readout: store.missing for readout, store in plan.stores.items() if len(store.missing)}
+        if self._is_cached and any(map(is_tokens, lacking)):
+            in_use = [store.folder for store in plan.stores.values()]
+            cache.prune(
+                max_size=_CACHED_TOKEN_BYTES, only=lambda entry: is_tokens(entry.readout), spare=in_use
+            )
         batches, workers = np.split(wanted, range(size, len(wanted), size)), self.options.get("workers")
         inputs = ahead(
             lambda batch: self._prepare(images.source, images.rows[batch]),

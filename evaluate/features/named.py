@@ -106,7 +106,8 @@ class ZooNetwork(Network):
         source: dict[str, Any] = {"weights": encoder.checkpoint, "prefix": encoder.prefix}
         if encoder.weights:
             source = {"pretrained": False}
-        module, preprocess = zoo.load(name, image_size=encoder.image_size, **source)
+        framing = encoder.spec.framing or "crop"
+        module, preprocess = zoo.load(name, image_size=encoder.image_size, framing=framing, **source)
         if encoder.weights:
             try:
                 module.load_state_dict(encoder.weights.state)

@@ -46,7 +46,8 @@ class Encoder:
     `name` labels its results. One that `zoo.load` builds has a `zoo_name`, and a `readout`, `image_size`
     and `checkpoint` where these differ from its own; the user's has a `module` and a `preprocess`. A joined
     encoder has named encoders as its `parts`, and gives their features side by side. A classifier that was
-    fitted in int8 keeps its `quantised` network.
+    fitted in int8 keeps its `quantised` network. One that `is_whole` sees all of a picture, squashed to its
+    square, in place of its publisher's centre crop.
     """
 
     name: str
@@ -61,6 +62,7 @@ class Encoder:
     checkpoint: str | None = None
     prefix: str | None = None
     quantised: Converted | None = field(default=None, repr=False)
+    is_whole: bool = False
 
     @classmethod
     def joined(cls, *parts: "Encoder") -> "Encoder":
@@ -75,7 +77,10 @@ class Encoder:
     @property
     def spec(self) -> "zoo.Spec":
         """What `zoo.load` is asked for."""
-        return zoo.Spec(str(self.zoo_name), self.readout, self.image_size, self.checkpoint, self.prefix)
+        framing = "whole" if self.is_whole else None
+        return zoo.Spec(
+            str(self.zoo_name), self.readout, self.image_size, self.checkpoint, self.prefix, framing
+        )
 
     @property
     def facts(self) -> "zoo.Record | None":
@@ -100,12 +105,42 @@ class Encoder:
         if self.zoo_name is None:
             return id(self.module), id(self.preprocess)
         network = self.record.backbone if self.record else self.zoo_name
-        return network, self.image_size, self.weights, self.checkpoint, self.prefix, self.quantised
+        return (
+            network,
+            self.image_size,
+            self.weights,
+            self.checkpoint,
+            self.prefix,
+            self.quantised,
+            self.is_whole,
+        )
 
     @property
     def side(self) -> int | None:
         """The side of its input in pixels, where that is known without loading it."""
         return self.image_size or (self.facts.preprocess.crop if self.facts else None)
+
+    @property
+    def preprocessing(self) -> "zoo.Preprocess | None":
+        """How a zoo or `timm/...` network's pictures are resized and cropped; None for any other."""
+        return self.facts and self.facts.preprocess.at(self.side or 0, whole=self.is_whole)
+
+    @property
+    def framing(self) -> str | None:
+        """`whole` or `crop`, for each of its members; None where its preprocessing is not the zoo's."""
+        if self.parts:
+            return " + ".join(str(part.framing) for part in self.parts)
+        return self.preprocessing and ("whole" if self.preprocessing.kept(2, 1) == (1, 1) else "crop")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may be resized, reframed, joined or fine-tuned: a named network with no layers added."""
+        return self.facts is not None and self.adapter is None
+
+    @property
+    def gives_tokens(self) -> bool:
+        """Whether its features are a vector for each part of the picture."""
+        return is_tokens(self.readout) and self.adapter is None
 
     @property
     def license(self) -> str | None:
@@ -117,14 +152,19 @@ class Encoder:
         changed = replace(self, readout=readout or self.readout, image_size=image_size or self.image_size)
         return replace(changed, name=str(changed.spec))
 
+    def framed(self, framing: str) -> "Encoder":
+        """The same, seeing the `whole` picture or its publisher's `crop`, if that is for riskzoo to say."""
+        if not self.is_open or self.weights or self.quantised:  # Those were made for one framing.
+            return self
+        return replace(self, is_whole=framing == "whole" and replace(self, is_whole=False).framing == "crop")
+
     def readouts(self) -> tuple[str, ...]:
-        """What a named network offers. A zoo transformer also offers `blocks`: the tokens of every block."""
-        offered = zoo.readouts(str(self.zoo_name))
-        return (*offered, "blocks") if "4xcls" in offered else offered
+        """All that a named network offers."""
+        return zoo.readouts(str(self.zoo_name), everything=True)
 
     def check_readout(self, offered: Sequence[str] | None = None) -> None:
         """Refuse a read-out that the network does not offer. No weights are loaded for that."""
-        if self.readout and self.readout not in (offered := offered or self.readouts()):
+        if self.readout and without_grid(self.readout) not in (offered := offered or self.readouts()):
             raise InputError(
                 f"{self.zoo_name} has no read-out {self.readout!r}. Use one of: {', '.join(offered)}."
             )
@@ -186,6 +226,16 @@ def resolve_encoders(
     if not encoders:
         raise InputError("No encoder was given. Pass at least one name; `riskzoo list` shows them.")
     return list(encoders.values())
+
+
+def is_tokens(readout: str | None) -> bool:
+    """Whether this read-out keeps a vector for each part of the picture."""
+    return str(readout).startswith("tokens")
+
+
+def without_grid(readout: str) -> str:
+    """The read-out less the limit on its tokens: `tokens-mid` for `tokens-mid-6`."""
+    return re.sub(r"-[1-9][0-9]?$", "", readout) if is_tokens(readout) else readout
 
 
 def is_classifier_file(spec: object) -> bool:

@@ -29,7 +29,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..numerics.arrays import Array, Indices
+from ..numerics.arrays import Array, Indices, row_chunks
 from . import cache
 
 FORMAT = 2
@@ -37,7 +37,7 @@ _INDEX = np.dtype([("image", "S16"), ("checksum", "<u4")])
 _DAMAGE = (OSError, ValueError, EOFError, KeyError, TypeError, SyntaxError, tokenize.TokenError)
 # Scattered rows of up to this size are gathered in memory, and more in a temporary file.
 _GATHERED_BYTES = 1 << 29
-_CHUNK = 8192
+_CHUNK, _CHUNK_VALUES = 8192, 1 << 24
 
 
 class Store:
@@ -48,7 +48,7 @@ class Store:
     """
 
     def __init__(self, key: str | None, images: Array, facts: Mapping[str, Any]) -> None:
-        self._folder = None if key is None else cache.root() / key
+        self.folder = None if key is None else cache.root() / key
         self._seed, self._facts, self._dtype = zlib.crc32(str(key).encode()), facts, np.dtype(facts["dtype"])
         # Copies of an image share the features of the first.
         _, first, inverse = np.unique(images, return_index=True, return_inverse=True)
@@ -57,9 +57,9 @@ class Store:
         self._memory: Array | None = None
         self._dim: int | None = None
         self._is_writable, self._timed = key is not None, {"images": 0, "seconds": 0.0}
-        if self._folder is not None:
+        if self.folder is not None:
             with suppress(*_DAMAGE):
-                self._find(self._folder)
+                self._find(self.folder)
 
     @property
     def missing(self) -> Indices:
@@ -75,9 +75,9 @@ class Store:
     def record_time(self, images: int, seconds: float) -> None:
         """Note that so many more images took so long."""
         self._timed = {"images": self._timed["images"] + images, "seconds": self._timed["seconds"] + seconds}
-        if self._folder is not None and self._is_writable:
+        if self.folder is not None and self._is_writable:
             with suppress(OSError):
-                (self._folder / "speed.json").write_text(json.dumps(self._timed))
+                (self.folder / "speed.json").write_text(json.dumps(self._timed))
 
     def read(self) -> Array:
         """Every image's features; a memory map and no copy where their rows are consecutive."""
@@ -88,26 +88,27 @@ class Store:
         if places[0] >= 0 and (np.diff(places) == 1).all():
             return values[places[0] : places[-1] + 1]
         gathered = self._room(len(places), values.shape[1])
-        for start in range(0, len(places), _CHUNK):
-            gathered[start : start + _CHUNK] = values[places[start : start + _CHUNK]]
+        for rows in row_chunks(gathered, _CHUNK_VALUES):
+            gathered[rows] = values[places[rows]]
         if self._memory is not None:
             gathered[places < 0] = self._memory[self._first[places < 0]]
         return gathered
 
     def write(self, numbers: Indices, features: Array, *, lasting: bool = True) -> None:
         """Keep the features of these images: on disk if they are `lasting`, and else for this run only."""
-        features = np.ascontiguousarray(features, self._dtype)
+        largest = np.finfo(self._dtype).max
+        features = np.ascontiguousarray(features.clip(-largest, largest), self._dtype)
         if self._dim not in (None, features.shape[1]):
             raise InputError(
                 f"{self._facts['encoder']} gave {self._dim} features for some images and {features.shape[1]} "
                 "for others. Resize and crop to one size in preprocess, or clear the feature cache."
             )
         self._dim = features.shape[1]
-        if lasting and self._folder is not None and self._is_writable:
+        if lasting and self.folder is not None and self._is_writable:
             try:
-                with cache.locked(f"{self._folder.name}-append") as is_ours:
+                with cache.locked(f"{self.folder.name}-append") as is_ours:
                     if is_ours:
-                        self._append(self._folder, numbers, features)
+                        self._append(self.folder, numbers, features)
                         return
             except OSError as error:
                 warnings.warn(
@@ -149,7 +150,8 @@ class Store:
         order = np.argsort(index["image"], kind="stable")
         latest = order[np.searchsorted(index["image"][order], self._images, side="right") - 1]
         found = np.flatnonzero(index["image"][latest] == self._images)
-        for numbers in np.split(found, range(_CHUNK, len(found), _CHUNK)):
+        step = max(1, _CHUNK_VALUES // values.shape[1])
+        for numbers in np.split(found, range(step, len(found), step)):
             places = latest[numbers]
             whole = index["checksum"][places] == self._checksums(numbers, self._rows(folder, values, places))
             self._place[numbers[whole]] = places[whole]
@@ -179,8 +181,8 @@ class Store:
 
     def _written(self, places: Indices) -> Array:
         with suppress(IndexError, *_DAMAGE):
-            assert self._folder is not None and self._dim is not None
-            index, values = self._open(self._folder, self._dim)
+            assert self.folder is not None and self._dim is not None
+            index, values = self._open(self.folder, self._dim)
             if (index["image"][places[places >= 0]] == self._images[places >= 0]).all():
                 return values
         raise InputError("The feature cache was cleared while it was in use. Run the command again.")

@@ -90,11 +90,18 @@ class HeldOut:
 
 
 def out_of_fold(
-    labels: Labels, folds: Iterable[Indices], outputs: Callable[[Indices, Indices], Array]
+    labels: Labels,
+    folds: Iterable[Indices],
+    outputs: Callable[[Indices, Indices], Array],
+    kept: Sequence[Indices] | None = None,
 ) -> HeldOut:
-    """The pass. `outputs(kept, held)` trains on the first rows, and says what it makes of the second."""
+    """The pass. `outputs(kept, held)` trains on the first rows, and says what it makes of the second.
+
+    By default a fold keeps all the rows that it does not hold out.
+    """
     folds = list(folds)
-    return HeldOut(labels, folds, np.concatenate([outputs(rest(labels, held), held) for held in folds]))
+    kept = kept or [rest(labels, held) for held in folds]
+    return HeldOut(labels, folds, np.concatenate([*map(outputs, kept, folds)]))
 
 
 def rest(labels: Labels, held: Indices) -> Indices:

@@ -76,6 +76,11 @@ def design_effect(errors: Array, labels: Labels) -> float:
     return max(1.0, together / (float(np.sum(surprise**2)) + doubt))
 
 
+def standard_error(values: Array, labels: Labels) -> float:
+    """That of the mean of a value for each row, with a group as one observation."""
+    return math.sqrt(_squares(labels.weights * (values - labels.mean(values)), labels)) / len(labels)
+
+
 def beats_guessing(errors: Array, labels: Labels) -> bool:
     """Whether the error is clearly below that of always giving these rows' best one answer."""
     leads = labels.errors(labels.target.guess(labels.y)) - errors

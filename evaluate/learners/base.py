@@ -1,7 +1,7 @@
 """The Learner: how a head is trained, what it reads, and what that costs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
@@ -10,7 +10,7 @@ from torch import nn
 
 from ..data.labels import FOLDS, Labels
 from ..features.specs import Weights
-from ..judge.held_out import HeldOut, out_of_fold
+from ..judge.held_out import HeldOut, out_of_fold, rest
 from ..numerics.arrays import Array, Indices
 from .head import Head
 
@@ -41,18 +41,32 @@ class Learner(ABC):
         """The head from these rows alone."""
 
     @abstractmethod
-    def seconds(self, rows: int) -> float:
-        """A generous guess at the time that `fit` takes on so many rows."""
+    def seconds(self, rows: int, outputs: int = 1) -> float:
+        """A generous guess at the time that judging takes, on so many rows with so many classes or tags."""
 
     @staticmethod
     def body(settings: Mapping[str, Any]) -> nn.Module | None:
         """The untrained layers before the last, which a stored head's weights fill."""
         return None
 
+    def extended(self, head: Head, inputs: Sequence[Any], labels: Sequence[Labels]) -> Head:
+        """A head that was trained on the first part, after it has learnt from all the parts."""
+        raise NotImplementedError(f"A head of the kind {self.kind!r} cannot be extended.")
+
+    def summary(self, inputs: Array) -> Array:
+        """One vector for each row, by which rows can be compared."""
+        return inputs
+
     def judge(self, inputs: Any, labels: Labels) -> HeldOut | None:
         """The out-of-fold pass; None if no row can be held out."""
         folds = labels.folds(self.seed)[: self.most_folds]
-        return out_of_fold(labels, folds, partial(self.outputs, inputs, labels)) if folds else None
+        return self.judge_on(inputs, labels, [rest(labels, held) for held in folds], folds) if folds else None
+
+    def judge_on(
+        self, inputs: Any, labels: Labels, kept: Sequence[Indices], folds: Sequence[Indices]
+    ) -> HeldOut:
+        """The pass in which each fold's head is trained on these `kept` rows."""
+        return out_of_fold(labels, folds, partial(self.outputs, inputs, labels), kept)
 
     def outputs(self, inputs: Any, labels: Labels, kept: Indices, held: Indices) -> Array:
         """What a head that was trained on the `kept` rows says of the `held` ones."""

@@ -25,7 +25,7 @@ from .supervised import folded, rate_for, standardising_head, supervised
 
 BATCH = 16
 # A step of training costs about this many forward passes.
-PASSES = 3
+PASSES = 4
 _SMOOTHING = 0.1
 # The earliest layers find edges and colours, which suit any task. Leaving them saves their backward pass.
 _FROZEN = 0.25
@@ -80,7 +80,7 @@ class Finetune(Learner):
     reads = "pixels"
     most_folds = 1
 
-    def seconds(self, rows: int) -> float:
+    def seconds(self, rows: int, outputs: int = 1) -> float:
         seen = self.steps * BATCH
         return seen * PASSES * self.forward_seconds + min(seen, rows) * self.decoding_seconds
 
@@ -110,7 +110,7 @@ class Finetune(Learner):
     def _trained(self, pictures: Pictures, labels: Labels, rows: Indices, until: int) -> Training:
         """The run at this step or later. It goes on from its checkpoint, if there is one."""
         encoder, kept = self.network.encoder, self.checkpoints
-        key = f"{encoder.spec} {self.network.weights} {len(rows)} {self.rate} {self.steps} {self.half}"
+        key = f"{encoder.spec!r} {self.network.weights} {len(rows)} {self.rate} {self.steps} {self.half}"
         if (run := self._latest.get(key)) is None:
             run = self._start(pictures, labels, rows)
             if kept and (state := kept.read(key)) is not None:

@@ -35,21 +35,15 @@ class Linear(Learner):
         head = Head(self.kind, *unscaled(fitted.raw[0], rows.scaling), settings)
         return TrainedProbe(head, fitted.held_out[0], fitted=fitted)
 
-    def refit(self, head: Head, inputs: Sequence[Array], labels: Sequence[Labels]) -> tuple[Array, Array]:
-        """The weight and bias of a last layer that was fitted on the first part, on all the parts.
-
-        It keeps its prior, which is its penalty times its rows, so its calibration still holds.
-        """
-        joined = Labels(labels[0].target, np.concatenate([each.y for each in labels]))
+    def extended(self, head: Head, inputs: Sequence[Array], labels: Sequence[Labels]) -> Head:
+        """Only the last layer learns. It keeps its prior, so its calibration still holds."""
+        joined, inputs = Labels.joined(labels), [head.features(each) for each in inputs]
         rows = Rows.standard(inputs[0], labels[0], self.device)
         rows = replace(rows, parts=inputs, y=joined.strata, index=joined.rows[None])
-        l2, start = (
-            head.settings["l2"] * len(labels[0]) / len(joined),
-            scaled(head.weight, head.bias, rows.scaling),
-        )
-        return unscaled(
-            fit(Axes.of(rows), [joined], np.array([l2]), start.to(rows.device)).raw[0], rows.scaling
-        )
+        l2 = head.settings["l2"] * len(labels[0]) / len(joined)  # The prior is the penalty times the rows.
+        start = scaled(head.weight, head.bias, rows.scaling).to(rows.device)
+        weight, bias = unscaled(fit(Axes.of(rows), [joined], np.array([l2]), start).raw[0], rows.scaling)
+        return replace(head, weight=weight, bias=bias)
 
     def train(self, inputs: Array, labels: Labels, rows: Indices) -> Trained:
         return self.fit(inputs[rows], labels.take(rows))
@@ -57,5 +51,5 @@ class Linear(Learner):
     def judge(self, inputs: Array, labels: Labels) -> HeldOut | None:
         return self.fit(inputs, labels).held_out
 
-    def seconds(self, rows: int) -> float:
-        return 3.0 + 2e-3 * rows
+    def seconds(self, rows: int, outputs: int = 1) -> float:
+        return 0.5 + rows * (2e-3 + 4e-5 * outputs)

@@ -48,5 +48,5 @@ class Mlp(Learner):
         probe = Linear(seed=self.seed, device=self.device).fit(hidden, labels.take(rows)).head
         return Trained(replace(probe, kind=self.kind, settings={**probe.settings, **settings}, body=body))
 
-    def seconds(self, rows: int) -> float:
+    def seconds(self, rows: int, outputs: int = 1) -> float:
         return 6.0 + 6e-3 * rows

@@ -56,7 +56,7 @@ def rate_for(inputs: int, rate: float = 1.0) -> float:
     return rate / max(inputs, _LEAST_FAN_IN)
 
 
-def folded(head: nn.Sequential) -> tuple[Array, Array]:
+def folded(head: nn.Module) -> tuple[Array, Array]:
     """The weight and bias of one linear layer that computes what a `standardising_head` does."""
     state = head.state_dict()
     mean, variance, weight, bias = (

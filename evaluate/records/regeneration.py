@@ -59,7 +59,11 @@ def regenerate(
     folder = metadata.dataset_folder(dataset, root)
     if write:
         check_output_folder(folder)
-    route = open_route(encoders, data, test, as_published=settings.estimator != "curve", **options)
+    if options.get("framing") == "whole":
+        raise InputError("Records keep each publisher's crop, so that they compare. Leave the framing out.")
+    route = open_route(
+        encoders, data, test, as_published=settings.estimator != "curve", chooses_framing=False, **options
+    )
     route.task.labels.require_classes("A result record")
     if others := [encoder.name for encoder in route.encoders if not encoder.loader]:
         raise InputError(f"Records are kept only of encoders that the zoo loads, not of {others[0]!r}.")

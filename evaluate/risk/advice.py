@@ -28,11 +28,12 @@ _SIGNIFICANCE = 0.05
 _GOOD, _POOR = 0.1, 0.5
 _MEANINGS = {
     "approx": "even with supervision, this architecture makes these errors.",
-    "usability": "a linear probe cannot separate the classes in these features.",
+    "usability": "{probe} cannot separate the classes in these features.",
     "probe_gen": "the probe has too few labels to reach its best.",
     "enc_gen": "test images are harder than held-out training images.",
 }
-_OTHER_MEANINGS = {"usability": "a linear probe cannot read the labels from these features."}
+_OTHER_MEANINGS = {"usability": "{probe} cannot read the labels from these features."}
+_PROBES = {"linear": "a linear probe", "attention": "an attention probe", "finetune": "even fine-tuning"}
 REMEDIES = {
     "approx": "Try a larger architecture or image size, and look for wrong labels.",
     "usability": "More labels will help little. Change the encoder: the study found that more dimensions "
@@ -48,6 +49,7 @@ def diagnose(
     intervals: Mapping[str, Interval] | None = None,
     advice: str | None = None,
     target: Target = Classes(()),  # noqa: B008 - it is frozen
+    probe: str = "linear",
 ) -> str:
     """Which component is the largest and what that means, then the `advice` or else the study's remedy.
 
@@ -71,6 +73,7 @@ def diagnose(
     name = "usability, with approx in it," if largest == "usability" and "approx" not in known else largest
     among = "" if set(COMPONENTS[1:]) <= set(known) else " of those measured"
     meaning = _MEANINGS[largest] if target.is_exclusive else _OTHER_MEANINGS.get(largest, _MEANINGS[largest])
+    meaning = meaning.format(probe=_PROBES.get(probe, "the probe"))
     found = f"{name} is the largest component{among} ({target.show_gap(known[largest])}): {meaning}"
     return f"{found} {advice or REMEDIES[largest]}"
 
@@ -78,12 +81,17 @@ def diagnose(
 def advised(result: Decomposition, advice: Advice) -> Decomposition:
     """The result with this advice, and the diagnosis that ends in it."""
     components = {name: getattr(result, name) for name in COMPONENTS}
-    diagnosis = diagnose(components, result.intervals, str(advice), result.target)
+    diagnosis = diagnose(components, result.intervals, str(advice), result.target, result.provenance.probe)
     return replace(result, advice=advice, diagnosis=diagnosis)
 
 
-def next_step(result: Decomposition, *, learns: bool, pretrained_on_train: bool) -> Advice:
-    """The advice for one encoder, given whether its probe beats guessing on held-out rows (`learns`)."""
+def next_step(
+    result: Decomposition, *, learns: bool, pretrained_on_train: bool, has_better_head: bool
+) -> Advice:
+    """The advice for one encoder, given whether its probe beats guessing on held-out rows (`learns`).
+
+    `has_better_head` says that heads which read more of this encoder are still untried.
+    """
     point, held_out = result.target.point, result.risk - result.enc_gen
     if not result.beats_guessing:
         return _on_guessing(result)
@@ -106,8 +114,12 @@ def next_step(result: Decomposition, *, learns: bool, pretrained_on_train: bool)
         return Advice(
             "none", f"Little is left to gain: the error is already {result.target.show(result.risk)}."
         )
+    if low > point and has_better_head:
+        step = "Try a better head on this encoder, with --probe attention or `riskzoo fit`."
+        return Advice("head", f"{step} {_outlook(result)}")
     if low > point:
-        return Advice("encoder", f"Try a stronger encoder, or fine-tune this one. {_outlook(result)}")
+        or_else = "" if result.provenance.probe == "finetune" else ", or fine-tune this one"
+        return Advice("encoder", f"Try a stronger encoder{or_else}. {_outlook(result)}")
     return Advice("unclear", f"These images are too few to tell what would help. {_floor_is(result)}")
 
 
@@ -212,7 +224,7 @@ def _for_the_best(ranked: list[Decomposition]) -> Advice:
 def _with_no_better_encoder(result: Decomposition, everyone: list[Decomposition]) -> Advice:
     """The encoder's own advice, with fine-tuning in place of another encoder where no floor is good."""
     own, guessing, point = result.advice, result.baseline, result.target.point
-    if result.estimator == "study" or guessing is None or own.action not in ("labels", "encoder"):
+    if result.estimator == "study" or guessing is None or own.action not in ("labels", "head", "encoder"):
         return own
     good, gains_much, outlook = (
         max(_GOOD * guessing, 2 * point),
@@ -239,7 +251,7 @@ def _for_another(result: Decomposition, best: Decomposition) -> Advice:
         return own
     gap = result.target.show_gap(lead)
     if (p := _p_value(best, result)) >= _SIGNIFICANCE:
-        if own.action in ("labels", "encoder") and curve and curve.gain(FACTOR) >= max(lead, MUCH):
+        if own.action in ("labels", "head", "encoder") and curve and curve.gain(FACTOR) >= max(lead, MUCH):
             own = Advice("labels", _labels_buy(curve))
         tie = f"It is {gap} behind {best.encoder}, which may be chance ({_p_text(p)})."
         return replace(own, text=f"{tie} {own}")

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from ... import metadata
 from ..data.task import Task, is_imagenet
+from ..errors import InputError
 from ..features.featurised import Featurised
 from ..features.options import Options, shows_options
 from ..features.runner import LoadedEncoder
@@ -28,6 +29,7 @@ def decompose(
     *,
     estimator: str = "auto",
     metric: str = "error",
+    probe: str = "linear",
     approx: Any = None,
     budgets: Sequence[int | str] = BUDGETS,
     draws: int = DRAWS,
@@ -40,7 +42,7 @@ def decompose(
     ray: str | None = None,
     **options: Unpack[Options],
 ) -> Any:
-    """Split the test error of a linear probe on an encoder into its four components.
+    """Split the test error of a probe on an encoder into its four components.
 
     Args:
         encoder: A zoo name, perhaps with a read-out and size (`"dinov2_vits14:cls+avg@112"`), a `"timm/..."`
@@ -51,6 +53,8 @@ def decompose(
         test: The same; by default the test split of `data`, or else a stratified fifth of it.
         estimator: `"curve"`, `"study"` or `"auto"`, which `decompose_features` explains.
         metric: `"balanced"` makes every class count equally, in the probe and in every error.
+        probe: The family of probes. `"linear"` reads one pooled vector, and `"attention"` every token of
+            an encoder that is given by name.
         approx: The supervised reference: its floor in percent; an encoder of the same architecture that was
             trained on these labels; `"train"` to train one now, for `twin_epochs`; `"imagenet"` for the
             study's figure, which is the default on ImageNet; or `"self"` if the encoder is itself that
@@ -77,8 +81,10 @@ def decompose(
     settings = Settings(budgets, draws, order, pretrained_on_train, approx, twin_epochs, estimator)
     if twin_epochs != TWIN_EPOCHS and str(approx).lower() != "train":
         warnings.warn("twin_epochs has no effect unless approx is 'train'.", stacklevel=2)
+    if probe == "attention" and str(approx).lower() == "train":
+        raise InputError("A twin is trained for a linear probe. Give approx as a number or an encoder.")
     route = open_route(
-        encoder, data, test,
+        encoder, data, test, probe=probe, chooses_framing=estimator != "study",
         as_published=estimator != "curve", image_size=image_size, seed=seed, metric=metric,
         skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip

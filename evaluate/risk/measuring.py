@@ -34,12 +34,18 @@ class Measurement:
 def measure_curve(probe: TunedProbes, labels: Labels, risk: Rate) -> Measurement:
     """The floor and the held-out error that stand beside `risk`."""
     held_out = _held_out(probe, labels)
-    floor, rate = estimate_floor(probe.axes, held_out), held_out.rate
-    # A fold's probe lacks some of the labels, so its error is carried along the curve to all of them.
-    gap = (rate.value - floor.value) * remaining(len(labels) / held_out.n_fit)
+    measured = on_the_curve(estimate_floor(probe.axes, held_out), held_out, risk)
+    return replace(
+        measured, penalties={"test": float(probe.l2[0])}, converged=probe.converged and held_out.converged
+    )
+
+
+def on_the_curve(floor: Rate, held_out: HeldOut, risk: Rate) -> Measurement:
+    """A fold's head lacks some of the labels, so its error is carried along the curve to all of them."""
+    rate, rows = held_out.rate, len(held_out.everything)
+    gap = (rate.value - floor.value) * remaining(rows / held_out.n_fit)
     risks = Risks(floor, rate.moved(floor.value + gap, WIDENING), risk, is_estimated=True)
-    converged = probe.converged and held_out.converged
-    return Measurement(risks, {"test": float(probe.l2[0])}, len(labels), held_out.learns, converged)
+    return Measurement(risks, {}, rows, held_out.learns, held_out.converged)
 
 
 def measure_as_studied(
@@ -54,7 +60,7 @@ def measure_as_studied(
     risks = Risks(_error(probes["training"], train, labels), held_out.rate, risk)
     if pooled_with is not None:
         test, tested = pooled_with
-        both = Labels(labels.target, np.concatenate([labels.y, tested.y]))
+        both = Labels.joined([labels, tested])
         rows = replace(train, parts=[*train.parts, *test.parts], y=both.strata, index=both.rows[None])
         start = fit(probe.axes.on(rows), [both], probe.l2 * len(labels) / len(both), probe.raw)
         probes["pooled"] = best_fit(start, both)

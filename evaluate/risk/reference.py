@@ -9,10 +9,14 @@ from ..data.labels import Labels
 from ..data.task import Task, is_imagenet
 from ..errors import InputError
 from ..features.extract import ExtractionOptions
+from ..features.featurised import Featurised
 from ..features.runner import LoadedEncoder, for_each_encoder
 from ..features.specs import Encoder, resolve_encoder
+from ..features.tokens import with_tokens
 from ..judge.rates import Rate
+from ..learners.table import probe_for
 from ..numerics.arrays import Array
+from .learnt import measure_learnt
 from .measuring import measure_floor
 from .settings import Settings
 from .twin import train_twin
@@ -65,6 +69,9 @@ def encoder_reference(loaded: LoadedEncoder, task: Task, settings: Settings) -> 
     if approx == "self" or not (isinstance(approx, str | tuple | Encoder) or callable(approx)):
         return stated_reference(approx, task.labels)
     supervised = resolve_encoder(approx, image_size=encoder.image_size if isinstance(approx, str) else None)
+    supervised = supervised.framed("whole" if encoder.is_whole else "crop")
+    if encoder.gives_tokens:
+        supervised = replace(with_tokens(supervised, len(task.train) + len(task.test)), name=supervised.name)
     note = f"approx holds only if {supervised.name} has this architecture and learnt these labels."
     return _supervised(supervised, task, settings, note, options)
 
@@ -73,9 +80,16 @@ def _supervised(
     encoder: Encoder, task: Task, settings: Settings, note: str, options: ExtractionOptions
 ) -> Reference:
     def measure(loaded: LoadedEncoder, task: Task) -> Reference:
-        [train] = loaded.features(task.train)
         device = str(loaded.extractor.device)
-        return measured_reference(train.values, task.labels, encoder.name, settings, task.seed, device)
+        if not encoder.gives_tokens:
+            [train] = loaded.features(task.train)
+            return measured_reference(train.values, task.labels, encoder.name, settings, task.seed, device)
+        features, learner = Featurised.extract(loaded, task), probe_for(encoder, task.seed, device)
+        trained, estimator = learner.fit(features.train, task.labels), settings.estimator_for(task.labels)
+        return Reference(
+            measure_learnt(learner, trained, features, Rate(0.0), estimator, "standard").risks.floor,
+            encoder.name,
+        )
 
     return replace(
         for_each_encoder([encoder], task, measure, **options).successes()[encoder.name], notes=(note,)

@@ -14,7 +14,7 @@ from .learning_curve import LearningCurve
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
 FORMAT = 3
 
-Action = Literal["labels", "encoder", "finetune", "shift", "none", "unclear"]
+Action = Literal["labels", "head", "encoder", "finetune", "shift", "none", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,10 @@ class Advice:
     """What to do next about one encoder. `str(advice)` is its `text`.
 
     Attributes:
-        action: `"labels"` to label more images; `"encoder"` to take another encoder; `"finetune"` where none
-            of those compared is good enough when frozen; `"shift"` where the test images differ from the
-            training images; `"none"` where little is left to gain; `"unclear"` where the data cannot tell.
+        action: `"labels"` to label more images; `"head"` to try a better head on this encoder;
+            `"encoder"` to take another encoder; `"finetune"` where none of those compared is good enough when
+            frozen; `"shift"` where the test images differ from the training images; `"none"` where little is
+            left to gain; `"unclear"` where the data cannot tell.
         text: The reasons, with this run's figures.
 
     >>> advice = decompose_features((X, y)).advice
@@ -40,9 +41,10 @@ class Advice:
 
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
-    """What a result was measured on, and how. Features given as arrays leave the first six None.
+    """What a result was measured on, and how. Features given as arrays leave the first seven None.
 
     `backend` is `torch` or `openvino`, and `draft` says whether large JPEG files were decoded smaller.
+    `framing` is `whole` or `crop`. `probe` is `linear` or `attention`, or `finetune` where `fit` chose that.
     `estimator` is `curve` or `study`, and `metric` is `error` or `balanced`.
     `penalties` has the L2 penalty, on standardised features, of the probe behind each error. `converged`
     covers every probe. `reading` has the options that turned deep or many-channel images into pixels.
@@ -54,6 +56,8 @@ class Provenance:
     precision: str | None = None
     backend: str | None = None
     draft: bool | None = None
+    framing: str | None = None
+    probe: str = "linear"
     data_fingerprint: str
     approx_source: str | None
     estimator: str = "study"
@@ -68,7 +72,7 @@ class Provenance:
 
 @dataclass(frozen=True, kw_only=True)
 class Decomposition:
-    """A linear probe's test error, and the four parts that add up to it. Lower is better.
+    """A probe's test error, and the four parts that add up to it. Lower is better.
 
     Errors are in percent, except that those of a number are in its own unit. `Predictions.error` defines
     them.

@@ -20,7 +20,10 @@ TWIN_EPOCHS = 30
 
 @dataclass(frozen=True)
 class Settings:
-    """`decompose_features` and `decompose` explain each field. Mistakes are found before any work."""
+    """`decompose_features` and `decompose` explain each field. Mistakes are found before any work.
+
+    `tried_heads` says that other heads on the encoder have lost already, so the advice need not name them.
+    """
 
     budgets: Sequence[int | str] = BUDGETS
     draws: int = DRAWS
@@ -29,6 +32,7 @@ class Settings:
     approx: Any = None
     twin_epochs: int = TWIN_EPOCHS
     estimator: str = "auto"
+    tried_heads: bool = False
 
     def __post_init__(self) -> None:
         check_choice("order", self.order, ORDERS)

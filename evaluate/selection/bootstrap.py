@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.labels import Labels
+from ..judge.held_out import HeldOut
 from ..judge.rates import pooled, within_strata
 from ..numerics.arrays import Array, Indices
 
@@ -20,12 +21,14 @@ class Score:
     """A score, and what each row contributes to it.
 
     Giving the rows weights w that sum to 1 would move the score by about `(w - 1/n) @ influence`. For a
-    score that is a mean over the rows, the influence (n,) is simply its terms.
+    score that is a mean over the rows, the influence (n,) is simply its terms. `held_out` is the pass
+    that it was read from, if any.
     """
 
     value: float
     influence: Array
     converged: bool = True
+    held_out: HeldOut | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,7 +65,7 @@ def monitor(
         usual["device"] = str(weights.device)
     settings = usual | options
     with _own_randomness(seed, pick_device(settings.get("device", "auto"))):
-        route = open_route(resolved, data, test, metric=metric, seed=seed, **settings)
+        route = open_route(resolved, data, test, chooses_framing=False, metric=metric, seed=seed, **settings)
         return route.run(_figures).successes()[resolved.name]
 
 

@@ -18,6 +18,7 @@ from ..features.extract import Origin
 from ..features.featurised import Featurised
 from ..features.runner import LoadedEncoder, Outcomes
 from ..features.specs import Encoder
+from ..judge.held_out import HeldOut
 from ..learners.transform import Transform
 from ..numerics.arrays import Array, Indices
 from ..route import Route
@@ -58,12 +59,14 @@ class Race:
         keeps_features: Whether features come back to this process and stay, so that later rounds can
             transform or join them. Otherwise each candidate is scored where it is extracted.
         entries: Each candidate's entry in the last round that it ran, by name.
+        judged: The out-of-fold pass behind that entry, where there is one and the features are kept.
         failures: Why a candidate could not be scored, by name.
     """
 
     route: Route
     keeps_features: bool = False
     entries: dict[str, Entry] = field(default_factory=dict)
+    judged: dict[str, HeldOut] = field(default_factory=dict)
     failures: dict[str, Exception] = field(default_factory=dict)
     forward_passes: int = 0
     _features: dict[tuple[Encoder, int], Array] = field(default_factory=dict)
@@ -87,7 +90,8 @@ class Race:
                     if (X := features.get(each.encoder)) is None:
                         raise self._failure_of(each.encoder)
                     X = X if each.transform is None else each.transform.features(X)
-                    scored[each.name] = _entry(X, task.labels, method)
+                    scored[each.name], held_out = _entry(X, task.labels, method.on(each.encoder))
+                    self.judged |= {each.name: held_out} if held_out else {}
                 except Exception as error:
                     self.fail(each.name, error)
         else:
@@ -128,15 +132,23 @@ class Race:
             if all(array is not None for array in arrays)
         }
 
+    def forget_tokens(self, but: Encoder | None) -> None:
+        """Let go of all tokens but one encoder's, since they may take hundreds of megabytes each."""
+        self._features = {
+            key: X for key, X in self._features.items() if key[0] == but or not key[0].gives_tokens
+        }
+
     def featurise(self, *encoders: Encoder) -> list[Featurised]:
         """The features of all training and test images, for the last training and its test."""
-        train, _task = self.features(encoders), self.route.task
-        if failed := [each for each in encoders if each not in train]:
-            raise self._failure_of(failed[0])
-        return [
-            replace(each, train=train[e])
-            for e, each in zip(encoders, self.for_testing(*encoders), strict=True)
-        ]
+        self.features(encoders)  # One forward pass serves those that share a backbone.
+        train = [*map(self.training_features, encoders)]
+        return [replace(each, train=X) for X, each in zip(train, self.for_testing(*encoders), strict=True)]
+
+    def training_features(self, encoder: Encoder) -> Array:
+        """The features of all training images. The encoder's failure is raised."""
+        if (X := self.features([encoder]).get(encoder)) is None:
+            raise self._failure_of(encoder)
+        return X
 
     def for_testing(self, *encoders: Encoder) -> list[Featurised]:
         """The same without the features of the training images."""
@@ -174,14 +186,15 @@ def _without_training_features(loaded: LoadedEncoder, task: Task) -> Featurised:
     return Featurised.extract(loaded, task, np.empty((0, 0)))
 
 
-def _entry(X: Array, labels: Labels, method: Method) -> Entry:
+def _entry(X: Array, labels: Labels, method: Method) -> tuple[Entry, HeldOut | None]:
     scorer = SCORES[method.by]
     score, expectation = scorer.compute(X, labels, method), None
     if method.estimate:
         with suppress(InputError):  # There is no image to hold out, or the features are too many for a probe.
             held_out = score if scorer.is_test_error else error_score(X, labels, method)
             expectation = expect(held_out, labels, method.seed)
-    return replace(entry_of(score, labels, method.seed, dim=X.shape[1]), expectation=expectation)
+    entry = entry_of(score, labels, method.seed, dim=method.learner.summary(X).shape[1])
+    return replace(entry, expectation=expectation), score.held_out
 
 
 def entry_of(score: Score, labels: Labels, seed: int, **facts: object) -> Entry:
@@ -201,7 +214,7 @@ def _extract_and_score(method: Method, loaded: LoadedEncoder, task: Task) -> Ent
     else:
         [features] = loaded.features(task.train)
         entry, origin, speed = (
-            _entry(features.values, task.labels, method),
+            _entry(features.values, task.labels, method.on(loaded.encoder))[0],
             features.origin,
             features.images_per_second,
         )
@@ -224,5 +237,13 @@ def _finetuning_speed(method: Method, loaded: LoadedEncoder, task: Task) -> tupl
         cast(Any, network.module).choose(readout)
     losses, dim = finetune_losses(network.module, inputs, task.labels, loaded.extractor.device, method.seed)
     loaded.extractor.forward_passes += losses.size
-    origin = Origin(network.weights, readout, shape[-1] if len(shape) == 3 else None, "fp32", "torch", False)
+    origin = Origin(
+        network.weights,
+        readout,
+        shape[-1] if len(shape) == 3 else None,
+        "fp32",
+        "torch",
+        False,
+        loaded.encoder.framing,
+    )
     return entry_of(summed_loss(losses, method.tse), task.labels, method.seed, dim=dim), origin

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..data.labels import Labels
 from ..errors import InputError, check_choice
+from ..features.specs import Encoder
 from ..judge.held_out import HeldOut
 from ..judge.rates import within_strata
 from ..learners.base import Learner
 from ..learners.linear import Linear
+from ..learners.table import probe_for
 from ..numerics.arrays import Array, Indices
 from ..numerics.spectra import effective_rank
 from ..probe.neighbours import vote
@@ -53,6 +55,12 @@ class Method:
     @property
     def seed(self) -> int:
         return self.learner.seed
+
+    def on(self, encoder: Encoder) -> "Method":
+        """The same for this encoder. Tokens are read by the attention probe."""
+        if not encoder.gives_tokens:
+            return self
+        return replace(self, learner=probe_for(encoder, self.seed, self.learner.device))
 
     def resolved(self, labels: Labels, otherwise: str = "probe") -> "Method":
         """With a score in place of `auto`: the evidence, unless too many rows repeat."""
@@ -122,7 +130,7 @@ def error_score(X: Array, labels: Labels, method: Method) -> Score:
 def loss_score(X: Array, labels: Labels, method: Method) -> Score:
     """The learner's loss on those rows, after calibration."""
     held_out = _judged(X, labels, method)
-    return mean_score(held_out.losses, held_out.rows, labels, held_out.converged)
+    return replace(mean_score(held_out.losses, held_out.rows, labels, held_out.converged), held_out=held_out)
 
 
 def _judged(X: Array, labels: Labels, method: Method) -> HeldOut:

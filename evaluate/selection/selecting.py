@@ -23,13 +23,14 @@ from .race import Candidate, Race
 from .scores import SCORES, Method, check_pairs
 
 _FINETUNE_ROWS = 512
+_BY_A_PROBE = ("probe", "loss", "invariance")
 _COLUMNS = {
     "rank": "Int64", "score": float, "score_se": float, "rank_low": "Int64", "rank_high": "Int64",
     "p_first": float, "expected_error": float, "expected_low": float, "expected_high": float,
     "p_best": float, "images_per_second": float,
     "n_rows": "Int64", "dim": "Int64", "n_parameters": "Int64", "license": object,
     "loader": object, "converged": "boolean", "failure": object, "weights_digest": object, "readout": object,
-    "image_size": "Int64", "precision": object, "backend": object,
+    "image_size": "Int64", "precision": object, "backend": object, "framing": object,
 }  # fmt: skip
 
 
@@ -41,6 +42,7 @@ def select(
     by: str = "auto",
     shots: int | str | None = None,
     metric: str = "error",
+    probe: str = "linear",
     head: str = "linear",
     estimator: str = "tse",
     environments: Any = None,
@@ -66,6 +68,8 @@ def select(
             `probe` where over a tenth of the images repeat others of their group.
         shots: Use only this many labels per class, or a share of them such as `"1%"`.
         metric: `balanced` counts every class equally in each error, and in fitting the probes.
+        probe: `attention` judges each encoder by an attention probe on its tokens, in place of a linear one
+            on its pooled features. `by` must then be `probe`, `loss` or `invariance`, and `auto` is `probe`.
         head: What `speed` trains: a `linear` or `mlp` head on frozen features, or, with `finetune`, a copy of
             the whole encoder on at most 512 images (two a class, if that is more).
         estimator: How `speed` sums the losses of its four epochs: `tse`, `tse_e` or `tse_ema`.
@@ -84,7 +88,7 @@ def select(
     Returns:
         A row per candidate, best first. Candidates that the data cannot tell apart share a `rank`; 95% of
         resamples rank it from `rank_low` to `rank_high`. Compare the `score` only between rows of equal
-        `n_rows` and `image_size`. `expected_error` is the test error to expect of its linear probe,
+        `n_rows` and `image_size`. `expected_error` is the test error to expect of its probe,
         with a 95% interval from `expected_low` to `expected_high`, and `p_best` is the chance that
         this error is the lowest of all. `loader` is the line that loads it. A candidate that could not be
         scored comes last, with the reason in `failure`. `attrs` has the `baseline`, which is the error of
@@ -93,6 +97,10 @@ def select(
     Examples:
         >>> evaluate.select(["sup_rn18_a1@64", "init_rn18@64"], "photos/", shots=5).index[0]
     """
+    if probe == "attention":
+        by = "probe" if by == "auto" else by
+        if by in SCORES.keys() - _BY_A_PROBE:
+            raise InputError(f"The score {by!r} trains no attention probe. Rank by {listing(_BY_A_PROBE)}.")
     method = Method(
         by, head, estimator, Linear(seed=seed, device=options.get("device", "auto")), estimate=True
     )
@@ -110,7 +118,7 @@ def select(
             f"Fine-tuning runs in fp32 with its own batches: {listing(idle)} has no effect.", stacklevel=2
         )
     route = open_route(
-        encoders, data, testing="use all" if all_images else "leave out",
+        encoders, data, testing="use all" if all_images else "leave out", probe=probe,
         environments=environments, image_size=image_size, seed=seed, metric=metric,
         skip_unreadable=skip_unreadable, ray=ray,
         **options,
@@ -129,6 +137,7 @@ def select(
         **({"head": head, "estimator": estimator} if by == "speed" else {}),
         "higher_is_better": SCORES[by].higher_is_better,
         "metric": metric,
+        "probe": probe,
         "label_type": task.labels.target.kind,
         "baseline": task.labels.guessing_error(),
         "seed": seed,

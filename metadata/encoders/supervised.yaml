@@ -51,6 +51,13 @@ encoders:
     top1: 83.1
     where: https://github.com/rwightman/pytorch-image-models
     is_official: true
+  sup_mobilenetv3L:
+    backbone: mobilenetv3l
+    optimizer: rmsprop
+    pretraining_data: ImageNet-1K
+    top1: unknown
+    where: https://huggingface.co/timm/mobilenetv3_large_100.ra_in1k
+    paper: https://arxiv.org/abs/1905.02244
   sup_rn101:
     backbone: resnet101
     pretraining_data: ImageNet-1K

@@ -101,7 +101,7 @@ def test_a_page_full_of_noisy_pictures_stays_under_5_mb():
     pairs = [(rng.integers(2, size=(112, 112, 3), dtype="u1") * 255, row % 30) for row in range(600)]
     result = evaluate.decompose_features(blobs(90, 30, 30, gap=0), blobs(600, 30, 30, seed=1), budgets=())
     result.predictions["path"] = (images := training_set(pairs)).ids
-    result.predictions.showing(test=images)
+    result.predictions.showing(None, test=images)
     html = analysis.report(result)
     assert 3e6 < len(html.encode()) < 5e6 and 200 < html.count("image/jpeg") < html.count("% sure")
 

@@ -74,7 +74,7 @@ def test_the_sheet_shows_the_errors_in_order_of_confidence(on_disk, tmp_path):
     pairs = [(Image.new("RGB", (40, 1 + 20 * at), colour), "ant") for at, colour in enumerate(colours)]
     images = load_images(write_folder(tmp_path, pairs) if on_disk else pairs)["train"]
     logits = np.array([[0, 1.0], [1, 0], [0, 5]])
-    table = predicted(logits, CLASSES[:2], np.zeros(3, int), images.ids).showing(test=images)
+    table = predicted(logits, CLASSES[:2], np.zeros(3, int), images.ids).showing(None, test=images)
     pixels = np.asarray(table.iloc[::-1].contact_sheet())
     red, green, blue = (np.argwhere((pixels == colour).all(axis=2))[:, 1] for colour in colours)
     assert len(green) == 0 and blue.max() < red.min()

@@ -109,3 +109,14 @@ encoders:
       - repo: timm/resnet50.a1_in1k
         revision: 767268603ca0cb0bfe326fa87277f19c419566ef
         sha256: 773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb
+  sup_mobilenetv3L:
+    architecture: mobilenetv3_large_100
+    readout: pooled
+    dim: 1280
+    n_parameters: 4202032
+    preprocess: {resize: 256, crop: 224, interpolation: bicubic}
+    evidence: real
+    weights:
+      - repo: timm/mobilenetv3_large_100.ra_in1k
+        revision: 96f46a1c52932f27492dff66c72378eb99b443a7
+        sha256: f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85

@@ -2,10 +2,12 @@
 
 import math
 import shlex
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from .... import zoo
 from ....metadata import COMPONENTS
 from ...fitted import FittedClassifier, tried_as_text
 from ..table.budgets import FULL
@@ -24,7 +26,7 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
     best, loader = table.iloc[0].dropna(), loading_lines(table.iloc[:1])[0]
     found = {
         "name": best.name,
-        "frozen": best.name,
+        "probe": best.get("probe", "linear"),
         "error": _estimate(best, FULL),
         "is_balanced": best["metric"] == "balanced",
         "baseline": best.get("baseline"),
@@ -40,17 +42,18 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
     predict = f"riskzoo predict {shlex.quote(file)} --data new_photos/"
     if fitted is not None:
         python = f'from riskzoo import evaluate; evaluate.load_classifier({file!r}).predict("new_photos/")'
-        name = fitted.encoder.name if fitted.encoder else best.name
         return found | {
-            "name": f"{name}, fine-tuned," if fitted.facts.finetuning else name,
             "error": (fitted.error, *fitted.interval),
             "verdict": str(fitted).splitlines(),
             "lines": {"Label new images:": predict, "The same in Python:": python},
             "tried": tried_as_text(fitted.tried) if len(fitted.tried) > 1 else None,
         }
     if loader:
+        name, framing = best.name, ["--framing", "whole"] if best.get("framing") == "whole" else []
+        if found["probe"] == "attention":
+            name = str(replace(zoo.parse_spec(name), readout=best["readout"]))
         fit = shlex.join(
-            ["riskzoo", "fit", best.name, "--data", "photos/", "--no-finetune", "--output", file]
+            ["riskzoo", "fit", name, "--data", "photos/", *framing, "--no-finetune", "--output", file]
         )
         found["lines"] = {
             "Load the encoder in Python:": loader,

@@ -1,6 +1,7 @@
 """The report's check of the training labels."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -57,8 +58,10 @@ def _judged(encoder: Encoder, data: Any, options: dict[str, Any]) -> tuple[Image
     These are the very images whose groups and features the run left in the cache, so none is decoded again.
     A joined pair's features are kept by member, and the first stands for it.
     """
-    quiet: dict[str, Any] = options | {"progress": False}
-    route = open_route(encoder.members[0], data, **quiet)
+    quiet: dict[str, Any] = options | {"progress": False, "framing": "auto"}
+    first = encoder.members[0]
+    pooled = replace(first, readout=None) if first.gives_tokens else first
+    route = open_route(pooled, data, chooses_framing=False, **quiet)
     images, labels = route.task.train, route.task.labels
     labels.require_classes("A check of the labels")
     same = first_equal(first_identical(images) * len(labels.target.names) + labels.y)

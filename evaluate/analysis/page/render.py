@@ -127,7 +127,7 @@ def report(
         remarks=list(dict.fromkeys("\n".join(table["remarks"].dropna()).splitlines())),
         mistakes=mistakes(predictions, target, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
         labels=labels,
-        # The verdict of `fit` is at the top, and a frozen encoder's advice must not gainsay it.
+        # The verdict of `fit` is at the top already.
         diagnoses={} if fitted else _names_by_text(_diagnoses(table, target)),
         notes=_names_by_text(table["notes"]),
         forecasts=forecasts(table),
@@ -172,7 +172,7 @@ def _diagnosis(parts: pd.Series, row: pd.Series, target: Target) -> str:
     ends = {
         name: (row.get(f"{name}_low", math.inf), row.get(f"{name}_high", math.inf)) for name in COMPONENTS
     }
-    return diagnose(parts, ends, row.get("advice"), target)
+    return diagnose(parts, ends, row.get("advice"), target, row.dropna().get("probe", "linear"))
 
 
 def _names_by_text(texts: pd.Series) -> dict[str, list[str]]:

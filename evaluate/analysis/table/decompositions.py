@@ -63,7 +63,7 @@ def _in_any_unit(run: Mapping[str, Any]) -> Result:
 def _beyond_the_record(run: Mapping[str, Any]) -> dict[str, Any]:
     """The cells that a record has no field for. `remarks` has a sentence on each line."""
     return {
-        **{name: run["provenance"].get(name) for name in ("order", "approx_source")},
+        **{name: run["provenance"].get(name) for name in ("order", "approx_source", "framing", "probe")},
         "label_type": run.get("label_type", "classes"),
         "unit": run.get("unit"),
         "remarks": "\n".join(run.get("remarks", ())) or None,

@@ -31,6 +31,7 @@ def decompose(
     ] = None,
     estimator: Estimator = "auto",
     metric: options.Metric = "error",
+    probe: options.Probe = "linear",
     approx: options.Approx = None,
     twin_epochs: Annotated[int, Option(min=1, help="Epochs of --approx train.")] = 30,
     budgets: options.Budgets = options.BUDGETS,
@@ -53,6 +54,8 @@ def decompose(
     """Split encoders' errors on your images into four components."""
     if not (names and data and not features) and not (features and not (names or data or test)):
         raise InputError("Give encoders and --data PATH, or --features FILE.npz alone.")
+    if features and probe != "linear":
+        raise InputError("An attention probe reads tokens, which --features lacks. Give encoders and --data.")
     if features and sheet:
         raise InputError("--sheet shows images, and --features has none. Give encoders and --data PATH.")
 
@@ -79,7 +82,9 @@ def decompose(
         results = [replace(result, provenance=replace(result.provenance, **vars(read_origin(features))))]
     else:
         results = [
-            *evaluate.decompose(names, data, test, twin_epochs=twin_epochs, **settings, **shared).values()
+            *evaluate.decompose(
+                names, data, test, probe=probe, twin_epochs=twin_epochs, **settings, **shared
+            ).values()
         ]
     show(results, as_json, explain_skipped=budgets != options.BUDGETS)
     if plot:

@@ -20,10 +20,10 @@ app = Typer()
 
 _REPORT_SECONDS = 15
 _MEANINGS = {
-    "evidence": "evidence: how well a linear head explains the training labels. Higher is better.",
+    "images": "images: how many training images it was judged on. Compare figures on equal images only.",
     "held-out loss": "held-out loss: how badly a head foresees the labels of images that it has not seen.",
     "TSE": "TSE: the mean training loss over the first tenth of fine-tuning. Lower is better.",
-    "held-out error": "held-out error: on training images that neither candidate learnt from.",
+    "held-out error": "held-out error: on training images that the candidate did not learn from.",
 }
 
 
@@ -86,7 +86,6 @@ def _show(classifier: "FittedClassifier") -> None:
         output.print_table(list(tried), tried.to_numpy().tolist(), left=words)
         output.say("\n".join(["", *(_MEANINGS[name] for name in tried if name in _MEANINGS), ""]))
     output.say(str(classifier))
-    if not classifier.facts.finetuning:
-        for note in classifier.decomposition.notes:
-            output.say(f"Note: {note}")
+    for note in classifier.decomposition.notes:
+        output.say(f"Note: {note}")
     mistakes.print_mistakes(classifier.predictions)

@@ -88,7 +88,7 @@ def predict(
     if not labelled and (scores or confusion or sheet):
         raise InputError("None of these images can be scored, so the scores and pictures were not written.")
     if labelled:
-        table = pd.concat(labelled, ignore_index=True).showing(**splits)
+        table = pd.concat(labelled, ignore_index=True).showing(classifier.encoder, **splits)
         by_split = dict(iter(table.groupby("split", sort=False))) if "split" in table else {None: table}
         save_pictures(_report(by_split, scores, say))
 

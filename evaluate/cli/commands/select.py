@@ -25,6 +25,7 @@ def select(
         str, typer.Option(help="The score: auto, evidence, probe, loss, knn, speed, rankme or invariance.")
     ] = "auto",
     metric: options.Metric = "error",
+    probe: options.Probe = "linear",
     head: Annotated[str, typer.Option(help="What --by speed trains: linear, mlp or finetune.")] = "linear",
     estimator: Annotated[str, typer.Option(help="For --by speed: tse, tse_e or tse_ema.")] = "tse",
     halving: Annotated[
@@ -42,7 +43,7 @@ def select(
 
     table = selection.select(
         patterns, data, by=by, shots=shots, head=head, estimator=estimator, halving=halving,
-        metric=metric, all_images=all_images, seed=seed, **shared,
+        metric=metric, probe=probe, all_images=all_images, seed=seed, **shared,
     )  # fmt: skip
     rows = table.astype(object).where(table.notna(), None).reset_index().to_dict("records")
     if json:
@@ -81,7 +82,7 @@ def _print_ranking(rows: list[dict[str, Any]], facts: dict[str, Any]) -> None:
     error = "balanced error" if facts["metric"] == "balanced" else "error"
     if expected := [row for row in ranked if row["expected_error"] is not None]:
         where = "in the worst unseen environment" if by == "invariance" else "on new images"
-        output.say(f"expected error: a linear probe's {error} {where}, with its 95% interval.")
+        output.say(f"expected error: the {facts['probe']} probe's {error} {where}, with its 95% interval.")
         output.say("P(best): the chance that this error is the lowest of all.")
     output.say(f"{target.definition} Its {error} is {target.show(facts['baseline'])}.")
     if len({row["n_rows"] for row in ranked}) > 1:

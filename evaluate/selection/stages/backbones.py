@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,35 +12,24 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from .... import metadata, zoo
 from ...data.images import ImageSet
+from ...errors import InputError
 from ...features.extract import ExtractionOptions, Extractor
 from ...features.network import Network
-from ...features.specs import Encoder
+from ...features.specs import Encoder, without_grid
+from ...features.tokens import with_tokens
 from .clock import Clock
 
-_MOST_CPU_PARAMETERS = 50_000_000
-_LONG_SECONDS = 1800
-_READOUTS = ("avg", "cls+avg", "4xcls")
+_READOUTS = ("avg", "cls+avg", "4xcls", "avg+max")
+_TOKENS = ("tokens", "tokens-mid")
 _TIMED_IMAGES, _TIMED_GPU_BATCH = 4, 32
 # Networks without patches take any size, and waste least at a multiple of this.
 _STRIDE = 16
-
-
-def short_list(device: torch.device, seconds: float) -> list[str]:
-    """The encoders that were proved on their real weights. A CPU gets large ones only for a long run."""
-    large = device.type != "cpu" or seconds >= _LONG_SECONDS
-    records = (record for record in map(zoo.record, zoo.names()) if record.proof == "real")
-    return [record.name for record in records if large or record.n_parameters <= _MOST_CPU_PARAMETERS]
 
 
 def is_commercial(encoder: Encoder) -> bool:
     """Whether the licence is known to allow commercial use. The user's own weights are theirs to judge."""
     licences = (each.license for each in encoder.members if each.zoo_name and not each.checkpoint)
     return all(metadata.allows_commercial_use(licence or "") for licence in licences)
-
-
-def is_open(encoder: Encoder) -> bool:
-    """Whether `fit` may resize, join or fine-tune it: it is a zoo or timm network with no layers added."""
-    return encoder.facts is not None and encoder.adapter is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +42,8 @@ class Backbone:
         decoding: Seconds to decode and resize it, on one thread.
         forward: Seconds to pass it through the network.
         operations: Floating-point operations in that pass.
+        pixels: The shorter side of a usual picture.
+        suffix: What its encoders' names end in.
     """
 
     encoders: Sequence[Encoder]
@@ -60,12 +52,14 @@ class Backbone:
     decoding: float
     forward: float
     operations: float
+    pixels: int
+    suffix: str = ""
 
     def scaled(self, share: float) -> int | None:
         """The size that is nearest to this share of its own, from below."""
-        if self.side is None or share >= 1:
+        if self.side is None or share == 1:
             return self.side
-        return min(self.side, self.stride * max(2, math.floor(self.side * share / self.stride)))
+        return self.stride * max(1, math.floor(self.side * share / self.stride))
 
     def area(self, side: int | None) -> float:
         """The pixels at this size, as a share of those at its own."""
@@ -77,17 +71,38 @@ class Backbone:
 
     def at(self, side: int | None) -> list[Encoder]:
         """Its encoders at this size, with the same names if that is their own."""
-        return [each if side == self.side else each.variant(image_size=side) for each in self.encoders]
+        return [each if side == self.side else self._variant(each, image_size=side) for each in self.encoders]
 
-    def readouts(self, side: int | None) -> list[Encoder]:
-        """The same, with further read-outs of an encoder for which the user chose none."""
-        encoders = {str(each.spec) if is_open(each) else each.name: each for each in self.at(side)}
-        for encoder in [each for each in encoders.values() if is_open(each) and each.readout is None]:
-            for readout in set(encoder.readouts()) - {zoo.record(str(encoder.zoo_name)).readout}:
-                if readout in _READOUTS:
-                    other = encoder.variant(readout=readout)
-                    encoders.setdefault(other.name, other)
+    def framed(self, framing: str, suffix: str = "") -> "Backbone":
+        """The same with this framing, and with the `suffix` on its encoders' names."""
+        changed = [replace(each.framed(framing), name=each.name + suffix) for each in self.encoders]
+        return replace(self, encoders=changed, suffix=suffix)
+
+    def readouts(self, side: int | None, images: int) -> list[Encoder]:
+        """Its encoders at this size, with further read-outs of one for which the user chose none.
+
+        Tokens are as many as so many `images` leave room for.
+        """
+        encoders = {str(each.spec) if each.is_open else each.name: each for each in self.at(side)}
+        for encoder in [each for each in encoders.values() if each.is_open and each.readout is None]:
+            offered = set(encoder.readouts()) - {zoo.record(str(encoder.zoo_name)).readout}
+            others = [self._variant(encoder, readout=each) for each in _READOUTS if each in offered]
+            with suppress(InputError, zoo.ZooError):  # The tokens do not fit, or the size does not.
+                for each in (each for each in _TOKENS if each in offered):
+                    others.append(self._variant(encoder, readout=with_tokens(encoder, images, each).readout))
+            encoders = {str(each.spec): each for each in others} | encoders
         return sorted(encoders.values(), key=lambda each: each.readout or "")
+
+    def _variant(
+        self, encoder: Encoder, image_size: int | None = None, readout: str | None = None
+    ) -> Encoder:
+        changed = encoder.variant(image_size, readout)
+        return replace(changed, name=changed.name + self.suffix)
+
+
+def reading(encoder: Encoder) -> tuple[object, ...]:
+    """Equal for a backbone's encoders that differ at most in their size and framing."""
+    return (encoder.zoo_name, without_grid(encoder.readout or "")) if encoder.is_open else (encoder.name,)
 
 
 def survey(
@@ -111,11 +126,12 @@ def survey(
         with FlopCounterMode(display=False) as counter:
             network.forward(batch[:1], readouts)
         forward = min(_timed(network, batch, readouts) for _ in range(2))
-    side, stride = None, _STRIDE
-    if all(map(is_open, encoders)) and first.image_size is None:
+    side, stride, pixels = None, _STRIDE, 0
+    if all(each.is_open for each in encoders) and first.image_size is None:
         side, patches = batch.shape[-1], getattr(network.module.network, "patch_embed", None)
         stride = max(getattr(patches, "patch_size", [_STRIDE])[0], 8)
-    return Backbone(encoders, side, stride, decoding, forward, counter.get_total_flops())
+        pixels = int(np.median([min(network.picture(images.source, row).size) for row in rows.tolist()]))
+    return Backbone(encoders, side, stride, decoding, forward, counter.get_total_flops(), pixels)
 
 
 def _timed(network: Network, batch: torch.Tensor, readouts: Sequence[str]) -> float:

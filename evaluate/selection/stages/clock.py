@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from ...errors import InputError
 
 NO_TIME = "no time"  # The note of a candidate that the clock stopped starts with this.
+PROMISING = f"{NO_TIME}, though"  # It goes on with the reason to think that the candidate would have won.
 _UNITS = {"s": 1, "m": 60, "min": 60, "h": 3600}
 _PART = r"(\d*\.?\d+)(s|min|m|h)"
 

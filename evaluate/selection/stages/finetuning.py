@@ -4,34 +4,37 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import torch
 
 from ...classifier.model import Classifier
-from ...classifier.predictions import Predictions
 from ...data.images import ImageSet
 from ...data.labels import Labels
 from ...features.named import ZooNetwork
 from ...judge.held_out import HeldOut, rest
+from ...judge.rates import Rate, count
 from ...learners.base import Trained
 from ...learners.checkpoints import Checkpoints, checkpoints
 from ...learners.finetune import BATCH, PASSES, DivergedError, Finetune, OutOfTimeError
 from ...learners.pictures import Pictures
 from ...numerics.devices import pick_precision
+from ...risk.decomposition import decomposition_of
+from ...risk.learnt import floor_by_fewer_labels, unknown_floor
+from ...risk.measuring import on_the_curve
+from ...risk.result import Decomposition
+from ...risk.settings import Settings
 from ..training_speed.runs import tse
-from .backbones import Backbone, is_open
-from .clock import NO_TIME
+from .backbones import Backbone
+from .clock import NO_TIME, PROMISING
 from .timed_race import TimedRace
 
 FEWEST_STEPS = 200
 EPOCHS = 10
-_NETWORKS = 3
+_NETWORKS = 2
 _FEWEST_HELD_OUT = 20
 _PILOT_SHARE = 0.1
-# A trial is planned to take this share of the time, on a machine that does so many operations a second.
-# Plans rest on these round figures and not on the clock, so that the same seed gives the same classifier.
-_TRIAL_SHARE = 0.1
-_CPU_THREAD_SPEED, _MOST_THREADS, _GPU_SPEED = 5e10, 16, 2e12
+# A trial may take this share of the time, at one of these shares of a network's own size. Smaller pictures
+# lose more than fine-tuning gains.
+_TRIAL_SHARE, _SIZES = 0.15, (1, 0.75, 0.5)
 # Batch normalisation makes a network bear far larger steps.
 RATES, NORMALISED_RATES = (1e-5, 3e-5), (3e-4, 3e-3)
 
@@ -49,15 +52,23 @@ class _Run:
         return self.learner.network.encoder.name
 
 
+def seconds_for_a_trial(race: TimedRace, backbones: Sequence[Backbone]) -> float:
+    """The time that the pilots and the dearest trial are expected to take."""
+    trials = [_trial_seconds(backbone, side) for backbone, side in _affordable(race, backbones)]
+    return max(trials, default=0) + 2 * _PILOT_SHARE * sum(trials)
+
+
 def try_finetuning(
-    race: TimedRace, backbones: Sequence[Backbone], frozen_name: str, frozen: HeldOut
-) -> tuple[Classifier, Predictions] | None:
-    """A fine-tuned classifier and its test predictions, if held-out images prefer it to the frozen winner."""
+    race: TimedRace, backbones: Sequence[Backbone], frozen_name: str, frozen: HeldOut, settings: Settings
+) -> Decomposition | None:
+    """The decomposition of a fine-tuned classifier, if held-out images prefer it to the frozen winner."""
     task, rival = race.route.task, frozen.first(Finetune.most_folds)
-    backbones = [each for each in backbones if is_open(each.encoders[0])][:_NETWORKS]
+    sized = _affordable(race, backbones)
     found, obstacle = None, None
-    if not backbones:
+    if not any(each.encoders[0].is_open for each in backbones):
         obstacle = "only an encoder given by name is fine-tuned"
+    elif not sized:
+        obstacle = f"{NO_TIME} at a useful size"
     elif len(rival.rows) < _FEWEST_HELD_OUT:
         obstacle = f"fewer than {_FEWEST_HELD_OUT} images can be held out to judge it"
     else:
@@ -67,10 +78,10 @@ def try_finetuning(
         with checkpoints(task, wanted=race.route.options.get("cache", True)) as kept:
             try:
                 found = _contest(
-                    race, _planned(race, backbones, len(task.train) - len(rival.rows), kept), rival
+                    race, _planned(race, sized, len(task.train) - len(rival.rows), kept), rival, settings
                 )
             except OutOfTimeError:
-                obstacle = f"{NO_TIME} to finish"
+                obstacle = f"{PROMISING} it was under way"
             except Exception as error:  # Such as a lack of memory. The frozen classifier is still to be had.
                 race.fail("Fine-tuning", error)
         race.report_failures("pilot")
@@ -79,21 +90,38 @@ def try_finetuning(
     return found
 
 
-def _planned(race: TimedRace, backbones: Sequence[Backbone], rows: int, kept: Checkpoints) -> list[_Run]:
-    """Two runs of each backbone, at the largest size that a trial on so many rows can afford.
+def _trial_seconds(backbone: Backbone, side: int | None) -> float:
+    return FEWEST_STEPS * BATCH * PASSES * backbone.forward * backbone.area(side)
 
-    Where even full size leaves time over, the trial grows from `FEWEST_STEPS` towards `EPOCHS`. A backbone is
-    left out if its pilots would leave no time for the trial.
+
+def _affordable(race: TimedRace, backbones: Sequence[Backbone]) -> list[tuple[Backbone, int | None]]:
+    """The best backbones whose trial fits in its share of the time, each with the largest size that does.
+
+    The time that is left plays no part, so that an interrupted run goes on with the same plan.
     """
-    speed = _GPU_SPEED
-    if race.device.type == "cpu":
-        speed = _CPU_THREAD_SPEED * min(torch.get_num_threads(), _MOST_THREADS) * (1 + _is_half(race))
-    allowed = speed * _TRIAL_SHARE * race.clock.allowed / (FEWEST_STEPS * BATCH * PASSES)
-    room = [allowed / max(each.operations, 1) for each in backbones]
-    steps = max(FEWEST_STEPS, min(int(FEWEST_STEPS * min(room)), EPOCHS * (rows // BATCH)))
+    found = []
+    for backbone in (each for each in backbones if each.encoders[0].is_open):
+        sides = map(backbone.scaled, _SIZES)
+        found += [
+            (backbone, side)
+            for side in sides
+            if _trial_seconds(backbone, side) <= _TRIAL_SHARE * race.clock.allowed
+        ][:1]
+    return found[:_NETWORKS]
+
+
+def _planned(
+    race: TimedRace, sized: Sequence[tuple[Backbone, int | None]], rows: int, kept: Checkpoints
+) -> list[_Run]:
+    """Two runs of each backbone. One is left out if its pilots would leave no time for the trial.
+
+    Where the dearest trial leaves much of its time over, all grow from `FEWEST_STEPS` towards `EPOCHS`.
+    """
+    room = _TRIAL_SHARE * race.clock.allowed / max(_trial_seconds(*each) for each in sized)
+    steps = max(FEWEST_STEPS, min(FEWEST_STEPS * 4 ** int(math.log(room, 4)), EPOCHS * (rows // BATCH)))
     chosen: list[_Run] = []
-    for backbone, share in zip(backbones, room, strict=True):
-        runs = [*chosen, *_runs(race, backbone, backbone.scaled(math.sqrt(share)), steps, kept)]
+    for backbone, side in sized:
+        runs = [*chosen, *_runs(race, backbone, side, steps, kept)]
         pilots = sum(replace(run.learner, steps=round(_PILOT_SHARE * steps)).seconds(rows) for run in runs)
         if pilots + max(run.learner.seconds(rows) + run.testing_seconds for run in runs) <= race.clock.left:
             chosen = runs
@@ -103,7 +131,8 @@ def _planned(race: TimedRace, backbones: Sequence[Backbone], rows: int, kept: Ch
 
 
 def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kept: Checkpoints) -> list[_Run]:
-    task, network = race.route.task, ZooNetwork(backbone.at(side)[0])
+    task, encoder = race.route.task, backbone.at(side)[0]
+    network = ZooNetwork(replace(encoder, readout=None) if encoder.gives_tokens else encoder)
     pictures, testing = Pictures(network, task.train), backbone.seconds(side) * len(task.test)
     is_normalised = any(isinstance(each, torch.nn.BatchNorm2d) for each in network.module.modules())
     learners = (
@@ -119,7 +148,9 @@ def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kep
     return [_Run(learner, pictures, testing) for learner in learners]
 
 
-def _contest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> tuple[Classifier, Predictions] | None:
+def _contest(
+    race: TimedRace, runs: Sequence[_Run], rival: HeldOut, settings: Settings
+) -> Decomposition | None:
     labels = race.route.task.labels
     if (run := _fastest(race, runs, rival)) is None:
         return None
@@ -136,10 +167,9 @@ def _contest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> tuple[Cla
     race.record(name, "held out", rate=rate, held_out_error=held_out.error, note=note)
     if not (fewer_errors and lower_loss):
         return None
-    trained, rows = _on_all_rows(race, run), len(labels)
-    if trained is None:
-        kept = rest(labels, rival.rows)
-        trained, rows = replace(run.learner, is_late=bool).train(run.pictures, labels, kept), len(kept)
+    kept = rest(labels, rival.rows)
+    trial, floor = replace(run.learner, is_late=bool).train(run.pictures, labels, kept), _floor(run, held_out)
+    trained, rows = (longer, len(labels)) if (longer := _on_all_rows(race, run)) else (trial, len(kept))
     trained = replace(trained, held_out=held_out)
     encoder = replace(run.learner.network.encoder, name=name, weights=trained.weights)
     [features] = race.for_testing(encoder)
@@ -147,7 +177,18 @@ def _contest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> tuple[Cla
         features, trained, finetuning=dict(trained.head.settings), by="speed", n_train=rows
     )
     predictions = classifier.test(features)
-    return (_completed(race, run, classifier) if rows == len(labels) else classifier), predictions
+    measured = on_the_curve(floor, held_out, count(predictions.errors, features.test_labels))
+    result = decomposition_of(name, features, classifier, predictions, measured, None, settings)
+    return replace(result, classifier=_completed(race, run, classifier)) if rows == len(labels) else result
+
+
+def _floor(run: _Run, held_out: HeldOut) -> Rate:
+    """The floor of fine-tuning. Half the steps are enough for a quarter of the labels."""
+    shorter = replace(run.learner, steps=run.learner.steps // 2)
+    try:
+        return floor_by_fewer_labels(shorter, run.pictures, held_out, run.learner.seed)
+    except (OutOfTimeError, DivergedError):
+        return unknown_floor(held_out)
 
 
 def _fastest(race: TimedRace, runs: Sequence[_Run], rival: HeldOut) -> _Run | None:
@@ -196,7 +237,7 @@ def _completed(race: TimedRace, run: _Run, tested: Classifier) -> Classifier:
     if not task.is_own_split or tested.encoder is None or tested.encoder.quantised:
         return tested
     learner = replace(run.learner, steps=tested.head.settings["steps"], is_late=lambda: race.clock.left < 0)
-    labels = Labels(task.labels.target, np.concatenate([task.labels.y, task.test_labels.y]))
+    labels = Labels.joined([task.labels, task.test_labels])
     try:
         if learner.seconds(len(labels)) > race.clock.left:
             raise OutOfTimeError

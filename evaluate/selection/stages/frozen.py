@@ -1,151 +1,249 @@
-"""The frozen stage: every encoder at half size, the best two at full size, and then pairs."""
+"""The frozen stage: every backbone on a few small images, and then the rest of the time for the leader."""
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ....zoo import ZooError
 from ...features.runner import Outcomes
 from ...features.specs import Encoder
+from ...learners.table import probe_for
 from ..race import Candidate
-from ..scores import SCORES, Method
-from .backbones import Backbone, is_open
-from .clock import NO_TIME
+from ..scores import Method
+from .backbones import Backbone, reading
+from .clock import NO_TIME, PROMISING
 from .timed_race import TimedRace
 
-_FINALISTS, _PARTNERS = 2, 3
+# The first round has so many images, and the later ones so many. Only the winner sees the rest.
+SCREEN, _SCREEN_PER_OUTPUT = 300, 4
+SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
+# The shares of a backbone's own size at which it may be run, and the larger one that is tried last.
+_SIZES, _LARGER = (1, 0.75, 0.5), 1.5
 # The best candidate is finished even if that takes this share of the time more than the quickest would.
 _GRACE = 0.2
 # A backbone that takes under this share of the time to score is scored once, however late it is.
 _TRIFLE = 0.02
-SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
+# A partner that doubles the time for an image must take this share off the loss.
+_PAIR_GAIN = 0.1
+_LOADING_SECONDS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class _Scored:
-    """An encoder that has run, and the `seconds` that one more image takes."""
+class _Run:
+    """An encoder of a backbone at this `side`, and the `seconds` that one more image takes."""
 
     encoder: Encoder
     backbone: Backbone
+    side: int | None
     seconds: float
 
 
-def race_frozen(race: TimedRace, backbones: Sequence[Backbone]) -> tuple[Encoder, list[Backbone]]:
-    """The best frozen encoder or pair that the time allows, and the backbones, best first."""
-    labels = race.route.task.labels
-    rows = min(len(labels), max(SAMPLE, _SAMPLE_PER_OUTPUT * len(labels.target.names)))
-    stage = _Stage(race, Method("auto", learner=race.probe).resolved(labels, "loss"), rows)
-    for backbone in sorted(backbones, key=lambda each: each.operations * each.area(each.scaled(0.5))):
-        stage.enter(backbone, [backbone.scaled(0.5)])
-    if not stage.scored:
-        Outcomes(failures=race.failures).successes()
-    for backbone in stage.backbones()[:_FINALISTS]:
-        stage.enter(backbone, [backbone.side, backbone.scaled(0.75)])
-    for each in stage.better_than(leader := stage.leader()):
-        race.record(each.encoder.name, "frozen", note=f"{NO_TIME} to finish, though it scored better")
-    winner = stage.with_partner(leader)
-    race.report_failures("frozen")
-    if (total := race.clock.elapsed + stage.seconds_to_finish(winner.seconds)) > 1.2 * race.clock.allowed:
-        warnings.warn(
-            f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
-            f"{race.clock.allowed:,.0f} s. No other is much quicker, so it runs to its end.",
-            stacklevel=3,
-        )
-    return winner.encoder, stage.backbones()
-
-
 @dataclass(eq=False)
-class _Stage:
-    """Candidates are scored on so many `rows` of the training images. Only the winner sees the rest."""
+class FrozenStage:
+    """Finds the best frozen encoder and head. It leaves so many seconds `spare` for the next stage."""
 
     race: TimedRace
-    method: Method
-    rows: int
-    scored: dict[str, _Scored] = field(default_factory=dict)
-    entered: set[tuple[Backbone, int | None]] = field(default_factory=set)
+    spare: float = 0.0
+    _screened: dict[str, _Run] = field(default_factory=dict)
+    _scored: dict[str, _Run] = field(default_factory=dict)
+    _order: list[_Run] = field(default_factory=list)
 
-    def enter(self, backbone: Backbone, sides: Sequence[int | None]) -> None:
-        """Score a backbone at the first of these sizes that there is time for. The very first must run."""
-        for side in sides:
-            if (backbone, side) in self.entered:
-                return
-            self.entered.add((backbone, side))
-            if not self.scored or self._is_trifle(backbone, side) or self._has_time(backbone.seconds(side)):
-                encoders = backbone.readouts(side)
-                self._run([_Scored(each, backbone, backbone.seconds(side)) for each in encoders], "frozen")
-                errors = (self.race.failures.get(each.name) for each in encoders)
-                if side != backbone.side and any(isinstance(error, ZooError) for error in errors):
-                    for each in encoders:  # Some networks work only at their own size.
-                        self.race.failures.pop(each.name, None)
-                    self.enter(backbone, [backbone.side])
-                return
-            self.race.record(backbone.at(side)[0].name, "frozen", note=NO_TIME)
+    def screen(self, backbone: Backbone) -> None:
+        """Score a backbone's read-outs and heads at half size, if there is time. The very first must run."""
+        rows, side = self._rows(SCREEN, _SCREEN_PER_OUTPUT), backbone.scaled(_SIZES[-1])
+        runs = self._runs(backbone, side)
+        is_trifle = runs[0].seconds * rows < _TRIFLE * self.race.clock.allowed
+        if (
+            self._screened
+            and not is_trifle
+            and not self._has_time(runs, rows, self._ranked(self._screened)[0])
+        ):
+            self.race.record(backbone.at(side)[0].name, "screen", note=NO_TIME)
+            return
+        found = self._score(runs, rows, "screen")
+        errors = [self.race.failures.get(run.encoder.name) for run in runs]
+        if side != backbone.side and any(isinstance(error, ZooError) for error in errors):
+            for run in runs:  # Some networks work only at their own size.
+                self.race.failures.pop(run.encoder.name, None)
+            self.screen(replace(backbone, side=None))
+        self._screened |= found
 
     def backbones(self) -> list[Backbone]:
-        """Best first."""
-        return list(dict.fromkeys(each.backbone for each in self._ranked()))
+        """Those that were screened, best first."""
+        return list(dict.fromkeys(run.backbone for run in self._order or self._ranked(self._screened)))
 
-    def leader(self) -> _Scored:
-        """The best candidate that can be finished in time, or not much later than the quickest can."""
-        quickest = min(self.seconds_to_finish(each.seconds) for each in self.scored.values())
-        latest = max(self.race.clock.left, quickest + _GRACE * self.race.clock.allowed)
-        return next(each for each in self._ranked() if self.seconds_to_finish(each.seconds) <= latest)
-
-    def better_than(self, leader: _Scored) -> list[_Scored]:
-        """The candidates that lost to the leader only by the clock."""
-        ranked = self._ranked()
-        return ranked[: ranked.index(leader)]
-
-    def with_partner(self, leader: _Scored) -> _Scored:
-        """The leader with its best partner if that gains over one standard error, and else alone."""
-        partners: dict[Backbone, _Scored] = {}
-        for each in self._ranked():
-            if (
-                self._can_finish(leader.seconds + each.seconds)
-                and is_open(leader.encoder)
-                and is_open(each.encoder)
-            ):
-                partners.setdefault(each.backbone, each)
-        partners.pop(leader.backbone, None)
-        pairs = [
-            _Scored(
-                Encoder.joined(leader.encoder, each.encoder), leader.backbone, leader.seconds + each.seconds
+    def winner(self, *, reframes: bool) -> Encoder:
+        """Give the time to the best of the screened. With `reframes`, the framing is in question too."""
+        if not self._screened:
+            Outcomes(failures=self.race.failures).successes()
+        self._order = self._ranked(self._screened)
+        places = self.race.places(self._screened, higher_is_better=False)
+        survivors = {each: self._survivors(each) for each in self.backbones()}
+        first = self._affordable()
+        self._grow(survivors.pop(first.backbone), is_leader=True)
+        for runs in survivors.values():
+            is_trifle = (
+                runs[0].backbone.seconds(runs[0].backbone.side) * self._sample
+                < 3 * _TRIFLE * self.race.clock.allowed
             )
-            for each in list(partners.values())[:_PARTNERS]
-        ]
-        self._run(pairs, "joined")
-        best = next(each for each in self._ranked() if each is leader or each in pairs)
-        first, second = (self.race.entries[each.encoder.name].score for each in (best, leader))
-        return (
-            best if abs(first.value - second.value) > (first.replicates - second.replicates).std() else leader
-        )
+            if is_trifle or places[runs[0].encoder.name].rank == 1:
+                self._grow(runs, is_leader=False)
+        if not self._scored:
+            Outcomes(failures=self.race.failures).successes()
+        if reframes:
+            self._reframe(self._leader)
+        self._enlarge(self._leader)
+        winner = self._with_partner(self._leader)
+        self.race.report_failures("frozen")
+        if (
+            total := self.race.clock.elapsed + self._to_finish(winner, self._sample)
+        ) > 1.2 * self.race.clock.allowed:
+            warnings.warn(
+                f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
+                f"{self.race.clock.allowed:,.0f} s. No other is much quicker, so it runs to its end.",
+                stacklevel=3,
+            )
+        return winner.encoder
 
-    def seconds_to_finish(self, seconds: float) -> float:
-        """The time to finish a winner that takes so many seconds an image."""
+    @property
+    def _sample(self) -> int:
+        return self._rows(SAMPLE, _SAMPLE_PER_OUTPUT)
+
+    @property
+    def _leader(self) -> _Run:
+        return self._ranked(self._scored)[0]
+
+    def _rows(self, fewest: int, per_output: int) -> int:
+        labels = self.race.route.task.labels
+        return min(len(labels), max(fewest, per_output * len(labels.target.names)))
+
+    def _runs(self, backbone: Backbone, side: int | None, like: Sequence[_Run] | None = None) -> list[_Run]:
+        """All of a backbone's read-outs at this size, or only those `like` these."""
         task = self.race.route.task
-        return seconds * (len(task.train) - self.rows + len(task.test)) + self.race.probe.seconds(
-            len(task.train)
+        encoders = backbone.readouts(side, len(task.train) + len(task.test))
+        if like is not None:
+            encoders = [each for each in encoders if reading(each) in [reading(run.encoder) for run in like]]
+        return [_Run(each, backbone, side, backbone.seconds(side)) for each in encoders]
+
+    def _survivors(self, backbone: Backbone) -> list[_Run]:
+        """Its best pooled read-out, its best tokens, and any tokens that tie for its lead, best first."""
+        own = [run for run in self._order if run.backbone is backbone]
+        places = self.race.places((run.encoder.name for run in own), higher_is_better=False)
+        best = {run.encoder.gives_tokens: run for run in reversed(own)}.values()
+        return [
+            run
+            for run in own
+            if run in best or (run.encoder.gives_tokens and places[run.encoder.name].rank == 1)
+        ]
+
+    def _affordable(self) -> _Run:
+        """The best screened run that can be finished in time, or not much later than the quickest can."""
+        rows, clock = self._rows(SCREEN, _SCREEN_PER_OUTPUT), self.race.clock
+        latest = max(
+            clock.left, min(self._to_finish(run, rows) for run in self._order) + _GRACE * clock.allowed
         )
+        first = next(run for run in self._order if self._to_finish(run, rows) <= latest)
+        if (best := self._order[0]).backbone is not first.backbone:
+            self.race.record(best.encoder.name, "frozen", note=f"{PROMISING} it scored best")
+        return first
 
-    def _run(self, entrants: Sequence[_Scored], stage: str) -> None:
-        places = self.race.run(Candidate.each(each.encoder for each in entrants), self.method, self.rows)
-        for each in entrants:
-            if (name := each.encoder.name) in places:
-                self.scored[name] = each
-                self.race.record(name, stage, **{self.method.by: self.race.entries[name].score.value})
+    def _grow(self, screened: Sequence[_Run], *, is_leader: bool) -> None:
+        """Score these on the sample, at the largest size that there is time for. The leader must run."""
+        backbone = screened[0].backbone
+        sides = list(dict.fromkeys(map(backbone.scaled, _SIZES)))
+        for side in sides:
+            runs = self._runs(backbone, side, screened)
+            if self._has_time(runs, self._sample, self._leader if self._scored else None):
+                break
+        else:
+            runs = [screened[0]] if is_leader else []
+        if side != sides[0] or not runs:
+            note = f"{PROMISING} it leads at a smaller size" if is_leader else NO_TIME
+            self.race.record(backbone.at(sides[0])[0].name, "frozen", note=note)
+        self._add(runs, "frozen")
 
-    def _ranked(self) -> list[_Scored]:
-        places = self.race.places(self.scored, higher_is_better=SCORES[self.method.by].higher_is_better)
-        return [self.scored[name] for name in places]
+    def _reframe(self, leader: _Run) -> None:
+        """The cheapest encoder chose the framing. The leader may prefer the other."""
+        other = "crop" if leader.encoder.framing == "whole" else "whole"
+        if leader.encoder.framed(other) != leader.encoder:
+            backbone = leader.backbone.framed(other, f", {other}")
+            self._try(self._runs(backbone, leader.side, [leader]), "framing")
 
-    def _can_finish(self, seconds: float) -> bool:
-        return self.seconds_to_finish(seconds) <= self.race.clock.left
+    def _enlarge(self, leader: _Run) -> None:
+        """Small details may decide, if the pictures have far more pixels than the leader sees."""
+        backbone = leader.backbone
+        if leader.side and leader.side == backbone.side and backbone.pixels >= _LARGER * leader.side:
+            self._try(self._runs(backbone, backbone.scaled(_LARGER), [leader]), "larger")
 
-    def _is_trifle(self, backbone: Backbone, side: int | None) -> bool:
-        is_new = all(each.backbone is not backbone for each in self.scored.values())
-        return is_new and backbone.seconds(side) * self.rows < _TRIFLE * self.race.clock.allowed
+    def _try(self, runs: Sequence[_Run], stage: str) -> None:
+        if runs and self._has_time(runs, self._sample, self._leader):
+            self._add(runs, stage)
+        elif runs:
+            self.race.record(runs[0].encoder.name, stage, note=NO_TIME)
 
-    def _has_time(self, seconds: float) -> bool:
-        """Whether there is time to score a newcomer, and then to finish either it or the leader."""
-        rest = self.seconds_to_finish(max(seconds, self.leader().seconds))
-        return seconds * self.rows + rest <= self.race.clock.left
+    def _with_partner(self, leader: _Run) -> _Run:
+        """The best two backbones' pooled features side by side, if they pay for the second pass."""
+        pooled: dict[object, _Run] = {}
+        for run in self._ranked(self._scored):
+            if run.encoder.is_open and not run.encoder.gives_tokens:
+                pooled.setdefault(run.encoder.zoo_name, run)
+        if len(pooled) < 2:
+            return leader
+        first, second = list(pooled.values())[:2]
+        pair = replace(
+            first,
+            encoder=Encoder.joined(first.encoder, second.encoder),
+            seconds=first.seconds + second.seconds,
+        )
+        if self._to_finish(pair, self._sample) > self.race.clock.left or not self._score(
+            [pair], self._sample, "joined"
+        ):
+            return leader
+        alone, joined = (self.race.entries[run.encoder.name].score for run in (leader, pair))
+        dearer = min(max(pair.seconds / leader.seconds - 1, 0), 3)
+        least = max((alone.replicates - joined.replicates).std(), _PAIR_GAIN * dearer * abs(alone.value))
+        return pair if alone.value - joined.value > least else leader
+
+    def _add(self, runs: Sequence[_Run], stage: str) -> None:
+        self._scored |= self._score(runs, self._sample, stage)
+        self.race.forget_tokens(but=self._leader.encoder if self._scored else None)
+
+    def _score(self, runs: Sequence[_Run], rows: int, stage: str) -> dict[str, _Run]:
+        """Judge the runs. The evidence, where it can be trusted, first picks one pooled read-out."""
+        race, by_name = self.race, {run.encoder.name: run for run in runs}
+        race.features([run.encoder for run in runs], rows)  # One forward pass serves them all.
+        pooled = [run.encoder for run in runs if not run.encoder.gives_tokens]
+        method = Method("auto", learner=race.probe).resolved(race.route.task.labels, "loss")
+        if method.by == "evidence" and len(pooled) > 1:
+            for name in list(race.run(Candidate.each(pooled), method, rows))[1:]:
+                del by_name[name]
+        places = race.run(
+            Candidate.each(run.encoder for run in by_name.values()), replace(method, by="loss"), rows
+        )
+        for name in places:
+            error = race.judged[name].error
+            race.record(name, stage, images=rows, loss=race.entries[name].score.value, held_out_error=error)
+        return {name: by_name[name] for name in places}
+
+    def _ranked(self, runs: dict[str, _Run]) -> list[_Run]:
+        return [runs[name] for name in self.race.places(runs, higher_is_better=False)]
+
+    def _has_time(self, runs: Sequence[_Run], rows: int, leader: _Run | None) -> bool:
+        """Whether there is time to score one backbone's runs, and to finish one of them or the leader."""
+        scoring = (
+            _LOADING_SECONDS + runs[0].seconds * rows + sum(self._head_seconds(run, rows) for run in runs)
+        )
+        finishing = max(self._to_finish(run, rows) for run in [*runs, *filter(None, [leader])])
+        return scoring + finishing <= self.race.clock.left - self.spare
+
+    def _to_finish(self, run: _Run, rows: int) -> float:
+        """The time to finish a winner that has seen so many images, with its head and its floor."""
+        task = self.race.route.task
+        heads = (1.5 if rows >= len(task.train) else 2.5) * self._head_seconds(run, len(task.train))
+        return _LOADING_SECONDS + run.seconds * (len(task.train) - rows + len(task.test)) + heads
+
+    def _head_seconds(self, run: _Run, rows: int) -> float:
+        task = self.race.route.task
+        return probe_for(run.encoder, task.seed, str(self.race.device)).seconds(
+            rows, len(task.labels.target.names)
+        )

@@ -1,0 +1,41 @@
+"""The encoders that `fit` starts from when it is given none. A record in the zoo changes nothing here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An encoder, the floating-point `operations` of one image at its own size, and why it is on the list.
+
+    A size in the `name` is the only one that it is tried at.
+    """
+
+    name: str
+    operations: float
+    reason: str
+
+
+# By gain for the cost. The machine's speed decides where the list ends, and the rest are never downloaded.
+# The comparisons on 21 data sets are from MIEB's linear probes (Xiao et al. 2025).
+SHORT_LIST = (
+    Listed(
+        "sup_mobilenetv3l",
+        0.44e9,
+        "It gives an answer in seconds, chooses the framing, and is cheap enough for a CPU to fine-tune.",
+    ),
+    Listed(
+        "dinov2_vits14",
+        12e9,
+        "Its tokens keep small details, which an attention head finds, and it works at half its size.",
+    ),
+    Listed(
+        "siglip_vitb16@224",
+        35e9,
+        "It learnt from captions, and beats DINOv2-S on 15 of 21 data sets. It was trained at this one size.",
+    ),
+    Listed(
+        "dinov2_vitb14@224",
+        46e9,
+        "It is the larger model of the family that wins where SigLIP does not.",
+    ),
+)
