@@ -21,7 +21,7 @@ from .risk.settings import Settings
 from .route import Route, open_route
 from .selection.scores import check_pairs
 from .selection.stages.backbones import Backbone, is_commercial, survey
-from .selection.stages.clock import NO_TIME, Clock, parse_time
+from .selection.stages.clock import PROMISING, Clock, parse_time
 from .selection.stages.finetuning import seconds_for_a_trial, try_finetuning
 from .selection.stages.frozen import FrozenStage
 from .selection.stages.short_list import SHORT_LIST
@@ -142,19 +142,21 @@ def _licensed(encoders: Sequence[Encoder]) -> list[Encoder]:
 
 def _backbones(race: TimedRace) -> list[Backbone]:
     """Those that can be loaded, cheapest first. A listed one is fetched only if it could be finished."""
-    route, found = race.route, list[Backbone]()
-    listed = {each.name: each for each in SHORT_LIST}
+    route, found, unit = race.route, list[Backbone](), 0.0
+    costs, images = (
+        {each.name: each.cost for each in SHORT_LIST},
+        len(route.task.train) + len(route.task.test),
+    )
     for group in by_backbone(route.encoders):
         first = group[0]
-        if not race.named and found and first.name in listed:
-            speed = max(each.operations / each.forward for each in found)
-            area = 1 if first.image_size else 0.25
-            images = len(route.task.train) + len(route.task.test)
-            if images * area * listed[first.name].operations / speed > _MOST_FOR_ONE * race.clock.allowed:
-                race.record(first.name, "screen", note=NO_TIME)
-                continue
+        # A size that the user names changes the names, and so the costs are unknown.
+        cost = 0 if race.named else costs.get(first.name, 0)
+        if images * unit * cost * (1 if first.image_size else 0.25) > _MOST_FOR_ONE * race.clock.allowed:
+            race.record(first.name, "screen", note=f"{PROMISING} it is better on many data sets")
+            continue
         try:
             found.append(survey(group, route.task.train, race.clock, route.options))
+            unit = found[-1].forward / cost if cost else unit
         except Exception as error:
             for encoder in group:
                 race.fail(encoder.name, error)

@@ -36,7 +36,7 @@ class FewShotResult:
     penalty: float | None = None
 
 
-# From the rows of each draw, (draws, labels): each one's test error and any penalty, and whether all converged.
+# From the rows of the draws, (draws, labels), to their test errors, any penalties, and whether all converged.
 ErrorsOfDraws = Callable[[Array], tuple[list[float], list[float], bool]]
 
 

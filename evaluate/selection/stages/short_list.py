@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Listed:
-    """An encoder, the floating-point `operations` of one image at its own size, and why it is on the list.
+    """An encoder, its `cost` in time for an image as a multiple of the first one's, and why it is listed.
 
     A size in the `name` is the only one that it is tried at.
     """
 
     name: str
-    operations: float
+    cost: float
     reason: str
 
 
@@ -20,22 +20,22 @@ class Listed:
 SHORT_LIST = (
     Listed(
         "sup_mobilenetv3l",
-        0.44e9,
+        1,
         "It gives an answer in seconds, chooses the framing, and is cheap enough for a CPU to fine-tune.",
     ),
     Listed(
         "dinov2_vits14",
-        12e9,
+        10,
         "Its tokens keep small details, which an attention head finds, and it works at half its size.",
     ),
     Listed(
         "siglip_vitb16@224",
-        35e9,
+        28,
         "It learnt from captions, and beats DINOv2-S on 15 of 21 data sets. It was trained at this one size.",
     ),
     Listed(
         "dinov2_vitb14@224",
-        46e9,
+        36,
         "It is the larger model of the family that wins where SigLIP does not.",
     ),
 )
