@@ -69,11 +69,11 @@ def design_effect(errors: Array, labels: Labels) -> float:
         return 1.0
     if groups == 1:
         return float(len(labels))
-    # Few mistakes cannot show that a group errs as one, so half a wrong group is counted beside them.
-    size = _squares(np.ones(len(labels)), labels) / len(labels)
-    doubt = size * (100 * labels.target.point) ** 2 / 2
+    # Few mistakes cannot show that a group errs as one, so they are made up to half a wrong group.
+    size, apart = _squares(np.ones(len(labels)), labels) / len(labels), float(np.sum(surprise**2))
+    doubt = max(0.0, size * (100 * labels.target.point) ** 2 / 2 - apart)
     together = _squares(surprise, labels) * groups / (groups - 1) + size * doubt
-    return max(1.0, together / (float(np.sum(surprise**2)) + doubt))
+    return max(1.0, together / (apart + doubt))
 
 
 def beats_guessing(errors: Array, labels: Labels) -> bool:

@@ -5,7 +5,9 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.proportion import proportion_confint
 
 from riskzoo.evaluate.data.labels import Labels
 from riskzoo.evaluate.judge.rates import beats_guessing, count, paired_p_value
@@ -21,7 +23,7 @@ def test_the_paired_test_is_mcnemars(cells):
 def test_copies_in_a_group_add_no_evidence():
     first, second = 100.0 * (np.random.default_rng(0).random((2, 200)) < [[0.2], [0.3]])
     y = np.arange(200) % 2
-    alone, copied = Labels.of(y), Labels.of(y.repeat(5), np.arange(200).repeat(5))
+    alone, copied = Labels.of(y, np.arange(200)), Labels.of(y.repeat(5), np.arange(200).repeat(5))
     assert count(first.repeat(5), copied).interval == pytest.approx(count(first, alone).interval, abs=0.05)
     p = paired_p_value(first.repeat(5), second.repeat(5), copied)
     assert p == pytest.approx(paired_p_value(first, second, alone), rel=0.3)
@@ -31,9 +33,15 @@ def test_a_grouped_rate_has_the_cluster_robust_variance():
     rng = np.random.default_rng(0)
     groups = rng.integers(30, size=600)
     wrong = rng.random(600) < rng.random(30)[groups] / 2
-    peer = sm.OLS(wrong * 1.0, np.ones(600)).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    peer = sm.OLS(wrong * 1.0, np.ones(600)).fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
     rate = count(100.0 * wrong, Labels.of(np.arange(600) % 2, groups))
-    assert wrong.mean() * (1 - wrong.mean()) / rate.n == pytest.approx(peer.bse[0] ** 2)
+    half = stats.norm.ppf(0.975) * np.sqrt(wrong.var() / rate.n)
+    assert half == pytest.approx(np.diff(peer.conf_int()[0]).item() / 2)
+
+
+def test_a_few_large_groups_without_a_mistake_prove_little():
+    grouped = Labels.of(np.arange(200) % 2, np.arange(200) // 20)
+    assert count(np.zeros(200), grouped).interval[1] > proportion_confint(0, 10, method="wilson")[1] * 100
 
 
 def test_the_balanced_errors_interval_holds_with_a_rare_class():

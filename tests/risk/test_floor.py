@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import norm
+from scipy.stats import norm, t
 from sklearn.metrics import balanced_accuracy_score, f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -58,7 +58,10 @@ def test_the_groups_of_riskzoos_own_test_split_widen_the_interval():
     X, y = blobs(300, 4, 2, 1.5)
     result = decompose_features((X.repeat(4, axis=0), y.repeat(4)), groups=np.arange(1200) // 4, budgets=())
     assert result.predictions["group"].tolist() == [row // 4 for row in result.predictions["path"]]
-    assert result.curve.test.n == pytest.approx(result.n_test / 4, abs=2)
+    groups = result.n_test / 4
+    assert result.curve.test.n == pytest.approx(
+        groups * (norm.ppf(0.975) / t.ppf(0.975, groups - 1)) ** 2, abs=2
+    )
 
 
 def test_every_figure_follows_the_balanced_metric():
