@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 
 from riskzoo import evaluate
 
-ENCODER, DIMENSIONS, DISTANCE, SEEDS = "dinov2_vits14:cls+avg@112", 768, 5.0, range(3)
+ENCODER, DIMENSIONS, DISTANCE, SEEDS = "dinov2_vits14:cls+avg@112", 768, 5.0, {"groceries": 10, "Gaussian": 2}
 
 
 def peer_error(X, y, tested, seed):
@@ -54,7 +54,7 @@ def main(*photos):
     for number, (name, X, y) in enumerate(problems(*photos)):
         if not number:  # Both sides import and set up on their first call.
             compare(X[y < 3], y[y < 3], 0)
-        means = pd.DataFrame(compare(X, y, seed) for seed in SEEDS).mean()
+        means = pd.DataFrame(compare(X, y, seed) for seed in range(SEEDS[name])).mean()
         means["ratio"], means["ratio, no budgets"] = means["peer"] / means[["seconds", "no budgets"]]
         print(f"{name}, {len(y):,} rows, {y.max() + 1} classes: {means.round(2).to_dict()}", flush=True)
 

@@ -15,10 +15,11 @@ _STRIP = 128
 
 def product(a: Tensor, b: Tensor) -> Tensor:
     """`a @ b.mT`. On x86, `@` goes through MKL, which on AMD processors is far slower than oneDNN."""
-    if a.is_cpu and len(a) == len(b) == 1 and a.numel() * b.shape[1] >= _LARGE and _has_onednn():
+    if a.is_cpu and len(a) == len(b) and a[0].numel() * b.shape[1] >= _LARGE and _has_onednn():
         # With gaps between the rows of `b`, oneDNN would take a route that is a thousand times slower.
-        dense = b[0] if b[0].T.is_contiguous() else b[0].contiguous()
-        return _onednn_product(a[0].contiguous(), dense)[None]
+        dense = (each if each.T.is_contiguous() else each.contiguous() for each in b)
+        products = [_onednn_product(left.contiguous(), right) for left, right in zip(a, dense, strict=True)]
+        return products[0][None] if len(products) == 1 else torch.stack(products)
     return a @ b.mT
 
 

@@ -94,9 +94,12 @@ class Axes:
 
     def evaluate(self, theta: Tensor, curvature: bool = False) -> objective.Fit:
         """The unpenalised loss, with its gradient in these axes."""
+        coupled = objective.couples(self.rows.shape[1], self.rows.classes)
         if self.rotated is not None:
-            return objective.evaluate([self.rotated], theta, curvature, self.weights)
-        fit = objective.evaluate(self.rows.chunks(), self.raw(theta), curvature, self.weights)
+            return objective.evaluate([self.rotated], theta, curvature, self.weights, coupled=coupled)
+        fit = objective.evaluate(
+            self.rows.chunks(), self.raw(theta), curvature, self.weights, coupled=coupled
+        )
         shared = fit.gradient.view(len(self.basis), -1, fit.gradient.shape[2])
         weight, bias = shared[..., :-1], shared[..., -1:]
         turned = torch.cat([product(weight - bias * self.centre, self.basis.mT), bias], dim=2)

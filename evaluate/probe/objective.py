@@ -17,14 +17,15 @@ from .rows import Chunk, Rows
 # Probabilities stop at exp(-35): smaller ones change nothing, and subnormal numbers are slow.
 _LOWEST_LOGIT = -35.0
 MAX_COUPLED_CLASSES = 128
+_FEWEST_COUPLED_SHOTS = 10
 
 
 @dataclass(frozen=True)
 class Fit:
     """The unpenalised `loss`, (problems,), and its `gradient`.
 
-    `curvature` is the mean Hessian in the logits, (problems, classes, classes); with very many classes,
-    its diagonal alone.
+    `curvature` is the mean Hessian in the logits, (problems, classes, classes); or its diagonal
+    alone, unless the classes are `coupled`.
     """
 
     loss: Tensor
@@ -54,8 +55,20 @@ def residuals(scores: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
     return excess.log1p() - right, odds.scatter_(1, y, -wrong).div_(excess + 1)
 
 
+def couples(rows: int, classes: int) -> bool:
+    """Whether the curvature between classes saves the solver more than it costs."""
+    return classes <= MAX_COUPLED_CLASSES and (
+        classes <= _FEWEST_COUPLED_SHOTS or rows >= _FEWEST_COUPLED_SHOTS * classes
+    )
+
+
 def evaluate(
-    chunks: Iterable[Chunk], theta: Tensor, curvature: bool = False, weights: Tensor | None = None
+    chunks: Iterable[Chunk],
+    theta: Tensor,
+    curvature: bool = False,
+    weights: Tensor | None = None,
+    *,
+    coupled: bool = False,
 ) -> Fit:
     """One pass over the rows. `weights`, (probes, 1, rows), says what each counts for, with a mean of 1."""
     loss, gradient = theta.new_zeros(len(theta)), torch.zeros_like(theta)
@@ -72,7 +85,7 @@ def evaluate(
         loss += losses.sum((1, 2))
         n += X.shape[1]
         if curvature:
-            bends = bends + _curvature(residual, y, counted)
+            bends = bends + _curvature(residual, y, counted, coupled)
     return Fit(loss / n, gradient / n, bends / n if curvature else None)
 
 
@@ -80,9 +93,9 @@ def _weighted(values: Tensor, weights: Tensor | None) -> Tensor:
     return values if weights is None else values * weights
 
 
-def _curvature(residual: Tensor, y: Tensor, weights: Tensor | None) -> Tensor:
+def _curvature(residual: Tensor, y: Tensor, weights: Tensor | None, coupled: bool) -> Tensor:
     """The sum over rows of diag(p) - p p', written so that nothing cancels where p is near 1."""
-    if residual.shape[1] > MAX_COUPLED_CLASSES:
+    if not coupled:
         size = residual.abs_()
         return _weighted(size, weights).sum(2) - _weighted(size.square_(), weights).sum(2)
     p = residual.scatter_add_(1, y, torch.ones_like(y, dtype=residual.dtype))
