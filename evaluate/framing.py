@@ -13,7 +13,8 @@ from .judge.held_out import HeldOut
 from .judge.rates import standard_error
 from .learners.linear import Linear
 
-_FEWEST_ROWS, _ROWS, _ROWS_PER_OUTPUT, _MOST_ROWS = 20, 400, 5, 2_000
+FEWEST_ROWS = 20
+_ROWS, _ROWS_PER_OUTPUT, _MOST_ROWS = 400, 5, 2_000
 # A network that takes this many pixels or more makes the trial at half its size.
 _HALVED_SIDE = 192
 # The publisher's crop stays unless the whole picture leads by this many standard errors.
@@ -31,7 +32,7 @@ def choose_framing(
 ) -> str:
     """`whole` or `crop`, by the held-out loss of the cheapest encoder that loads, on some training images."""
     judges = [each for each in encoders if each.framed("whole") != each.framed("crop")]
-    if not (judges and task.encoded and len(task.labels) >= _FEWEST_ROWS):
+    if not (judges and task.encoded and len(task.labels) >= FEWEST_ROWS):
         return "crop"
     size = min(max(_ROWS, _ROWS_PER_OUTPUT * len(task.labels.target.names)), _MOST_ROWS)
     sample = task.with_size(size) if size < len(task.labels) else task

@@ -25,6 +25,23 @@ def cache(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _publishers_crop():
+    """Choosing the framing costs two more passes, which would double the time of most tests."""
+    from riskzoo.evaluate import framing
+
+    with pytest.MonkeyPatch.context() as patch:
+        usual = framing.FEWEST_ROWS
+        patch.setattr(framing, "FEWEST_ROWS", float("inf"))
+        yield usual
+
+
+@pytest.fixture
+def chooses_framing(_publishers_crop, monkeypatch):
+    """Let the labels choose the framing, as they do for a user."""
+    monkeypatch.setattr("riskzoo.evaluate.framing.FEWEST_ROWS", _publishers_crop)
+
+
 @pytest.fixture
 def few_penalties(monkeypatch):
     """Tune probes on two penalties, for tests of what surrounds them. More would repeat the same steps."""

@@ -31,7 +31,7 @@ from .store import Store
 _BATCH_VALUES = {"cpu": 8 * 3 * 224**2, "mps": 64 * 3 * 224**2, "cuda": 256 * 3 * 224**2}
 _MAX_BATCH = 512
 # Before more tokens are extracted, those that were used longest ago are deleted down to this many bytes.
-_CACHED_TOKEN_BYTES = 4 << 30
+CACHED_TOKEN_BYTES = 4 << 30
 _FP16 = np.finfo(np.float16)
 
 
@@ -276,7 +276,7 @@ class Extractor:
         if self._is_cached and any(map(is_tokens, lacking)):
             in_use = [store.folder for store in plan.stores.values()]
             cache.prune(
-                max_size=_CACHED_TOKEN_BYTES, only=lambda entry: is_tokens(entry.readout), spare=in_use
+                max_size=CACHED_TOKEN_BYTES, only=lambda entry: is_tokens(entry.readout), spare=in_use
             )
         batches, workers = np.split(wanted, range(size, len(wanted), size)), self.options.get("workers")
         inputs = ahead(

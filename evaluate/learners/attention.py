@@ -20,7 +20,7 @@ from .supervised import folded, rate_for, row_loss, standardising_head
 
 _QUERIES, _DROPOUT, _SMOOTHING = 8, 0.3, 0.05
 _EPOCHS, _BATCH, _FEWEST_STEPS, _MOST_STEPS = 16, 32, 100, 3000
-_QUERY_RATE, _OUTPUT_RATE = 1e-2, 3.0
+_QUERY_RATE = 0.25
 _SCALING_ROWS = 64
 # Round figures for a step on a CPU: what any costs, and what each value of its tokens and last layers adds.
 _STEP_SECONDS, _TOKEN_SECONDS, _WEIGHT_SECONDS = 8e-3, 7e-9, 1e-8
@@ -133,7 +133,7 @@ class Attention(Learner):
             sample.mean(0),
             1 / spread.clamp(min=0.1 * float(spread.mean()) + 1e-12),
         )
-        rate = rate_for(_QUERIES * self.width, _OUTPUT_RATE)
+        rate = rate_for(_QUERIES * self.width)
         recipe = Recipe(rate, _steps(len(rows)), self.seed, _BATCH, own_rates={"pool": _QUERY_RATE})
         model.to(pick_device(self.device))
         Training(model, lambda some, _: (tokens(some), torch.from_numpy(some)), rows, loss, recipe).run()

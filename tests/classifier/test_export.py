@@ -42,6 +42,8 @@ def encoder_of(kind):
     if kind == "changed":
         state = ZooNetwork(resnet).module.state_dict()
         return replace(resnet, weights=Weights(state | {"network.bn1.bias": state["network.bn1.bias"] + 0.1}))
+    if kind == "attention":
+        return resolve_encoder(f"{VIT}:tokens-2@48")
     return vit if kind == "frozen" else Encoder.joined(vit, resnet)
 
 
@@ -95,7 +97,11 @@ def test_the_module_takes_its_weights_from_the_file(kind, photos, tmp_path):
 
 @pytest.mark.parametrize(
     "kind",
-    ["joined", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("frozen", "changed", "searched"))],
+    [
+        "joined",
+        "attention",
+        *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("frozen", "changed", "searched")),
+    ],
 )
 def test_the_manuals_snippet_gives_the_same_labels(kind, photos, tmp_path, cli, monkeypatch):
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
@@ -103,7 +109,8 @@ def test_the_manuals_snippet_gives_the_same_labels(kind, photos, tmp_path, cli, 
     if kind == "searched":
         result = evaluate.search_readout(f"{VIT}@32", photos, precision="fp32")
     else:
-        result = evaluate.decompose(encoder_of(kind), photos, **EXACT)
+        how = {"probe": "attention", "framing": "whole"} if kind == "attention" else {}
+        result = evaluate.decompose(encoder_of(kind), photos, **EXACT, **how)
     result.classifier.save(tmp_path / "model.safetensors")
     [snippet] = re.findall(r"```python\n(import json.*?)```", (ROOT / "docs/fit.md").read_text(), re.DOTALL)
     with chdir(tmp_path):

@@ -4,7 +4,6 @@ from itertools import islice
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,10 +14,11 @@ from riskzoo.evaluate.learners.finetune import Finetune
 from riskzoo.evaluate.numerics.training import Training
 from riskzoo.evaluate.selection.race import Race
 from riskzoo.evaluate.selection.stages import backbones, clock, finetuning, frozen
+from riskzoo.evaluate.selection.stages.short_list import SHORT_LIST, Listed
 from support.fitting import RESNET, VIT, random_weights
 from support.images import digits, linear_encoder, write_folder, write_splits
 
-SMALL_VIT, SMALL_RESNET = f"{VIT}:cls@32", f"{RESNET}@32"
+SMALL_VIT, SMALL_RESNET = f"{VIT}:cls@32", f"{RESNET}:avgpool@32"
 STEPS = 30
 
 
@@ -87,16 +87,32 @@ def test_one_name_without_finetuning_saves_the_classifier_of_decompose(photos, t
     assert f"Test error: {result.risk:.2f}% on 32 images" in done.out and result.diagnosis in done.out
 
 
-def test_the_planted_size_and_read_out_win(photos, monkeypatch):
-    best = f"{VIT}:avg@80"
-    plant(monkeypatch, lambda name, y, noise: noise + 6 * (name == best) * np.c_[y % 2, y // 2])
-    classifier = evaluate.fit([VIT, SMALL_RESNET], photos, finetune=False)
-    assert (classifier.encoder.name, classifier.facts.readout, classifier.facts.image_size) == (
-        best,
-        "avg",
-        80,
+@pytest.mark.parametrize(("readout", "head"), [("avg", "linear"), ("tokens-mid", "attention")])
+def test_the_planted_read_out_wins_and_a_clear_loser_is_dropped_early(photos, monkeypatch, readout, head):
+    plant(
+        monkeypatch,
+        lambda name, y, noise: (
+            noise + 6 * (f"{VIT}:{readout}" == name.partition("@")[0]) * np.c_[y % 2, y // 2]
+        ),
     )
-    assert {VIT, f"{VIT}@80", f"{VIT}:cls+avg", SMALL_RESNET} < set(classifier.tried["candidate"])
+    monkeypatch.setattr(fitting, "survey", lambda *given: replace(backbones.survey(*given), forward=0.4))
+    classifier = evaluate.fit([VIT, SMALL_RESNET], photos, finetune=False)
+    assert (classifier.facts.readout, classifier.facts.image_size, classifier.head.kind) == (
+        readout,
+        160,
+        head,
+    )
+    assert {f"{VIT}:{readout}@80", SMALL_RESNET} < set(stages(classifier, "screen")["candidate"])
+    assert SMALL_RESNET not in set(stages(classifier, "frozen")["candidate"])
+    assert classifier.decomposition.provenance.probe == head
+
+
+@pytest.mark.parametrize(("better", "framing", "side"), [(", whole", "whole", 160), ("@240", "crop", 240)])
+def test_the_leader_tries_the_other_framing_and_a_larger_size(monkeypatch, better, framing, side):
+    plant(monkeypatch, lambda name, y, noise: noise + (4 if name.endswith(better) else 1) * y[:, None])
+    large = [(picture.resize((250, 250)), label) for picture, label in digits(2, 30)]
+    facts = evaluate.fit(f"{VIT}:cls", large, finetune=False, groups="none").facts
+    assert (facts.framing, facts.image_size) == (framing, side)
 
 
 @pytest.mark.parametrize("second_knows", [True, False])
@@ -129,7 +145,11 @@ def test_finetuning_is_kept_where_it_wins_and_predict_gives_its_error(photos, tm
     assert printed["encoder"] == f"{fastest['candidate']}, fine-tuned"
     assert classifier.facts.finetuning == {"rate": fastest["rate"], "steps": 2 * STEPS}
     assert classifier.predict(photos / "test").error == printed["error"] < 40
-    assert printed["decomposition"]["risk"] > 50 and "preferred fine-tuning" in printed["diagnosis"]
+    parts = printed["decomposition"]
+    assert (parts["risk"], parts["provenance"]["probe"]) == (printed["error"], "finetune")
+    assert (
+        parts["floor"] <= parts["risk"] - parts["enc_gen"] < 50 and parts["diagnosis"] == printed["diagnosis"]
+    )
 
 
 def test_finetuning_is_dropped_where_it_loses_whatever_the_test_labels(photos, tmp_path, monkeypatch):
@@ -170,8 +190,8 @@ def test_an_interrupted_fit_resumes_to_the_same_classifier(photos, monkeypatch, 
     assert "interrupted fit" in cli("cache").out
     monkeypatch.setattr(finetune, "SECONDS_BETWEEN_CHECKPOINTS", 100)
     resumed = evaluate.fit(SMALL_VIT, photos)
-    # One more pilot than the winner's, the trial, the final run, and the step that was interrupted.
-    assert len(steps) == 3 + STEPS + 2 * STEPS + 1
+    # The other pilot, the trial, the run on fewer labels, the final run, and the interrupted step.
+    assert len(steps) == 3 + STEPS + STEPS // 2 + 2 * STEPS + 1
     assert resumed.facts == whole.facts and resumed.tried.equals(whole.tried)
     assert not list(cache.glob("features/fit-*"))
 
@@ -185,33 +205,31 @@ def seconds(monkeypatch):
     return now
 
 
-@pytest.mark.parametrize(("time", "sizes"), [(20, ["", "@80"]), (15, ["@112", "@80"]), (9, ["@80"])])
-def test_only_sizes_that_fit_in_the_time_are_run(photos, seconds, time, sizes):
-    classifier = evaluate.fit(RESNET, photos, time=time)
-    ran = classifier.tried.dropna(subset="evidence")["candidate"]
-    assert sorted(ran) == [RESNET + size for size in sizes]
-    assert list(stages(classifier, "pilot")["note"]) == ["no time"] or "right" in str(
-        classifier.tried.iloc[-1]["note"]
-    )
+@pytest.mark.parametrize(("time", "size"), [(25, ""), (15, "@112"), (9, "@80")])
+def test_the_leader_runs_at_the_largest_size_that_fits_in_the_time(photos, seconds, time, size):
+    classifier = evaluate.fit(f"{RESNET}:avgpool", photos, time=time, framing="crop")
+    assert classifier.encoder.name == f"{RESNET}:avgpool{size}"
+    assert classifier.tried["note"].iloc[-1] == "no time at a useful size"
+    assert ("More time would probably help" in str(classifier)) == bool(size and classifier.error > 2)
 
 
 def test_a_time_that_nothing_fits_gives_a_classifier_and_a_warning(photos, seconds):
-    with pytest.warns(UserWarning, match="needs about 4 s for these images, and the time is 1 s"):
-        assert evaluate.fit(RESNET, photos, time="1s").facts.n_train == 120
+    with pytest.warns(UserWarning, match=r"needs about \d s for these images, and the time is 1 s"):
+        assert evaluate.fit(f"{RESNET}:avgpool", photos, time="1s").facts.n_train == 120
 
 
 @pytest.mark.usefixtures("weak_when_frozen")
 @pytest.mark.parametrize(
-    ("late", "n_train", "note"), [(STEPS, 120, "no time to finish"), (2 * STEPS, 96, "is kept")]
+    ("late", "n_train", "note"), [(STEPS, 120, "it was under way"), (2 * STEPS, 96, "is kept")]
 )
 def test_a_run_that_meets_the_deadline_leaves_the_best_so_far(
     photos, seconds, monkeypatch, late, n_train, note
 ):
     def slowed(run):
-        seconds[0] += 600 * (run.recipe.steps == late and len(run.losses) == 10)
+        seconds[0] += 6000 * (run.recipe.steps == late and len(run.losses) == 10)
 
     before_each_step(monkeypatch, slowed)
-    classifier = evaluate.fit(SMALL_VIT, photos)
+    classifier = evaluate.fit(SMALL_VIT, photos, time=6000)
     assert (classifier.facts.n_train, bool(classifier.facts.finetuning)) == (n_train, n_train == 96)
     assert note in classifier.tried["note"].iloc[-1]
     assert "The time was too short to finish 'fine-tuning" in str(classifier)
@@ -262,7 +280,7 @@ def test_an_encoder_that_cannot_be_downloaded_is_skipped_with_a_word(photos, mon
         return load(name, **options)
 
     monkeypatch.setattr(zoo, "load", offline)
-    monkeypatch.setattr(fitting, "short_list", lambda *_: [VIT, SMALL_RESNET])
+    monkeypatch.setattr(fitting, "SHORT_LIST", [Listed(VIT, 1, ""), Listed(SMALL_RESNET, 1, "")])
     with pytest.warns(UserWarning, match=f"{VIT} is left out: Cannot get") as caught:
         classifier = evaluate.fit([VIT, SMALL_RESNET] if named else None, photos, finetune=False)
     assert classifier.encoder.name == SMALL_RESNET
@@ -271,18 +289,27 @@ def test_an_encoder_that_cannot_be_downloaded_is_skipped_with_a_word(photos, mon
         evaluate.fit(VIT, photos)
 
 
-def test_the_short_list_is_proved_and_suits_the_machine():
-    small, large = (backbones.short_list(torch.device(kind), 600) for kind in ("cpu", "cuda"))
-    assert {"dinov2_vits14", "sup_rn18_a1"} <= set(small) and "sup_vitb16_hf" in set(large) - set(small)
-    assert {zoo.record(name).proof for name in large} == {"real"}
-    assert backbones.short_list(torch.device("cpu"), 3600) == large
+def test_the_short_list_is_proved_and_open_to_all():
+    records = [zoo.record(zoo.parse_spec(each.name).name) for each in SHORT_LIST]
+    assert {(each.proof, each.license) for each in records} == {("real", "Apache-2.0")}
+    assert len({each.family for each in records}) >= 3
+
+
+@pytest.mark.parametrize(("time", "is_fetched"), [(100, False), (1000, True)])
+def test_a_listed_encoder_that_cannot_be_finished_is_never_fetched(
+    photos, seconds, monkeypatch, time, is_fetched
+):
+    monkeypatch.setattr(fitting, "SHORT_LIST", [Listed(SMALL_RESNET, 1, ""), Listed(SMALL_VIT, 10, "")])
+    with random_weights() as asked:
+        classifier = evaluate.fit(None, photos, time=time, finetune=False)
+    assert (VIT in asked) == is_fetched == (SMALL_VIT not in classifier.cut_short)
 
 
 def test_commercial_leaves_out_other_licences(photos):
     barred = next(name for name in zoo.names() if zoo.record(name).license == "CC-BY-NC-4.0")
     with pytest.warns(UserWarning, match=f"commercial use is known for '{barred}'"):
         classifier = evaluate.fit([barred, SMALL_VIT], photos, commercial=True, finetune=False)
-    assert list(classifier.tried["candidate"]) == [SMALL_VIT]
+    assert {name.partition(",")[0] for name in classifier.tried["candidate"]} == {SMALL_VIT}
     with pytest.raises(InputError, match="list --commercial"):
         evaluate.fit(barred, photos, commercial=True)
 
@@ -308,16 +335,6 @@ def test_a_bad_time_is_refused_before_the_data_are_read(time):
 
 
 def test_the_time_covers_the_report(photos, seconds, tmp_path, cli):
-    line = [
-        "fit",
-        RESNET,
-        "--data",
-        photos,
-        "--time",
-        "20s",
-        "--output",
-        tmp_path / "m.safetensors",
-        "--json",
-    ]
-    done = cli(*line, "--report", tmp_path / "report.html")
-    assert [row["candidate"] for row in json.loads(done.out)["tried"] if row["evidence"]] == [f"{RESNET}@80"]
+    line = ["--data", photos, "--time", "25s", "--output", tmp_path / "m.safetensors", "--json"]
+    done = cli("fit", f"{RESNET}:avgpool", *line, "--report", tmp_path / "report.html")
+    assert json.loads(done.out)["facts"]["image_size"] == 80

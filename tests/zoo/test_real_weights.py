@@ -63,11 +63,12 @@ def test_vits_match_transformers(name, repo, image_size, photos, record_property
     [
         ("sup_rn18_a1", "resnet18.a1_in1k"),
         ("sup_rn50_a1", "resnet50.a1_in1k"),
+        ("sup_mobilenetv3l", "mobilenetv3_large_100.ra_in1k"),
         ("timm/ResNet18", "resnet18.a1_in1k"),
     ],
 )
 @torch.no_grad()
-def test_resnets_match_timm(name, timm_name, photos, record_property):
+def test_convolutional_networks_match_timm(name, timm_name, photos, record_property):
     model, preprocess = zoo.load(name)
     peer = timm.create_model(timm_name, pretrained=True, num_classes=0).eval()
     transform = timm.data.create_transform(**timm.data.resolve_model_data_config(peer))
