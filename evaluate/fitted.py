@@ -70,7 +70,7 @@ class FittedClassifier(Classifier):
         if steps.empty:
             return ""
         left = f"The time was too short to finish {listing(steps.unique(), 4)}."
-        if self.decomposition.advice.action == "none" or not late["note"].str.startswith(PROMISING).any():
+        if self.error <= 2 * self.target.point or not late["note"].str.startswith(PROMISING).any():
             return f"{left} Nothing that was measured says that more time would help."
         return f"{left} More time would probably help, so run it again with a longer --time."
 

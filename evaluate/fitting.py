@@ -86,9 +86,7 @@ def fit(
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
     race, reframes = TimedRace(route, clock=clock, named=named), options.get("framing", "auto") == "auto"
     if is_plain:
-        if reframes:
-            framing = choose_framing(route.encoders, route.task, ray, **route.options)
-            route = replace(route, encoders=[each.framed(framing) for each in route.encoders])
+        route = route.with_chosen_framing() if reframes else route
         [result] = route.run(partial(decompose_encoder, Settings(budgets=()))).successes().values()
         race.record(result.encoder, "frozen")
     else:

@@ -50,6 +50,11 @@ class Route:
             sets=sets, training=self.training, ray=self.ray, on_result=on_result, **self.options,
         )  # fmt: skip
 
+    def with_chosen_framing(self, task: Task | None = None) -> "Route":
+        """The same, with the framing that suits the labels of its own task, or of this one."""
+        framing = choose_framing(self.encoders, task or self.task, self.ray, **self.options)
+        return replace(self, encoders=[each.framed(framing) for each in self.encoders])
+
     def features(self, *sets: ImageSet) -> list[Features]:
         """The features of these images, from the route's only encoder."""
         encoder = only(self.encoders)
@@ -104,13 +109,14 @@ def open_route(
             "these may be among them. Pass new test images with --test."
         )
     announce(str(task), options.get("progress", True))
-    if framing == "auto" and chooses_framing and not (as_published and is_imagenet(task.labels)):
-        framing = choose_framing(resolved, task, ray, **extraction)
-    if framing != "auto":
-        resolved = [each.framed(framing) for each in resolved]
     images = sum(map(len, (task.whole or task).splits.values()))
-    resolved = [_for_probe(each, probe, images) for each in resolved]
-    return Route(resolved, task, extraction, ray, task.train)
+    resolved = [
+        _for_probe(each if framing == "auto" else each.framed(framing), probe, images) for each in resolved
+    ]
+    route = Route(resolved, task, extraction, ray, task.train)
+    if framing == "auto" and chooses_framing and not (as_published and is_imagenet(task.labels)):
+        return route.with_chosen_framing()
+    return route
 
 
 def _check_encoders(encoders: Sequence[Encoder], framing: str, probe: str | None) -> None:

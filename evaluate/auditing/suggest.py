@@ -15,7 +15,7 @@ from ..data.load import load_images, readable, remarks_of
 from ..data.options import NONE, DataOptions
 from ..data.related import find_related
 from ..data.splits import TEST_SHARE
-from ..data.task import CHOSEN_BY, SUGGEST
+from ..data.task import CHOSEN_BY, SUGGEST, Task
 from ..errors import InputError, check_whole, listing
 from ..features.extract import ExtractionOptions
 from ..features.options import Options, shows_options, split_options
@@ -103,13 +103,14 @@ def choose(
     if count > MAX_COUNT:
         raise InputError(f"count is {count:,}, over the limit of {MAX_COUNT:,}. Label those, then ask again.")
     rng, (reading, extraction) = generator(seed), split_options(options)
+    framing = options.get("framing", "auto")
     known = {} if labelled is None else load_images(labelled, **reading)
     # The options describe the labelled images, if there are any. The pool is then rendered as they are.
     like_known: Any = next((images.source.reading for images in known.values()), reading)
     whole = replace(_training(load_images(pool, every_image=True, **like_known), "pool"), labels=None)
     route = open_route(
         DEFAULT_ENCODER if encoder is None else encoder, whole,
-        testing="as given", seed=seed, image_size=image_size, ray=ray, **extraction,
+        testing="as given", seed=seed, image_size=image_size, ray=ray, framing=framing, **extraction,
     )  # fmt: skip
     fresh = _without(whole, list(known.values()))
     sets = [fresh.take(sample(len(fresh), MAX_POOL, rng))]
@@ -127,8 +128,11 @@ def choose(
         )
     if remarks := [*remarks_of(*sets[1:]), *_remarks(whole, fresh)]:
         announce("\n".join(remarks), options.get("progress", True))
+    y = np.unique(_strata(sets[1], options), return_inverse=True)[1] if known else np.zeros(0, np.int64)
+    if framing == "auto" and y.any():
+        labels = Labels.of(y, sets[1].groups, label_type="classes")
+        route = route.with_chosen_framing(Task({"train": sets[1]}, {"train": labels}, seed))
     X, *rest = (features.values for features in route.features(*sets))
-    y = np.unique(_strata(sets[1], options), return_inverse=True)[1] if rest else np.zeros(0, np.int64)
     drawn = rng.choice(len(X), _lacking_for_a_test(count, known), replace=False)
     others = _unrelated(sets[0], drawn, count, reading, extraction)
     useful = others[choose_rows(X[others], count - len(drawn), rest[0] if rest else X[:0], y, rng)]

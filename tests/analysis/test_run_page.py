@@ -166,12 +166,15 @@ def test_fits_report_has_the_terminals_verdict_and_remarks(cli, unsplit, tmp_pat
     assert re.search("Kept .* related images together.*", done.err)[0] in page
 
 
-def test_a_fine_tuned_classifier_gets_none_of_the_frozen_ones_advice(unsplit):
+def test_an_attention_head_is_named_with_its_own_diagnosis_and_the_line_that_saves_it(unsplit):
     with random_weights():
-        frozen = evaluate.fit(NAME, unsplit, finetune=False)
-    tuned = replace(frozen, facts=replace(frozen.facts, finetuning={"rate": 1e-3, "steps": 200}))
-    page = markup.unescape(analysis.report(tuned))
-    assert tuned.diagnosis in page and frozen.decomposition.advice.text not in page
+        result = evaluate.decompose(
+            "timm/test_vit@32", unsplit, probe="attention", framing="whole", budgets=()
+        )
+        page = markup.unescape(analysis.report(result, data=unsplit))
+    assert "An <i>attention probe</i>" in page and result.advice.text in page
+    assert "riskzoo fit timm/test_vit:tokens@32 --data photos/ --framing whole" in page
+    assert 'framing="whole"' in page and "training labels" in page
 
 
 @pytest.fixture

@@ -159,8 +159,17 @@ def test_what_has_no_tokens_or_cannot_read_them_is_refused(photos, call, message
 
 @pytest.mark.parametrize(
     "name",
-    [VIT, RESNET, "timm/test_efficientnet", "timm/test_convnext", "timm/test_byobnet", "timm/regnetx_002", "sup_mobilenetv3l", "simclr_rn50"],
-)  # fmt: skip
+    [
+        VIT,
+        RESNET,
+        "timm/test_efficientnet",
+        "timm/test_convnext",
+        "timm/test_byobnet",
+        "timm/regnetx_002",
+        "sup_mobilenetv3l",
+        "simclr_rn50",
+    ],
+)
 @torch.no_grad()
 def test_asking_for_tokens_leaves_the_pooled_features_as_they_are(name):
     model, images = zoo.load(name, image_size=64)[0], torch.randn(2, 3, 64, 64)

@@ -111,8 +111,8 @@ def test_the_planted_read_out_wins_and_a_clear_loser_is_dropped_early(photos, mo
 def test_the_leader_tries_the_other_framing_and_a_larger_size(monkeypatch, better, framing, side):
     plant(monkeypatch, lambda name, y, noise: noise + (4 if name.endswith(better) else 1) * y[:, None])
     large = [(picture.resize((250, 250)), label) for picture, label in digits(2, 30)]
-    facts = evaluate.fit(f"{VIT}:cls", large, finetune=False, groups="none").facts
-    assert (facts.framing, facts.image_size) == (framing, side)
+    classifier = evaluate.fit([f"{VIT}:cls", SMALL_VIT], large, finetune=False, groups="none")
+    assert (classifier.facts.framing, classifier.facts.image_size) == (framing, side), classifier.tried
 
 
 @pytest.mark.parametrize("second_knows", [True, False])
@@ -240,7 +240,7 @@ def test_a_stall_costs_the_best_encoder_only_if_it_is_far_slower_and_never_in_si
     photos, seconds, monkeypatch, stall, winner
 ):
     def columns(name, y, noise):
-        seconds[0] = stall * (name == SMALL_RESNET)
+        seconds[0] = max(seconds[0], stall * (name == SMALL_RESNET))
         return noise + 6 * (name == SMALL_RESNET) * np.c_[y % 2, y // 2]
 
     def survey(encoders, *given):
@@ -282,7 +282,9 @@ def test_an_encoder_that_cannot_be_downloaded_is_skipped_with_a_word(photos, mon
     monkeypatch.setattr(zoo, "load", offline)
     monkeypatch.setattr(fitting, "SHORT_LIST", [Listed(VIT, 1, ""), Listed(SMALL_RESNET, 1, "")])
     with pytest.warns(UserWarning, match=f"{VIT} is left out: Cannot get") as caught:
-        classifier = evaluate.fit([VIT, SMALL_RESNET] if named else None, photos, finetune=False)
+        classifier = evaluate.fit(
+            [VIT, SMALL_RESNET] if named else None, photos, finetune=False, framing="crop"
+        )
     assert classifier.encoder.name == SMALL_RESNET
     assert any(each.category is FailureWarning for each in caught) == named
     with pytest.raises(zoo.ZooError, match="Cannot get"):

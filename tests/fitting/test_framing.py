@@ -76,7 +76,16 @@ def test_select_hands_over_the_line_that_loads_what_it_scored(edges):
 def test_search_audit_and_suggest_choose_too(edges, cli, tmp_path):
     assert evaluate.search_readout(ENCODER, edges).classifier.facts.framing == "whole"
     assert "whole picture" in cli("audit", ENCODER, "--data", edges).err
-    line = ["--data", edges / "train", "--pool", edges / "test", "--output", tmp_path / "next.csv"]
+    line = [
+        "--data",
+        edges / "train",
+        "--pool",
+        edges / "test",
+        "--output",
+        tmp_path / "next.csv",
+        "--count",
+        5,
+    ]
     assert "whole picture" in cli("suggest", ENCODER, *line).err
 
 
@@ -88,8 +97,8 @@ def test_features_keep_the_crop_unless_asked_and_the_cache_tells_the_two_apart(e
     model, preprocess = zoo.load(RESNET, image_size=32, framing="whole")
     with torch.no_grad():
         expected = model(preprocess(Image.open(edges / "test/blue/001.png"))[None])
-    np.testing.assert_allclose(whole.values[0], expected[0], atol=0.02)
-    assert not np.allclose(crop.values[0], expected[0], atol=0.02)
+    np.testing.assert_allclose(whole.values[0], expected[0], atol=1e-3)
+    assert not np.allclose(crop.values[0], expected[0], atol=1e-3)
 
 
 def test_an_own_module_cannot_be_reframed(edges):

@@ -160,7 +160,8 @@ class FrozenStage:
         if side != sides[0] or not runs:
             note = f"{PROMISING} it leads at a smaller size" if is_leader else NO_TIME
             self.race.record(backbone.at(sides[0])[0].name, "frozen", note=note)
-        self._add(runs, "frozen")
+        self._scored |= self._score(runs, self._sample, "frozen") if runs else {}
+        self.race.forget_tokens(but=self._leader.encoder if self._scored else None)
 
     def _reframe(self, leader: _Run) -> None:
         """The cheapest encoder chose the framing. The leader may prefer the other."""
@@ -176,10 +177,20 @@ class FrozenStage:
             self._try(self._runs(backbone, backbone.scaled(_LARGER), [leader]), "larger")
 
     def _try(self, runs: Sequence[_Run], stage: str) -> None:
-        if runs and self._has_time(runs, self._sample, self._leader):
-            self._add(runs, stage)
-        elif runs:
-            self.race.record(runs[0].encoder.name, stage, note=NO_TIME)
+        """A variant of the leader takes its place only with a lead that is more than a whim of the sample."""
+        leader = self._leader
+        for run in runs[:1]:
+            if not self._has_time([run], self._sample, leader):
+                self.race.record(run.encoder.name, stage, note=NO_TIME)
+            elif (found := self._score([run], self._sample, stage)) and self._leads(run, leader, errors=0.5):
+                self._scored |= found
+        self.race.forget_tokens(but=self._leader.encoder)
+
+    def _leads(self, run: _Run, leader: _Run, *, errors: float, share: float = 0.0) -> bool:
+        """Whether its loss is lower by so many standard errors, and by this share."""
+        ours, theirs = (self.race.entries[each.encoder.name].score for each in (run, leader))
+        least = max(errors * (ours.replicates - theirs.replicates).std(), share * abs(theirs.value))
+        return bool(theirs.value - ours.value > least)
 
     def _with_partner(self, leader: _Run) -> _Run:
         """The best two backbones' pooled features side by side, if they pay for the second pass."""
@@ -199,14 +210,8 @@ class FrozenStage:
             [pair], self._sample, "joined"
         ):
             return leader
-        alone, joined = (self.race.entries[run.encoder.name].score for run in (leader, pair))
         dearer = min(max(pair.seconds / leader.seconds - 1, 0), 3)
-        least = max((alone.replicates - joined.replicates).std(), _PAIR_GAIN * dearer * abs(alone.value))
-        return pair if alone.value - joined.value > least else leader
-
-    def _add(self, runs: Sequence[_Run], stage: str) -> None:
-        self._scored |= self._score(runs, self._sample, stage)
-        self.race.forget_tokens(but=self._leader.encoder if self._scored else None)
+        return pair if self._leads(pair, leader, errors=1, share=_PAIR_GAIN * dearer) else leader
 
     def _score(self, runs: Sequence[_Run], rows: int, stage: str) -> dict[str, _Run]:
         """Judge the runs. The evidence, where it can be trusted, first picks one pooled read-out."""
