@@ -42,7 +42,7 @@ def task_of(data, **options):
 
 def error(data, test=None, **options):
     """The errors with few labels are skipped, which leaves the test error as it is."""
-    return evaluate.decompose(ENCODER, data, test, budgets=(), progress=False, **options).risk
+    return evaluate.decompose(ENCODER, data, test, budgets=(), framing="crop", progress=False, **options).risk
 
 
 def leak(task, subject_of):

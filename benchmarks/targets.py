@@ -31,7 +31,7 @@ def divided(file, seed, **options):
     """
     [features] = evaluate.extract_features(ENCODER, file, progress=False, **options).values()
     fitted, seconds = cpu_timed(
-        evaluate.fit, ENCODER, file, finetune=False, seed=seed, progress=False, **options
+        evaluate.fit, ENCODER, file, finetune=False, framing="crop", seed=seed, progress=False, **options
     )
     X = pd.DataFrame(np.float32(features.values), stems(features.paths))
     tested = stems(fitted.predictions["path"])
