@@ -1,6 +1,6 @@
 """`riskzoo fit` with no names, on about 800 labels of each photo set.
 
-    python benchmarks/fit_quality.py PHOTOS WORK [--time 10m 3m 1m] [--sets ...] [--peer FOLDER] [--plot FILE]
+    python benchmarks/fit_quality.py PHOTOS WORK [--time 10m 3m 1m] [--sets ...] [--peer FOLDER]
 
 WORK keeps the label files, the classifiers and a result for each run, and a run that has one is not repeated.
 With `--peer`, the runs are of the riskzoo that FOLDER holds as `riskzoo/`. Every run starts with an empty
@@ -9,9 +9,11 @@ cache. `fit` works against the clock, so give it cores of its own.
 
 import argparse
 import json
+import os
 import tempfile
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -84,24 +86,28 @@ def calibration_error(predictions):
 
 
 def run(files, result, time, peer):
-    metric = "balanced" if result.name.startswith("tiles") else "error"
-    line = ["--data", files[0], "--test", files[1], "--time", time, "--metric", metric, "--json"]
-    with tempfile.TemporaryDirectory() as cache:
-        variables = {"RISKZOO_CACHE": cache} | ({"PYTHONPATH": peer} if peer else {})
-        text, seconds = timed(
-            python, COMMAND, "fit", *line, "--output", result.with_suffix(".safetensors"), **variables
-        )
-    result.write_text(json.dumps(json.loads(text) | {"waited": seconds}))
+    metric, saved = (
+        "balanced" if result.name.startswith("tiles") else "error",
+        result.with_suffix(".safetensors"),
+    )
+    line = ["--data", files[0], "--test", files[1], "--time", time, "--metric", metric, "--output", saved]
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, RISKZOO_CACHE=cache):
+        text, seconds = timed(python, COMMAND, "fit", *line, "--json", **{"PYTHONPATH": peer} if peer else {})
+        found = json.loads(text) | {"waited": seconds}
+        if not peer:
+            predictions = evaluate.load_classifier(saved).predict(files[1], cache=True, progress=False)
+            found |= {
+                "from the file": predictions.score(metric),
+                "calibration": calibration_error(predictions),
+            }
+    result.write_text(json.dumps(found))
 
 
 def results(work):
-    rows = []
+    rows, shown = [], ("error", "from the file", "calibration", "waited", "encoder")
     for file in sorted(work.glob("*.json")):
         (name, who, time), found = file.stem.split("-"), json.loads(file.read_text())
-        rows.append(
-            {"set": name, "who": who, "time": time}
-            | {key: found[key] for key in ("error", "waited", "encoder")}
-        )
+        rows.append({"set": name, "who": who, "time": time} | {key: found.get(key) for key in shown})
     return pd.DataFrame(rows)
 
 
@@ -119,7 +125,7 @@ def main():
         result = options.work / f"{name}-{'peer' if options.peer else 'riskzoo'}-{time}.json"
         if not result.exists():
             run(files[name], result, time, options.peer)
-    print(results(options.work).round(1).to_string())
+    print(results(options.work).round(3).to_string())
 
 
 if __name__ == "__main__":

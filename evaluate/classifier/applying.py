@@ -95,9 +95,8 @@ def stream(
 
     def work(loaded: LoadedEncoder, _: None) -> None:
         facts.check_weights(loaded.encoder, loaded.extractor.network.weights)
-        size = max(
-            _CPU_PART if loaded.extractor.device.type == "cpu" else _PART, options.get("batch_size") or 0
-        )
+        is_small = loaded.extractor.device.type == "cpu" or loaded.encoder.gives_tokens
+        size = max(_CPU_PART if is_small else _PART, options.get("batch_size") or 0)
         with progress_bar(shown, "Labelling") as bar:
             line = bar.add_task("images", total=count)
             for name, images in splits.items():

@@ -36,7 +36,8 @@ class TimedRace(Race):
     def report_failures(self, stage: str) -> None:
         """Say what has failed since the last call. Only an encoder that the user named counts as an error."""
         for name, error in self.failures.items():
-            self.record(name, stage, note=f"failed: {reason(error).splitlines()[0]}")
-            failure = FailureWarning(name, error)
-            warnings.warn(failure if self.named else str(failure), stacklevel=4)
+            cause = reason(error).splitlines()[0]
+            self.record(name, stage, note=f"failed: {cause}")
+            said = FailureWarning(name, error) if self.named else f"{name} is left out: {cause}"
+            warnings.warn(said, stacklevel=4)
         self.failures.clear()
