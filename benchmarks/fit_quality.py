@@ -20,6 +20,7 @@ import pandas as pd
 from harness import COMMAND, python, timed
 from photo_sets import PHOTO_SETS, load
 
+from riskzoo import evaluate
 from riskzoo.evaluate.data.task import load_task
 
 SETS = ("groceries", "tiles", "signs", "clothing", "pacs", "elpv")

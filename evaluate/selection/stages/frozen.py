@@ -21,8 +21,8 @@ SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
 _SIZES, _LARGER = (1, 0.75, 0.5), 1.5
 # The best candidate is finished even if that takes this share of the time more than the quickest would.
 _GRACE = 0.2
-# A backbone that takes under this share of the time to score is scored once, however late it is.
-_TRIFLE = 0.02
+# A pass that takes under this share of the time is too cheap to save: no backbone is dropped for it.
+_TRIFLE = 0.03
 # A partner that doubles the time for an image must take this share off the loss.
 _PAIR_GAIN = 0.1
 _LOADING_SECONDS = 2.0
@@ -52,12 +52,8 @@ class FrozenStage:
         """Score a backbone's read-outs and heads at half size, if there is time. The very first must run."""
         rows, side = self._rows(SCREEN, _SCREEN_PER_OUTPUT), backbone.scaled(_SIZES[-1])
         runs = self._runs(backbone, side)
-        is_trifle = runs[0].seconds * rows < _TRIFLE * self.race.clock.allowed
-        if (
-            self._screened
-            and not is_trifle
-            and not self._has_time(runs, rows, self._ranked(self._screened)[0])
-        ):
+        may_wait = self._screened and not self._is_trifle(runs[0].seconds * rows)
+        if may_wait and not self._has_time(runs, rows, self._ranked(self._screened)[0]):
             self.race.record(backbone.at(side)[0].name, "screen", note=NO_TIME)
             return
         found = self._score(runs, rows, "screen")
@@ -82,11 +78,13 @@ class FrozenStage:
         first = self._affordable()
         self._grow(survivors.pop(first.backbone), is_leader=True)
         for runs in survivors.values():
-            is_trifle = (
-                runs[0].backbone.seconds(runs[0].backbone.side) * self._sample
-                < 3 * _TRIFLE * self.race.clock.allowed
+            other = runs[0].backbone
+            # A few small images favour a small network, so a dearer one than the leader is not dropped yet.
+            is_dearer, is_tied = (
+                other.operations > first.backbone.operations,
+                places[runs[0].encoder.name].rank == 1,
             )
-            if is_trifle or places[runs[0].encoder.name].rank == 1:
+            if is_dearer or is_tied or self._is_trifle(other.seconds(other.side) * self._sample):
                 self._grow(runs, is_leader=False)
         if not self._scored:
             Outcomes(failures=self.race.failures).successes()
@@ -95,9 +93,8 @@ class FrozenStage:
         self._enlarge(self._leader)
         winner = self._with_partner(self._leader)
         self.race.report_failures("frozen")
-        if (
-            total := self.race.clock.elapsed + self._to_finish(winner, self._sample)
-        ) > 1.2 * self.race.clock.allowed:
+        total = self.race.clock.elapsed + self._to_finish(winner, self._sample)
+        if total > (1 + _GRACE) * self.race.clock.allowed:
             warnings.warn(
                 f"{winner.encoder.name} needs about {total:,.0f} s for these images, and the time is "
                 f"{self.race.clock.allowed:,.0f} s. No other is much quicker, so it runs to its end.",
@@ -232,6 +229,9 @@ class FrozenStage:
 
     def _ranked(self, runs: dict[str, _Run]) -> list[_Run]:
         return [runs[name] for name in self.race.places(runs, higher_is_better=False)]
+
+    def _is_trifle(self, seconds: float) -> bool:
+        return seconds < _TRIFLE * self.race.clock.allowed
 
     def _has_time(self, runs: Sequence[_Run], rows: int, leader: _Run | None) -> bool:
         """Whether there is time to score one backbone's runs, and to finish one of them or the leader."""
