@@ -18,6 +18,7 @@ FORMAT = 1
 # Each figure in the table of what was tried, with its heading and its format.
 FIGURES = {
     "images": ("images", ",.0f"),
+    "evidence": ("evidence", ".3f"),
     "loss": ("held-out loss", ".3f"),
     "rate": ("rate", "g"),
     "tse": ("TSE", ".3f"),
@@ -33,8 +34,8 @@ class FittedClassifier(Classifier):
         predictions: What it said of each test image, before it learnt from any.
         decomposition: Its test error in components, from its own held-out errors.
         tried: A row for each `candidate` at each `stage`, with the `images` that it was judged on, its
-            held-out `loss`, learning `rate`, `tse` and `held_out_error` where these were measured, and any
-            `note`. Lower is better.
+            `evidence` (higher is better), held-out `loss`, learning `rate`, `tse` and `held_out_error` (lower
+            is better) where these were measured, and any `note`.
         seconds: The time that `fit` took, without loading or downloading each encoder the first time.
 
     >>> classifier = fit(None, "photos/")

@@ -126,7 +126,20 @@ def readouts(name: str, *, everything: bool = False) -> tuple[str, ...]:
 
 
 def feature_shape(name: str, readout: str, image_size: int | None) -> tuple[int, ...]:
-    """The shape of one image's features, found without loading any weights."""
+    """The shape of one image's features, found without loading any weights.
+
+    Args:
+        name: The encoder: one of `names()`, or `timm/<model>`.
+        readout: One of `readouts(name, everything=True)`.
+        image_size: The side of the input in pixels; None for the encoder's own.
+
+    Returns:
+        `(dim,)`, or for tokens `(tokens, channels)`.
+
+    Examples:
+        >>> zoo.feature_shape("dinov2_vits14", "tokens", 112)
+        (65, 384)
+    """
     from .networks import sizes
 
     entry = record(name)

@@ -109,7 +109,12 @@ def test_the_planted_read_out_wins_and_a_clear_loser_is_dropped_early(photos, mo
 
 @pytest.mark.parametrize(("better", "framing", "side"), [(", whole", "whole", 160), ("@240", "crop", 240)])
 def test_the_leader_tries_the_other_framing_and_a_larger_size(monkeypatch, better, framing, side):
-    plant(monkeypatch, lambda name, y, noise: noise + (4 if name.endswith(better) else 1) * y[:, None])
+    plant(
+        monkeypatch,
+        lambda name, y, noise: (
+            noise + ("@32" not in name) * (4 if name.endswith(better) else 1.5) * y[:, None]
+        ),
+    )
     large = [(picture.resize((250, 250)), label) for picture, label in digits(2, 30)]
     classifier = evaluate.fit([f"{VIT}:cls", SMALL_VIT], large, finetune=False, groups="none")
     assert (classifier.facts.framing, classifier.facts.image_size) == (framing, side), classifier.tried

@@ -12,8 +12,8 @@ from support import ROOT
 
 LAYERS = (
     "choices", "errors", "outputs", "tables", "numerics", "targets", "data", "features", "judge", "probe",
-    "learners", "causal", "classifier", "route", "risk", "auditing", "selection", "fitted", "fitting",
-    "analysis", "records", "cli",
+    "learners", "causal", "classifier", "framing", "route", "risk", "auditing", "selection", "fitted",
+    "fitting", "analysis", "records", "cli",
 )  # fmt: skip
 # What `metadata` may take from `zoo`.
 SHARED = (["zoo", "reader"], ["zoo", "errors"])

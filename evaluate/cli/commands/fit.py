@@ -21,6 +21,7 @@ app = Typer()
 _REPORT_SECONDS = 15
 _MEANINGS = {
     "images": "images: how many training images it was judged on. Compare figures on equal images only.",
+    "evidence": "evidence: how well a linear head explains the training labels. Higher is better.",
     "held-out loss": "held-out loss: how badly a head foresees the labels of images that it has not seen.",
     "TSE": "TSE: the mean training loss over the first tenth of fine-tuning. Lower is better.",
     "held-out error": "held-out error: on training images that the candidate did not learn from.",

@@ -216,15 +216,20 @@ class FrozenStage:
         race.features([run.encoder for run in runs], rows)  # One forward pass serves them all.
         pooled = [run.encoder for run in runs if not run.encoder.gives_tokens]
         method = Method("auto", learner=race.probe).resolved(race.route.task.labels, "loss")
+        evidence = {}
         if method.by == "evidence" and len(pooled) > 1:
-            for name in list(race.run(Candidate.each(pooled), method, rows))[1:]:
-                del by_name[name]
+            evidence = {
+                name: race.entries[name].score.value
+                for name in race.run(Candidate.each(pooled), method, rows)
+            }
+        for name in list(evidence)[1:]:
+            race.record(by_name.pop(name).encoder.name, stage, images=rows, evidence=evidence[name])
         places = race.run(
             Candidate.each(run.encoder for run in by_name.values()), replace(method, by="loss"), rows
         )
         for name in places:
-            error = race.judged[name].error
-            race.record(name, stage, images=rows, loss=race.entries[name].score.value, held_out_error=error)
+            figures = {"loss": race.entries[name].score.value, "held_out_error": race.judged[name].error}
+            race.record(name, stage, images=rows, evidence=evidence.get(name), **figures)
         return {name: by_name[name] for name in places}
 
     def _ranked(self, runs: dict[str, _Run]) -> list[_Run]:
