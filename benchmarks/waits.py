@@ -1,15 +1,15 @@
 """What a user waits for on the clothing photos, from the start of the process.
 
-    python benchmarks/waits.py PHOTOS [rerun] [select]
+    python benchmarks/waits.py PHOTOS [rerun] [select] [--data LABEL_FILE]
 
 `rerun` repeats a `decompose` whose features are cached, and then adds ten images. `select` ranks twelve
 candidates at 224 pixels with an empty cache, and sets its time and its winner beside those of a run
-without halving.
+without halving. `--data` takes the place of the photos in `select`.
 """
 
+import argparse
 import json
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -41,16 +41,28 @@ def rerun(clothing, scratch):
     print(f"With ten images added, {ranked[0]['forward_passes']} go through the encoder.")
 
 
-def select(clothing, scratch):
-    for way, flags in {"halving": (), "no-halving": ("--no-halving",)}.items():
-        ranked, seconds = riskzoo(scratch / way, "select", *CANDIDATES, "--data", clothing, *flags)
+def select(data, scratch):
+    runs = {
+        way: riskzoo(scratch / way, "select", *CANDIDATES, "--data", data, "--all-images", f"--{way}")
+        for way in ("halving", "no-halving")
+    }
+    errors = {row["encoder"]: row["expected_error"] for row in runs["no-halving"][0]}
+    for way, (ranked, seconds) in runs.items():
         winner = ranked[0]["encoder"]
-        print(f"select among {len(CANDIDATES)} with {way}: {seconds:.0f} s. It picks {winner}:", flush=True)
-        print(python(COMMAND, "decompose", winner, "--data", clothing, RISKZOO_CACHE=scratch / way))
+        print(
+            f"select with {way}: {seconds:.0f} s. It picks {winner}, with a held-out error of {errors[winner]:.1f}."
+        )
+    print(f"The lowest held-out error of the {len(errors)} is {min(errors.values()):.1f}.")
 
 
 if __name__ == "__main__":
-    for job in (rerun, select):
-        if job.__name__ in (sys.argv[2:] or [job.__name__]):
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("jobs", nargs="*", default=["rerun", "select"])
+    parser.add_argument("--data", type=Path)
+    options = parser.parse_args()
+    clothing = options.photos / "clothing"
+    for job, data in ((rerun, clothing), (select, options.data or clothing)):
+        if job.__name__ in options.jobs:
             with tempfile.TemporaryDirectory() as folder:
-                job(Path(sys.argv[1], "clothing"), Path(folder))
+                job(data, Path(folder))
