@@ -49,9 +49,7 @@ def select(data, scratch):
     errors = {row["encoder"]: row["expected_error"] for row in runs["no-halving"][0]}
     for way, (ranked, seconds) in runs.items():
         winner = ranked[0]["encoder"]
-        print(
-            f"select with {way}: {seconds:.0f} s. It picks {winner}, with a held-out error of {errors[winner]:.1f}."
-        )
+        print(f"select with {way}: {seconds:.0f} s. {winner} wins, with an error of {errors[winner]:.1f}.")
     print(f"The lowest held-out error of the {len(errors)} is {min(errors.values()):.1f}.")
 
 
