@@ -123,14 +123,16 @@ class Encoder:
     @property
     def preprocessing(self) -> "zoo.Preprocess | None":
         """How a zoo or `timm/...` network's pictures are resized and cropped; None for any other."""
-        return self.facts and self.facts.preprocess.at(self.side or 0, whole=self.is_whole)
+        return self.facts.preprocess.at(self.side or 0, whole=self.is_whole) if self.facts else None
 
     @property
     def framing(self) -> str | None:
         """`whole` or `crop`, for each of its members; None where its preprocessing is not the zoo's."""
         if self.parts:
             return " + ".join(str(part.framing) for part in self.parts)
-        return self.preprocessing and ("whole" if self.preprocessing.kept(2, 1) == (1, 1) else "crop")
+        if (own := self.preprocessing) is None:
+            return None
+        return "whole" if own.kept(2, 1) == (1, 1) else "crop"
 
     @property
     def is_open(self) -> bool:

@@ -43,7 +43,8 @@ class Pool(nn.Module):
         tokens = features.flatten(1).unflatten(1, (-1, width)).float()
         # Scaling the queries and the means gives what scaling every token would, for far less work.
         scores = tokens @ (self.queries * self.scale / width**0.5).T
-        return ((scores.transpose(1, 2).softmax(2) @ tokens - self.mean) * self.scale).flatten(1)
+        pooled: Tensor = scores.transpose(1, 2).softmax(2) @ tokens
+        return ((pooled - self.mean) * self.scale).flatten(1)
 
 
 class _Heads(nn.Module):

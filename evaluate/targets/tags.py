@@ -130,8 +130,8 @@ class Tags(Target):
         most = np.minimum(_MOST_GIVEN * y.sum(axis=0), len(y))
         lowest = np.vstack([ranked, np.zeros(y.shape[1])])[most, np.arange(y.shape[1])]
         thresholds = np.where(y.any(axis=0), np.maximum(f1.max(axis=0) / 2, lowest * (1 + 1e-6)), 1.0)
-        slopes, offsets, thresholds = (tuple(values.tolist()) for values in (slopes, offsets, thresholds))
-        return replace(self, slopes=slopes, offsets=offsets, thresholds=thresholds)
+        plain = [tuple(values.tolist()) for values in (slopes, offsets, thresholds)]
+        return replace(self, slopes=plain[0], offsets=plain[1], thresholds=plain[2])
 
     def _log_odds(self, outputs: Array) -> Array:
         return np.asarray(outputs * np.array(self.slopes) + np.array(self.offsets))
