@@ -31,6 +31,7 @@ nav:
       - docs/label-files.md
       - docs/targets.md
       - docs/groups.md
+      - docs/framing.md
       - docs/fit.md
       - docs/predict.md
       - docs/decomposition.md

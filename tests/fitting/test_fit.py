@@ -112,7 +112,7 @@ def test_the_leader_tries_the_other_framing_and_a_larger_size(monkeypatch, bette
     plant(
         monkeypatch,
         lambda name, y, noise: (
-            noise + ("@32" not in name) * (4 if name.endswith(better) else 1.5) * y[:, None]
+            noise + ("@32" not in name) * (4 if name == f"{VIT}:cls{better}" else 1.5) * y[:, None]
         ),
     )
     large = [(picture.resize((250, 250)), label) for picture, label in digits(2, 30)]
