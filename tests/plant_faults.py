@@ -19,8 +19,8 @@ FAULTS = [
     ("probe/tuning.py", "penalty * held_out.n_fit / rows.shape[1]", "penalty", "probe/test_tuning.py"),
     (
         "probe/axes.py",
-        "[self.rotated], theta, curvature, self.weights)",
-        "[self.rotated], theta, curvature)",
+        "[self.rotated], theta, curvature, self.weights,",
+        "[self.rotated], theta, curvature,",
         "probe/test_tuning.py",
     ),
     ("probe/ridge.py", "total - self._moments(fold) if len(fold) else total", "total", "probe/test_ridge.py"),
@@ -29,16 +29,16 @@ FAULTS = [
     ("judge/rates.py", "k**2 / 4", "k**2 / 2", "risk/test_components.py"),
     (
         "data/labels.py",
-        "fold_numbers(strata, self.units,",
+        "fold_numbers(strata, units,",
         "fold_numbers(strata, self.rows,",
         "probe/test_judge.py",
     ),
     ("data/task.py", "may_go & ~np.isin(self.train.marks, learnt)", "may_go", "search/test_targets.py"),
-    ("data/task.py", "test = test.take(np.flatnonzero(~seen))", "pass", "search/test_targets.py"),
+    ("data/task.py", "if not is_seen.any():", "if True:", "search/test_targets.py"),
     (
         "targets/tags.py",
-        '"thresholds": f1.max(axis=0) / 2',
-        '"thresholds": f1.max(axis=0) * 0 + 0.5',
+        "np.maximum(f1.max(axis=0) / 2,",
+        "np.maximum(0.5,",
         "probe/test_judge.py",
     ),
     (
