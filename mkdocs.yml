@@ -34,6 +34,8 @@ nav:
       - docs/framing.md
       - docs/fit.md
       - docs/predict.md
+      - docs/in-use.md
+      - docs/export.md
       - docs/decomposition.md
       - docs/selection.md
       - docs/labels.md
@@ -64,6 +66,7 @@ nav:
       - docs/benchmarks/diagnosis.md
       - docs/benchmarks/selection.md
       - docs/benchmarks/fit.md
+      - docs/benchmarks/in-use.md
       - docs/benchmarks/targets.md
       - docs/benchmarks/groups.md
       - docs/benchmarks/labels.md

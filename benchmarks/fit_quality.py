@@ -92,11 +92,11 @@ def label_files(photos, work, name):
     return files
 
 
-def calibration_error(predictions):
-    """The gap between confidence and accuracy, averaged over the images in bins of equal width."""
-    confidence = predictions["confidence"].to_numpy()
+def calibration_error(predictions, metric="error"):
+    """The gap between confidence and accuracy in bins of equal width, with the metric's weights."""
+    confidence, weights = predictions["confidence"].to_numpy(), predictions.tested(metric).weights
     bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, confidence - ~predictions.wrong)).sum() / len(bins))
+    return float(np.abs(np.bincount(bins, weights * (confidence - ~predictions.wrong))).sum() / len(bins))
 
 
 def hindsight(files, found, metric):
@@ -146,10 +146,8 @@ def run(files, result, time, options):
             predictions = evaluate.load_classifier(saved).predict(files[1], cache=True, progress=False)
             found |= {
                 "from the file": predictions.score(metric),
-                "calibration": calibration_error(predictions),
+                "calibration": calibration_error(predictions, metric),
             }
-        if options.hindsight:
-            found["best tried"] = hindsight(files, found, metric)
     result.write_text(json.dumps(found))
 
 
@@ -196,6 +194,10 @@ def main():
         result = options.work / f"{name}-{'peer' if options.peer else 'riskzoo'}-{time}.json"
         if not result.exists():
             run(files[name], result, time, options)
+        if options.hindsight and "best tried" not in (found := json.loads(result.read_text())):
+            result.write_text(
+                json.dumps(found | {"best tried": hindsight(files[name], found, metric_of(name))})
+            )
     for name in options.sets if options.framing else ():
         framings(files[name], name)
     if options.plot:

@@ -44,6 +44,8 @@ def cases(photos):
         test, pool, errors = pairs[:TESTS], pairs[TESTS:], {}
         for size, factors in sizes.items():
             result = evaluate.decompose(ENCODER, pool[:size], test, budgets=(), seed=seed, **OPTIONS)
+            # The calibration error of 500 images is mostly noise, so all the unused images measure it.
+            unused = result.classifier.predict(pool[size:] + test, cache=True, backend="auto", progress=False)
             for each in evaluate.analysis.forecast(result, factors):
                 if (more := int(each.factor * size)) not in errors:
                     errors[more] = error(pool[:more], test, seed)
@@ -53,7 +55,7 @@ def cases(photos):
                     "miss": abs(each.error - errors[more]),
                     "miss of no change": abs(result.risk - errors[more]),
                     "width": each.high - each.low,
-                    "calibration": calibration_error(result.predictions),
+                    "calibration": calibration_error(unused),
                 }
 
 

@@ -6,7 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
+from rich.filesize import decimal
 
+from .classifier.familiarity import are_many
 from .classifier.model import Classifier
 from .classifier.predictions import Predictions
 from .errors import listing
@@ -36,6 +38,8 @@ class FittedClassifier(Classifier):
         tried: A row for each `candidate` at each `stage`, with the `images` that it was judged on, its
             `evidence` (higher is better), held-out `loss`, learning `rate`, `tse` and `held_out_error` (lower
             is better) where these were measured, and any `note`.
+        size: The most bytes that its exported file takes; None if it cannot be exported.
+        latency: The seconds for one resized picture on this machine's processor.
         seconds: The time that `fit` took, without loading or downloading each encoder the first time.
 
     >>> classifier = fit(None, "photos/")
@@ -45,6 +49,8 @@ class FittedClassifier(Classifier):
     predictions: Predictions
     decomposition: Decomposition
     tried: pd.DataFrame
+    size: int | None
+    latency: float
     seconds: float
 
     @property
@@ -75,6 +81,20 @@ class FittedClassifier(Classifier):
             return f"{left} Nothing that was measured says that more time would help."
         return f"{left} More time would probably help, so run it again with a longer --time."
 
+    @property
+    def in_use(self) -> list[str]:
+        """What it takes to run, what was promised, and how it fared on the test images."""
+        size = f"Exported, it takes at most {decimal(self.size)}. " if self.size else ""
+        said = [
+            f"{size}One picture takes {1000 * self.latency:,.0f} ms on this processor, apart from decoding."
+        ]
+        return [
+            *said,
+            *self.point.remarks,
+            *self.point.tested(self.predictions),
+            *_strangers(self.predictions),
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo fit --json` prints them."""
         return {
@@ -88,6 +108,10 @@ class FittedClassifier(Classifier):
             "n_train": self.facts.n_train,
             "n_test": len(self.predictions),
             "seconds": self.seconds,
+            "size": self.size,
+            "latency": self.latency,
+            "operating_point": asdict(self.point),
+            "in_use": self.in_use,
             "diagnosis": self.diagnosis,
             "cut_short": self.cut_short,
             "mistakes": self.predictions.mistakes(),
@@ -122,7 +146,24 @@ class FittedClassifier(Classifier):
                 f"It was tested after training on {before:,} images, and then trained on all "
                 f"{self.facts.n_train:,}, so the test images can no longer test it."
             )
-        return [super().__str__(), error, *explained, *filter(None, [self.cut_short]), self.diagnosis]
+        return [
+            super().__str__(),
+            error,
+            *explained,
+            *filter(None, [self.cut_short]),
+            self.diagnosis,
+            *self.in_use,
+        ]
+
+
+def _strangers(predictions: Predictions) -> list[str]:
+    count = int(predictions["unfamiliar"].sum())
+    if not are_many(count, len(predictions)):
+        return []
+    return [
+        f"{count:,} of the {len(predictions):,} test images are unfamiliar: they are unlike all training "
+        "images, so their confidence is lowered."
+    ]
 
 
 def tried_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:

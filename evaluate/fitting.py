@@ -1,12 +1,15 @@
 """`fit`: from labelled images to the best classifier that the time allows."""
 
+import math
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any, Unpack
 
+from .classifier.footprint import exported_bytes, seconds_for_one
 from .classifier.model import Classifier
+from .classifier.operating import OperatingPoint
 from .errors import InputError, listing
 from .features.options import Options, shows_options
 from .features.runner import Outcomes
@@ -20,10 +23,11 @@ from .risk.result import Decomposition
 from .risk.settings import Settings
 from .route import Route, open_route
 from .selection.scores import check_pairs
-from .selection.stages.backbones import Backbone, is_commercial, survey
+from .selection.stages.backbones import SIZES, Backbone, is_commercial, survey
 from .selection.stages.clock import PROMISING, Clock, parse_time
 from .selection.stages.finetuning import seconds_for_a_trial, try_finetuning
 from .selection.stages.frozen import FrozenStage
+from .selection.stages.limits import OVER, Limits, none_within
 from .selection.stages.short_list import SHORT_LIST
 from .selection.stages.timed_race import TimedRace
 
@@ -40,6 +44,11 @@ def fit(
     time: float | str | Clock = "10m",
     finetune: bool = True,
     commercial: bool = False,
+    min_precision: float | str | None = None,
+    min_recall: float | str | None = None,
+    recall_of: Any = None,
+    max_latency: float | str | None = None,
+    max_size: float | str | None = None,
     metric: str = "error",
     image_size: int | None = None,
     seed: int = 0,
@@ -60,6 +69,11 @@ def fit(
         time: The most that it may take, downloads aside: seconds, or a text such as `"90s"` or `"1h"`.
         finetune: False keeps every encoder frozen.
         commercial: Use only encoders whose licence is known to allow commercial use.
+        min_precision: The share of the answers marked as `sure` that must be right, such as `"98%"`.
+        min_recall: The share of the images of some classes that must raise an `alert`.
+        recall_of: Those classes or tags: one, or a list.
+        max_latency: The most time for one resized picture on this machine's processor: seconds, or `"20ms"`.
+        max_size: The largest size of the exported file: bytes, or `"20MB"`.
         metric: `error`, or `balanced` to count every class equally.
         image_size: The side of the input in pixels, for names that give no size themselves.
         seed: Of the splits and of training.
@@ -76,6 +90,10 @@ def fit(
         >>> classifier.save("model.safetensors")
     """
     clock, named = time if isinstance(time, Clock) else Clock(parse_time(time)), encoders is not None
+    point, limits = (
+        OperatingPoint.asked(min_precision, min_recall, recall_of),
+        Limits.parse(max_latency, max_size),
+    )
     route = open_route(
         encoders if named else [each.name for each in SHORT_LIST], data, test,
         probe="any", chooses_framing=False,
@@ -84,22 +102,36 @@ def fit(
     _check_fair(route)
     is_plain = named and len(route.encoders) == 1 and not finetune
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
-    race, reframes = TimedRace(route, clock=clock, named=named), options.get("framing", "auto") == "auto"
+    race, reframes = (
+        TimedRace(route, clock=clock, named=named, limits=limits),
+        options.get("framing", "auto") == "auto",
+    )
+    settings = Settings(budgets=(), tried_heads=not is_plain, point=point.suited_to(route.task.labels.target))
     if is_plain:
+        if broken := limits.broken_by(route.encoders[0], route.task):
+            raise none_within({route.encoders[0].name: broken})
         route = route.with_chosen_framing() if reframes else route
-        [result] = route.run(partial(decompose_encoder, Settings(budgets=()))).successes().values()
+        [result] = route.run(partial(decompose_encoder, settings)).successes().values()
         race.record(result.encoder, "frozen")
     else:
-        result = _race(race, finetune=finetune, reframes=reframes)
+        result = _race(race, settings, finetune=finetune, reframes=reframes)
     best = result.classifier
     assert best is not None and result.predictions is not None
-    parts = best.encoder, best.head, best.target, best.facts, best.learnt
-    return FittedClassifier(*parts, result.predictions, result, tried_table(race.tried), clock.elapsed)
+    parts = [getattr(best, each.name) for each in fields(Classifier)]
+    assert best.encoder is not None
+    size, latency = (
+        exported_bytes(best.encoder, len(best.classes)),
+        seconds_for_one(best.encoder, route.task.train),
+    )
+    return FittedClassifier(
+        *parts, predictions=result.predictions, decomposition=result, tried=tried_table(race.tried),
+        size=size, latency=latency, seconds=clock.elapsed,
+    )  # fmt: skip
 
 
-def _race(race: TimedRace, *, finetune: bool, reframes: bool) -> Decomposition:
+def _race(race: TimedRace, settings: Settings, *, finetune: bool, reframes: bool) -> Decomposition:
     """The decomposition of the winner, which alone is tested."""
-    task, stage, settings = race.route.task, FrozenStage(race), Settings(budgets=(), tried_heads=True)
+    task, stage = race.route.task, FrozenStage(race)
     check_pairs(task.labels)
     framing = None
     for backbone in _backbones(race):
@@ -153,12 +185,28 @@ def _backbones(race: TimedRace) -> list[Backbone]:
             race.record(first.name, "screen", note=f"{PROMISING} it is better on many data sets")
             continue
         try:
-            found.append(survey(group, route.task.train, race.clock, route.options))
-            unit = found[-1].forward / cost if cost else unit
+            if not (broken := race.limits.too_large(first, route.task)):
+                backbone = survey(group, route.task.train, race.clock, route.options)
+                unit = backbone.forward / cost if cost else unit
+                backbone, broken = _quick_enough(race, backbone)
+                found += [] if broken else [backbone]
+            if broken:
+                race.record(first.name, "screen", note=broken)
         except Exception as error:
             for encoder in group:
                 race.fail(encoder.name, error)
+    if not found and (over := {row["candidate"]: row["note"] for row in race.tried if OVER in row["note"]}):
+        raise none_within(over)
     if not found:
         Outcomes(failures=race.failures).successes()
     race.report_failures("screen")
     return sorted(found, key=lambda each: each.operations * each.area(each.scaled(0.5)))
+
+
+def _quick_enough(race: TimedRace, backbone: Backbone) -> tuple[Backbone, str | None]:
+    """The backbone held to the largest size that keeps to a limit on the latency, or why none does."""
+    broken = None
+    for side in dict.fromkeys(map(backbone.scaled, (*SIZES, 0.25))) if race.limits.seconds < math.inf else ():
+        if not (broken := race.limits.too_slow(backbone.at(side)[0], race.route.task)):
+            return replace(backbone, largest=side), None
+    return backbone, broken

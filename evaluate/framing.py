@@ -10,15 +10,10 @@ from .features.progress import announce
 from .features.runner import LoadedEncoder, for_each_encoder
 from .features.specs import Encoder
 from .judge.held_out import HeldOut
-from .judge.rates import standard_error
 from .learners.linear import Linear
 
 FEWEST_ROWS = 20
 _ROWS, _ROWS_PER_OUTPUT, _MOST_ROWS = 400, 5, 2_000
-# A network that takes this many pixels or more makes the trial at half its size.
-_HALVED_SIDE = 192
-# The publisher's crop stays unless the whole picture leads by this many standard errors.
-_LEAD = 0.5
 _REMARKS = {
     "whole": "Encoders see the whole picture, which beat the centre crop on the training images. "
     "--framing crop (framing='crop') undoes this.",
@@ -37,7 +32,10 @@ def choose_framing(
     size = min(max(_ROWS, _ROWS_PER_OUTPUT * len(task.labels.target.names)), _MOST_ROWS)
     sample = task.with_size(size) if size < len(task.labels) else task
     sample = replace(sample, splits={"train": sample.train})
-    for judge in (small for each in sorted(judges, key=_cost) for small in _small(each)):
+    pooled = [each.pooled() for each in sorted(judges, key=_cost)]
+    for judge in (
+        sized for each in pooled for sized in (each.halved(), each) if sized
+    ):  # Some have one size.
         pair = [replace(judge.framed(name), name=f"{judge.name}, {name}") for name in _REMARKS]
         # An encoder that fails here fails again in the command's own work, which reports it.
         found = for_each_encoder(pair, sample, _judged, training=task.train, ray=ray, **options).results
@@ -46,8 +44,7 @@ def choose_framing(
         whole, crop = found.values()
         if whole is None or crop is None:  # No image can be held out.
             break
-        lead = crop.losses - whole.losses
-        chosen = "whole" if crop.labels.mean(lead) > _LEAD * standard_error(lead, crop.labels) else "crop"
+        chosen = "whole" if whole.leads(crop) else "crop"
         announce(_REMARKS[chosen], options.get("progress", True))
         return chosen
     return "crop"
@@ -56,12 +53,6 @@ def choose_framing(
 def _cost(encoder: Encoder) -> float:
     assert encoder.facts is not None and encoder.side is not None
     return encoder.facts.n_parameters * encoder.side**2
-
-
-def _small(encoder: Encoder) -> list[Encoder]:
-    """The encoder with a pooled read-out: at half its size, and then as it is, should that size not work."""
-    pooled, side = replace(encoder, readout=None) if encoder.gives_tokens else encoder, encoder.side or 0
-    return [replace(pooled, image_size=side // 2), pooled] if side >= _HALVED_SIDE else [pooled]
 
 
 def _judged(loaded: LoadedEncoder, task: Task) -> HeldOut | None:

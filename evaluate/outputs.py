@@ -149,6 +149,16 @@ def check_output_folder(folder: Path) -> None:
     _try_writing(next(each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
 
 
+def check_new_folder(path: File) -> Path:
+    """The path of a folder for many outputs. It must be new or empty, so that none can replace a file."""
+    check_output_folder(folder := Path(path).expanduser())
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(
+            f"Cannot write into {str(folder)!r}: it exists, and is no empty folder. Name a new one."
+        )
+    return folder
+
+
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `file` only if the block ends without an error."""

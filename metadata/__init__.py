@@ -24,6 +24,7 @@ from .measured import (
 )
 from .reported import reported_errors
 from .study import errata, published_approx, published_setting
+from .suites import SuiteSet, suite
 from .tables import metadata_df, metadata_dict, results_df, tabulate
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "MetadataError",
     "Provenance",
     "Result",
+    "SuiteSet",
     "allows_commercial_use",
     "budget_column",
     "column_budget",
@@ -54,6 +56,7 @@ __all__ = [
     "read_results",
     "reported_errors",
     "results_df",
+    "suite",
     "tabulate",
     "write_result",
 ]

@@ -10,8 +10,8 @@ import importlib
 from typing import TYPE_CHECKING
 
 from .cache import cache_dir
-from .errors import ZooError
-from .loader import augmentation, feature_shape, load, readouts
+from .errors import DownloadError, ZooError
+from .loader import augmentation, load, preprocessing, readouts, sizes
 from .registry import names, record
 from .schema import Preprocess, Record
 from .spec import Spec, parse_spec
@@ -21,12 +21,14 @@ _DEFERRED = {
     "checks": ("check",),
     "contribute": ("new_record",),
     "store": ("add_weights", "cached_weights", "clear_weights"),
+    "tracing": ("can_trace", "trace"),
 }
 
 if TYPE_CHECKING:
     from .checks import check
     from .contribute import new_record
     from .store import add_weights, cached_weights, clear_weights
+    from .tracing import can_trace, trace
 else:
 
     def __getattr__(name: str) -> object:
@@ -37,6 +39,7 @@ else:
 
 
 __all__ = [
+    "DownloadError",
     "Preprocess",
     "Record",
     "Spec",
@@ -45,13 +48,16 @@ __all__ = [
     "augmentation",
     "cache_dir",
     "cached_weights",
+    "can_trace",
     "check",
     "clear_weights",
-    "feature_shape",
     "load",
     "names",
     "new_record",
     "parse_spec",
+    "preprocessing",
     "readouts",
     "record",
+    "sizes",
+    "trace",
 ]

@@ -9,7 +9,7 @@ import torch
 from . import checkpoint, download, locate, networks
 from .checkpoint import State
 from .encoder import EncoderModule, Transformer
-from .errors import ZooError
+from .errors import DownloadError, ZooError
 from .registry import record
 from .schema import Record
 
@@ -73,9 +73,10 @@ def _fetch(entry: Record) -> Path:
     try:
         return download.fetch(entry.weights, validate=checkpoint.read)
     except ZooError as error:
-        raise ZooError(
+        raise DownloadError(
             f"Cannot get the weights of {entry.name}. {entry.unavailable or ''}".rstrip()
-            + f"\n{error}\nIf you have the file, pass it as weights=FILE to `zoo.load` or `torch.hub.load`."
+            + f"\n{error}\nIf you have the file, pass it as weights=FILE to `zoo.load` or `torch.hub.load`.",
+            str(error),
         ) from None
 
 

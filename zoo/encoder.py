@@ -60,15 +60,19 @@ class Convolutional(EncoderModule):
         if not any(map(needs_maps, readouts)):
             return super().read(images, readouts)
         self._check(readouts)
-        pooled, last, middle = self._stages(images)
-        return {
-            each: from_maps(each, None, last, middle) if needs_maps(each) else pooled for each in readouts
-        }
+        stages = self.stages(images)
+        return {each: self.from_stages(each, *stages) for each in readouts}
+
+    @staticmethod
+    def from_stages(readout: str, pooled: Tensor, last: Tensor, middle: Tensor) -> Tensor:
+        """A read-out of what `stages` gave."""
+        return from_maps(readout, None, last, middle) if needs_maps(readout) else pooled
 
     def offers(self, readout: str) -> bool:
         return readout in self.readouts or needs_maps(readout)
 
-    def _stages(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def stages(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The pooled features, the last map, and the map before it."""
         if not isinstance(self.network, nn.Sequential):
             last, (middle, _) = self.network.forward_intermediates(images, 2)
             return self.network.forward_head(last), last, middle
@@ -120,10 +124,15 @@ class Transformer(EncoderModule):
             summary = self._features(
                 "attnpool" if "attnpool" in self.readouts else self.readouts[0], c, a, tokens
             )
-            grid = self.network.patch_embed.grid_size
+            grid = self.grid(images)
             maps = [norm(blocks[at][0]).transpose(1, 2).unflatten(2, grid) for at in (-1, middle)]
             found |= {each: from_maps(each, summary, *maps) for each in spatial}
         return found
+
+    def grid(self, images: Tensor) -> tuple[int, int]:
+        """The rows and columns of patches."""
+        high, wide = self.network.patch_embed.patch_size
+        return int(images.shape[-2]) // high, int(images.shape[-1]) // wide
 
     def offers(self, readout: str) -> bool:
         return (

@@ -16,3 +16,11 @@ def closest(word: str, choices: Iterable[str]) -> str:
     """A sentence, led by a space, that offers the choices nearest to a misspelt word; or nothing."""
     near = difflib.get_close_matches(word.lower(), list(choices), n=3)
     return f" Closest: {', '.join(near)}." if near else ""
+
+
+class DownloadError(ZooError):
+    """No source gave an encoder's weights. `failures` has a line for each."""
+
+    def __init__(self, message: str, failures: str = "") -> None:
+        super().__init__(message)
+        self.failures = failures

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import numbers
 import os
 import warnings
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from .errors import ZooError
 from .registry import record
+from .schema import Preprocess
 from .spec import Spec
 
 if TYPE_CHECKING:
@@ -92,9 +92,8 @@ def load(
     from .assemble import assemble
     from .transforms import pipeline
 
-    preprocess = pipeline(
-        entry, side, train=is_train_transform, whole=framing == "whole", pixel_range=pixel_range
-    )
+    own = entry.preprocess.at(side, whole=framing == "whole")
+    preprocess = pipeline(own, entry.augmentation if is_train_transform else None, pixel_range)
     model = assemble(entry, readout or entry.readout, side, files, pretrained=pretrained, prefix=prefix)
     return model, preprocess
 
@@ -125,8 +124,8 @@ def readouts(name: str, *, everything: bool = False) -> tuple[str, ...]:
     return (*model.readouts, *filter(model.offers, _FURTHER_READOUTS if everything else ()))
 
 
-def feature_shape(name: str, readout: str, image_size: int | None) -> tuple[int, ...]:
-    """The shape of one image's features, found without loading any weights.
+def sizes(name: str, readout: str, image_size: int | None) -> tuple[tuple[int, ...], int]:
+    """The shape of one image's features and the number of parameters, found without loading any weights.
 
     Args:
         name: The encoder: one of `names()`, or `timm/<model>`.
@@ -134,16 +133,16 @@ def feature_shape(name: str, readout: str, image_size: int | None) -> tuple[int,
         image_size: The side of the input in pixels; None for the encoder's own.
 
     Returns:
-        `(dim,)`, or for tokens `(tokens, channels)`.
+        The shape, which is `(dim,)` or for tokens `(tokens, channels)`, and the number.
 
     Examples:
-        >>> zoo.feature_shape("dinov2_vits14", "tokens", 112)
+        >>> zoo.sizes("dinov2_vits14", "tokens", 112)[0]
         (65, 384)
     """
-    from .networks import sizes
+    from . import networks
 
     entry = record(name)
-    return sizes(entry.architecture, readout, image_size or entry.preprocess.crop)[0]
+    return networks.sizes(entry.architecture, readout, image_size or entry.preprocess.crop)
 
 
 def augmentation(name: str, image_size: int | None = None, recipe: str | None = None) -> Compose:
@@ -164,8 +163,26 @@ def augmentation(name: str, image_size: int | None = None, recipe: str | None = 
     from .transforms import pipeline
 
     entry = record(name)
-    entry = dataclasses.replace(entry, augmentation=recipe or entry.augmentation)
-    return pipeline(entry, _side(entry.preprocess.crop if image_size is None else image_size), train=True)
+    side = _side(entry.preprocess.crop if image_size is None else image_size)
+    return pipeline(entry.preprocess.at(side), recipe or entry.augmentation)
+
+
+def preprocessing(steps: Preprocess) -> Compose:
+    """The function that carries out a preprocessing, which need not be that of any record.
+
+    Args:
+        steps: How to resize, crop and normalise.
+
+    Returns:
+        A function from a PIL image to a tensor (3, side, side).
+
+    Examples:
+        >>> zoo.preprocessing(zoo.Preprocess(resize=40, crop=32))(Image.new("RGB", (64, 48))).shape
+        torch.Size([3, 32, 32])
+    """
+    from .transforms import pipeline
+
+    return pipeline(steps)
 
 
 def _side(side: int) -> int:

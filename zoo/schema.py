@@ -76,6 +76,12 @@ class Preprocess:
         share, shorter = min(1.0, self.crop / self.resize), min(width, height)
         return (share, share) if self.squash else (share * shorter / width, share * shorter / height)
 
+    def box(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """The crop's left, top, right and bottom edges within a picture of this size."""
+        sides = zip((width, height), self.kept(width, height), strict=True)
+        left, top = (min(round(side * (1 - share) / 2), (side - 1) // 2) for side, share in sides)
+        return left, top, width - left, height - top
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:

@@ -8,24 +8,19 @@ from torchvision.transforms import InterpolationMode
 from .documents import table
 from .errors import ZooError, closest
 from .rgb import RGB
-from .schema import Record
+from .schema import Preprocess
 
 
 def pipeline(
-    entry: Record,
-    side: int,
-    *,
-    train: bool,
-    whole: bool = False,
-    pixel_range: tuple[float, float] | None = None,
+    own: Preprocess, augmentation: str | None = None, pixel_range: tuple[float, float] | None = None
 ) -> transforms.Compose:
-    """From a PIL image of any mode to a normalised tensor, for a model that takes `side` pixels."""
-    own = entry.preprocess.at(side, whole=whole)
-    if train:
+    """From a PIL image of any mode to a normalised tensor: a random view under an `augmentation`."""
+    side = own.crop
+    if augmentation:
         recipes = table("augmentations")
-        if entry.augmentation not in recipes:
-            raise ZooError(f"No augmentation {entry.augmentation!r}.{closest(entry.augmentation, recipes)}")
-        steps = [_random_step(side, **step) for step in recipes[entry.augmentation]]
+        if augmentation not in recipes:
+            raise ZooError(f"No augmentation {augmentation!r}.{closest(augmentation, recipes)}")
+        steps = [_random_step(side, **step) for step in recipes[augmentation]]
     else:
         steps = [
             transforms.Resize(

@@ -1,10 +1,10 @@
 """A classifier as one ONNX file.
 
-The graph has an input for each encoder, of 8-bit RGB pictures (batch, side, side, 3), and one output:
-`probabilities` (batch, classes or tags), or for a number `label_low_high` (batch, 3). Each metadata entry is
-JSON: `format`; `classes`; the `target`, with each tag's threshold;
- `inputs`, with the
-resizing for each input; `reading`, the options that the training images were read with; and `facts`.
+The graph has an input for each encoder, of 8-bit RGB pictures (batch, side, side, 3). Its first output is
+`probabilities` (batch, classes or tags), or for a number `label_low_high` (batch, 3). The `label` and the
+flags of `predict` follow. Each metadata entry is JSON: `format`; `classes`; the `target`; `inputs`, with the
+resizing for each input; `reading`, the options that the training images were read with; the operating
+`point`; and `facts`.
 """
 
 import importlib.util
@@ -28,7 +28,7 @@ from ..targets.table import target_fields
 from .facts import Parts
 from .module import ClassifierModule, load_module
 
-FORMAT = 1
+FORMAT = 2
 _INPUT_NAMES = ("images", "images_2")
 # An ONNX file is one Protocol Buffers message, which ends at 2 GiB.
 _MOST_PARAMETERS = 500_000_000
@@ -40,7 +40,8 @@ class _Normalise(nn.Module):
 
     def __init__(self, network: ZooNetwork) -> None:
         super().__init__()
-        own = zoo.record(str(network.encoder.zoo_name)).preprocess
+        own = network.encoder.preprocessing
+        assert own is not None
         self.register_buffer("mean", 255 * torch.tensor(own.mean))
         self.register_buffer("std", 255 * torch.tensor(own.std))
 
@@ -53,22 +54,21 @@ class _FromPictures(nn.Module):
         super().__init__()
         self.model, self.normalisations = model, nn.ModuleList(map(_Normalise, model.networks))
 
-    def forward(self, pictures: Sequence[Tensor]) -> Tensor:
+    def forward(self, pictures: Sequence[Tensor]) -> dict[str, Tensor]:
         steps = zip(self.normalisations, pictures, strict=True)
-        answers: Tensor = self.model([normalise(batch) for normalise, batch in steps])
-        return answers
+        return self.model.decide([normalise(batch) for normalise, batch in steps])
 
 
-def export_onnx(path: File, encoder: Encoder, classifier: Parts) -> None:
+def export_onnx(path: File, encoder: Encoder, classifier: Parts, *, int8: bool) -> None:
     """Write the file, whole or not at all."""
     file, facts = check_output(path, ".onnx"), classifier.facts
-    if not all(map(importlib.util.find_spec, ("onnx", "onnxscript"))):
+    if not all(map(importlib.util.find_spec, ("onnx", "onnxscript", *["onnxruntime"] * int8))):
         raise InputError("Exporting needs the onnx extra. In the checkout: pip install '.[onnx]'")
     if not all(each.facts for each in encoder.members):
         raise InputError(
             f"Only zoo and timm encoders can be exported, and not {facts.encoder}. Use torch.onnx.export."
         )
-    if facts.precision == "int8":
+    if facts.precision == "int8" and not int8:
         warnings.warn(
             "The classifier was fitted in int8 and is exported in float32, so a few labels may differ.",
             stacklevel=3,
@@ -83,25 +83,37 @@ def export_onnx(path: File, encoder: Encoder, classifier: Parts) -> None:
     names, batch = _INPUT_NAMES[: len(networks)], torch.export.Dim("batch")
     # Two pictures each, since a dimension of 1 would be taken for a constant.
     examples = [torch.zeros(2, each.side, each.side, 3, dtype=torch.uint8) for each in networks]
+    whole = _FromPictures(model).eval()
+    with torch.no_grad():
+        outputs = [classifier.target.gives, *list(whole(examples))[1:]]
     with _quiet():
         program: Any = torch.onnx.export(
-            _FromPictures(model).eval(), (examples,),
-            input_names=names, output_names=[classifier.target.gives],
+            whole, (examples,),
+            input_names=names, output_names=outputs,
             dynamic_shapes=([{0: batch}] * len(names),), dynamo=True, verbose=False,
         )  # fmt: skip
-    for node in program.model.graph.all_nodes():
-        node.metadata_props.clear()  # Stack traces, with the paths of this machine.
+    graph = program.model_proto
+    of_the_head = [node.name for node in graph.graph.node if "model.encoders" not in str(node.metadata_props)]
+    for node in graph.graph.node:
+        del node.metadata_props[:]  # Stack traces, with the paths of this machine.
+    if int8:
+        from .quantising import quantised
+
+        with _quiet():
+            graph = quantised(graph, of_the_head)
     entries = {
         "format": FORMAT,
         "classes": facts.classes,
         "target": target_fields(classifier.target),
         "inputs": {name: _resizing(each) for name, each in zip(names, networks, strict=True)},
         "reading": facts.reading,
+        "point": asdict(classifier.point),
         "facts": asdict(facts),
     }
-    program.model.metadata_props.update({name: json.dumps(value) for name, value in entries.items()})
-    with replacing(file) as draft:
-        program.save(draft, external_data=False)
+    for name, value in entries.items():
+        graph.metadata_props.add(key=name, value=json.dumps(value))
+    with replacing(file) as draft:  # torch's own `save` would put large weights in a second file.
+        draft.write_bytes(graph.SerializeToString())
 
 
 def _resizing(network: ZooNetwork) -> dict[str, object]:
@@ -113,11 +125,10 @@ def _resizing(network: ZooNetwork) -> dict[str, object]:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Hide the exporter's remarks on its own workings, which nobody who calls it can act on."""
-    logger = logging.getLogger("torch.onnx")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
-        logger.setLevel(level)
+        logging.disable(before)

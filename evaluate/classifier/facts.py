@@ -9,7 +9,9 @@ from ..errors import InputError, listing
 from ..features.specs import Encoder, is_tokens
 from ..learners.head import Head
 from ..targets.base import Target
+from .familiarity import Familiarity
 from .learnt import Learnt
+from .operating import OperatingPoint
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,7 @@ class ClassifierFacts:
         encoder: The encoder's name in the zoo; None for your own module, or for features given as arrays.
             A joined pair has both names, with ` + ` between them.
         framing: `whole` if the encoder sees all of a picture, squashed, or `crop` for its publisher's crop.
+        resizing: For each encoder, how it resizes, crops and normalises pictures.
         checkpoint: The name of the file that your own weights came from; None for the published ones.
         parts: Each encoder of a joined pair, as `name:readout@size`; empty for a single one.
         finetuning: The learning `rate` and the `steps` that the encoder was fine-tuned with; empty if frozen.
@@ -42,6 +45,7 @@ class ClassifierFacts:
     backend: str | None = None
     draft: bool | None = None
     framing: str | None = None
+    resizing: list[dict[str, Any]] = field(default_factory=list)
     checkpoint: str | None = None
     parts: list[str] = field(default_factory=list)
     finetuning: dict[str, float] = field(default_factory=dict)
@@ -103,3 +107,7 @@ class Parts(Protocol):
     def facts(self) -> ClassifierFacts: ...
     @property
     def learnt(self) -> Learnt: ...
+    @property
+    def familiarity(self) -> Familiarity | None: ...
+    @property
+    def point(self) -> OperatingPoint: ...

@@ -1,10 +1,11 @@
 """A classifier as a file.
 
-It is a safetensors file. Its tensors are `head.*`, the marks of its images in `learnt.*`, and where they
-apply `transform.*`, the weights of each encoder as `encoder.0.*` and `encoder.1.*`, and each quantised
-network as bytes: `quantised.0.graph`, `.weights` and `.readouts`. Its metadata has one entry,
-`riskzoo.winner`: a JSON object with the `format`, the fields of `ClassifierFacts`, the `head`'s kind and
-settings, the `target`, and a `checksum` of all the rest.
+It is a safetensors file. Its tensors are `head.*`, the marks of its images in `learnt.*`, the examples of
+familiar pictures in `familiar.examples`, and where they apply `transform.*`, the weights of each encoder as
+`encoder.0.*` and `encoder.1.*`, and each quantised network: `quantised.0.graph`, `.weights` and `.readouts`
+as bytes, and `.expected`. Its metadata has one entry, `riskzoo.winner`: a JSON object with the `format`, the
+fields of `ClassifierFacts`, the `head`'s kind and settings, the `target`, the settings of the `familiarity`,
+the operating `point`, and a `checksum` of all the rest.
 """
 
 import hashlib
@@ -22,6 +23,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
+from ... import zoo
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
 from ..features.specs import Converted, Encoder, Weights, resolve_encoder
@@ -29,10 +31,11 @@ from ..learners.head import Head
 from ..learners.table import LEARNERS
 from ..learners.transform import TRANSFORMS, Transform
 from ..outputs import File, check_replaceable, replacing
-from ..targets.base import Target
 from ..targets.table import stored_target, target_fields
 from .facts import ClassifierFacts, Parts
+from .familiarity import Familiarity
 from .learnt import Learnt
+from .operating import OperatingPoint
 
 FORMAT = 3
 SUFFIX = ".safetensors"
@@ -67,19 +70,25 @@ def write_classifier(
                 f"quantised.{position}.{name}": torch.tensor(np.frombuffer(data, np.uint8))
                 for name, data in parts
             }
+            if network.expected is not None:
+                tensors[f"quantised.{position}.expected"] = torch.tensor(network.expected)
+    if (familiarity := classifier.familiarity) is not None:
+        tensors["familiar.examples"] = familiarity.examples
     fields = {
         "format": FORMAT,
         **asdict(classifier.facts),
         "head": {"kind": head.kind, "settings": dict(head.settings)},
         "target": target_fields(classifier.target),
+        "familiarity": familiarity and familiarity.settings,
+        "point": asdict(classifier.point),
     }
     text = json.dumps(fields | {"checksum": _checksum(fields, tensors)})
     with replacing(file) as draft:
         draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}, {_KEY: text}))
 
 
-def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, ClassifierFacts, Learnt]]:
-    """The content of a file in any format so far, or an error if it is not whole."""
+def read_classifier(file: Path) -> tuple[Encoder, tuple[Any, ...]]:
+    """The encoder and the other `Parts` of a file in any format so far, or an error if it is not whole."""
     if not file.is_file():
         raise InputError(f"There is no file {str(file)!r}. Pass a classifier that riskzoo saved.")
     try:
@@ -98,7 +107,10 @@ def read_classifier(file: Path) -> tuple[Encoder, tuple[Head, Target, Classifier
             fields, tensors = _migrated(fields, tensors)
         facts, target = _facts(fields), stored_target(fields["target"])
         learnt = Learnt(**{name: marks.numpy() for name, marks in _under("learnt.", tensors).items()})
-        return _encoder(tensors, facts), (_head(tensors, facts, **fields["head"]), target, facts, learnt)
+        settings, point = fields.get("familiarity"), OperatingPoint(**fields.get("point", {}))
+        familiarity = Familiarity(tensors["familiar.examples"], **settings) if settings else None
+        head = _head(tensors, facts, **fields["head"])
+        return _encoder(tensors, facts), (head, target, facts, learnt, familiarity, point)
     except InputError:
         raise
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
@@ -133,7 +145,17 @@ def _migrated(fields: dict[str, Any], tensors: dict[str, Tensor]) -> tuple[dict[
     target = {"kind": "classes", "names": fields["classes"], "temperature": fields.get("temperature", 1.0)}
     parts = ((name.partition("."), tensor) for name, tensor in tensors.items())
     renamed = {f"{_OLDER_TENSORS.get(first, first)}.{rest}": tensor for (first, _, rest), tensor in parts}
-    return fields | {"head": {"kind": kind, "settings": settings}, "target": target}, renamed
+    names = fields.get("parts") or [str(zoo.Spec(fields["encoder"], image_size=fields.get("image_size")))]
+    added = {"head": {"kind": kind, "settings": settings}, "target": target}
+    return fields | added | {"resizing": [*map(_former_resizing, names)]}, renamed
+
+
+def _former_resizing(name: str) -> dict[str, Any]:
+    """How the releases that wrote formats 1 and 2 differed from the zoo's present preprocessing."""
+    spec = zoo.parse_spec(name)
+    if spec.name.startswith("dinov2_") and spec.name != "dinov2_vits14":
+        return dict.fromkeys(("resize", "crop"), spec.image_size or 518)
+    return {"interpolation": "bicubic"} if spec.name.startswith("siglip2_") else {}
 
 
 def _facts(fields: dict[str, Any]) -> ClassifierFacts:
@@ -148,11 +170,20 @@ def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
     def with_weights(encoder: Encoder, position: int) -> Encoder:
         state = _under(f"encoder.{position}.", tensors)
         encoder = encoder.framed(facts.framing.split(" + ")[position]) if facts.framing else encoder
+        if (own := encoder.preprocessing) and facts.resizing:
+            stored = {
+                name: tuple(v) if isinstance(v, list) else v for name, v in facts.resizing[position].items()
+            }
+            if (trained := replace(own, **stored)) != own:
+                encoder = replace(encoder, resizing=trained, image_size=trained.crop)
         if f"quantised.{position}.graph" in tensors:
             graph, values, readouts = (
                 tensors[f"quantised.{position}.{name}"].numpy().tobytes() for name in _QUANTISED
             )
-            encoder = replace(encoder, quantised=Converted(graph, values, tuple(readouts.decode().split())))
+            expected = tensors.get(f"quantised.{position}.expected")
+            names = tuple(readouts.decode().split())
+            made = Converted(graph, values, names, None if expected is None else expected.numpy())
+            encoder = replace(encoder, quantised=made)
         return replace(encoder, weights=Weights(state)) if state else encoder
 
     if facts.parts:

@@ -1,10 +1,12 @@
 """The Classifier: an encoder, a head and what its outputs mean."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
+import torch
 
 from ... import zoo
 from ..data.images import ImageSet
@@ -21,13 +23,17 @@ from ..learners.table import probe_for
 from ..numerics.arrays import Array
 from ..outputs import File
 from ..targets.base import Target
-from .applying import predict
+from .applying import heatmap, predict
+from .deciding import Decider, decide
 from .exporting import export_onnx
 from .facts import ClassifierFacts
+from .familiarity import Familiarity, fit_familiarity, judged_rows
 from .file import check_destination, read_classifier, write_classifier
 from .learnt import Learnt
 from .module import ClassifierModule, load_module
+from .operating import OperatingPoint
 from .predictions import Predictions
+from .serving import Serving
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +42,7 @@ class Classifier:
 
     Attributes:
         facts: Which encoder it reads, and how it was made.
+        point: Its operating point: what was promised of the answers that it marks as `sure`.
 
     >>> classifier = decompose("dinov2_vits14", "photos/").classifier
     >>> classifier.predict("new_photos/")[["path", "label", "confidence"]]
@@ -47,11 +54,31 @@ class Classifier:
     target: Target
     facts: ClassifierFacts
     learnt: Learnt
+    familiarity: Familiarity | None
+    point: OperatingPoint
 
     @classmethod
-    def of(cls, features: Featurised, trained: Trained, **facts: Any) -> "Classifier":
-        """The classifier whose head was `trained` on these features. The keywords are further `facts`."""
+    def of(
+        cls,
+        features: Featurised,
+        trained: Trained,
+        point: OperatingPoint = OperatingPoint(),  # noqa: B008 - it is frozen
+        familiarity: Familiarity | None = None,
+        **facts: Any,
+    ) -> "Classifier":
+        """The classifier whose head was `trained` on these features. The keywords are further `facts`.
+
+        The `point` is as the user asked for it. By default the `familiarity` is that of the training
+        features.
+        """
         encoder, head = features.encoder, trained.head
+        if familiarity is None:
+            rows, earlier = judged_rows(features.labels, features.seed), encoder and encoder.adapter
+            after_body = isinstance(earlier, Classifier) and earlier.head.body is not None
+            summaries = np.concatenate(
+                [head.summary(features.train[part]) for part in np.array_split(rows, 16) if len(part)]
+            )
+            familiarity = fit_familiarity(summaries, features.labels.take(rows), after_body=after_body)
         marks = Learnt.marks(features.task.train if features.task else None)
         if encoder and isinstance(earlier := encoder.adapter, Classifier):
             encoder, before = replace(encoder, adapter=None), earlier.head
@@ -72,6 +99,7 @@ class Classifier:
                 str(replace(each.spec, weights=None, prefix=None)) for each in members if len(members) > 1
             ],
             **vars(features.origin),
+            resizing=[asdict(each.preprocessing) for each in members if each.preprocessing],
             positions=head.transform.positions if head.transform else [],
             reading=dict(features.reading),
             label_type=target.kind,
@@ -80,15 +108,32 @@ class Classifier:
             seed=int(features.seed),
             **facts,
         )
-        return cls(encoder, head, target, made, Learnt(marks))
+        return cls(
+            encoder,
+            head,
+            target,
+            made,
+            Learnt(marks),
+            familiarity,
+            point.chosen(trained.held_out, features.seed),
+        )
+
+    @cached_property
+    def serving(self) -> Serving:
+        """Its loaded networks."""
+        return Serving(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "serving"}
 
     def test(self, features: Featurised) -> Predictions:
         """What it says of the test rows."""
         truth, groups = self.target.decode(features.test_labels.y), features.test_labels.groups
-        outputs = self._head_on(features).outputs(features.test)
-        predictions = Predictions.of(self.target, outputs, features.test_paths, truth).unseen()
+        head = self._head_on(features)
+        said = decide(Decider(head, self.target, self.familiarity, self.point, torch.float64), features.test)
+        predictions = Predictions.of(self.target, said, features.test_paths, truth, seen=False)
         if task := features.task:
-            predictions, groups = predictions.showing(self.encoder, test=task.test), task.test.groups
+            predictions, groups = predictions.showing(self.serving, test=task.test), task.test.groups
         return predictions if groups is None else predictions.assign(group=groups)
 
     def completed(self, features: Featurised, device: str) -> "Classifier":
@@ -134,6 +179,9 @@ class Classifier:
     ) -> Predictions:
         """A label for each of the images, given in any form that `decompose` reads, with or without labels.
 
+        One picture may also be a file's bytes, an open file, a data URL, an RGB array or a tensor. The
+        network is loaded once and then kept, and several threads may call this at the same time.
+
         A classifier that `decompose_features` made has no encoder, and takes features (rows, d) instead.
 
         Args:
@@ -141,7 +189,19 @@ class Classifier:
             skip_unreadable: Leave out images that cannot be decoded, with a warning.
             options: See `Options`.
         """
-        return predict(self, images, top=top, skip_unreadable=skip_unreadable, **options)
+        return predict(self.serving, images, top=top, skip_unreadable=skip_unreadable, **options)
+
+    def heatmap(self, image: Any, label: Any = None) -> Array:
+        """How much each pixel of one upright picture speaks for its label, from 0 to 1, as (height, width).
+
+        Args:
+            image: One picture, in any form that `predict` takes.
+            label: A class or a tag to ask about, in place of the one that the picture gets.
+
+        Examples:
+            >>> heat = classifier.heatmap("photos/test/cat/0.png")
+        """
+        return heatmap(self.serving, image, label)
 
     def module(self) -> ClassifierModule:
         """The whole model as a torch module, in eval mode on the CPU, with its `preprocess`.
@@ -167,14 +227,15 @@ class Classifier:
         weights = [each.weights or Weights(ZooNetwork(each).module.state_dict()) for each in members if held]
         write_classifier(path, self, weights, [each.quantised for each in members])
 
-    def export(self, path: File) -> None:
-        """Write one `.onnx` file, which turns a batch of resized pictures into what `module` gives.
+    def export(self, path: File, *, int8: bool = False) -> None:
+        """Write one `.onnx` file, which turns a batch of resized pictures into what `predict` says of them.
 
-        The file's metadata give the classes and the resizing. It needs the `onnx` extra.
+        The file's metadata give the classes and the resizing. It needs the `onnx` extra. With `int8`, the
+        encoder's weights take a quarter of the room. `riskzoo export --int8` also measures what that costs.
 
         >>> load_classifier("model.safetensors").export("model.onnx")
         """
-        export_onnx(path, self._named("exported. Use torch.onnx.export"), self)
+        export_onnx(path, self._named("exported. Use torch.onnx.export"), self, int8=int8)
 
     def _named(self, refusal: str) -> Encoder:
         if self.encoder is None or self.facts.encoder is None:

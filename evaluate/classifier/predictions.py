@@ -8,34 +8,36 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from ... import zoo
 from ..choices import METRICS
-from ..data.images import ImageSet, Source
+from ..data.images import ImageSet
 from ..data.labels import Labels
 from ..data.sheets import Tile, contact_sheet
 from ..errors import InputError, check_choice, check_whole
-from ..features.specs import Encoder
+from ..judge.slices import GROUP, Slice, worst_slice
 from ..numerics.arrays import Array
 from ..targets.base import ClassFigures, Target
 from ..targets.table import target_behind
+from .serving import Serving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+FLAGS = ("strangeness", "unfamiliar", "sure", "alert")
+
+
 @dataclass(frozen=True, eq=False)
 class _Pictures:
-    """The images behind some predictions, by split, and how the encoder cropped them."""
+    """The images behind some predictions, by split, and the classifier that saw them."""
 
     splits: Mapping[str, ImageSet]
-    crop: zoo.Preprocess | None = None
+    serving: Serving | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A pickle keeps the names of files, but no Dataset, which may be huge or hold a lambda.
-        return _Pictures, (
-            {name: images for name, images in self.splits.items() if images.source.files},
-            self.crop,
-        )
+        # A pickle keeps the names of files, but no Dataset or module, which may be huge or hold a lambda.
+        splits = {name: images for name, images in self.splits.items() if images.source.files}
+        encoder = self.serving and self.serving.classifier.encoder
+        return _Pictures, (splits, self.serving if encoder and encoder.members[0].loader else None)
 
 
 class Predictions(pd.DataFrame):  # type: ignore[misc]
@@ -43,6 +45,10 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
 
     A class comes with its `confidence`. Tags are a list, and each tag has a column `confidence:TAG`. A number
     comes with the `low` and `high` ends of a range that holds the true number for 90% of new images.
+
+    `unfamiliar` is True for a picture unlike all training images, whose `strangeness` is above 1. `sure` is
+    True for an answer to act on: the picture is familiar, and any operating point allows it. With a promised
+    recall, `alert` is True for an image that may be of the watched classes.
 
     `seen` is True for an image that the classifier learnt from. Where images have labels, the column `truth`
     holds them. Every figure is of the images that have a label and were not seen.
@@ -56,27 +62,29 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
 
     @classmethod
     def of(
-        cls, target: Target, outputs: Array, paths: Sequence[object], truth: Any = None, top: int = 1
+        cls,
+        target: Target,
+        said: Mapping[str, Array],
+        paths: Sequence[object],
+        truth: Any = None,
+        top: int = 1,
+        **others: Any,
     ) -> "Predictions":
-        """From a head's outputs, and each row's true label as a column."""
-        columns = {"path": paths, **target.predict(outputs, top)}
-        table = cls(columns if truth is None else columns | {"truth": truth})
+        """From what a `Decider` said, each row's true label as a column, and any other columns."""
+        columns = {"path": paths, **target.columns(said["label"], said["answers"], top)}
+        columns |= {} if truth is None else {"truth": truth}
+        table = cls(columns | {name: said[name] for name in FLAGS if name in said} | others, copy=False)
         table.attrs["label_name"] = target.names[0] if len(target.names) == 1 else "label"
         return table
 
-    def showing(self, encoder: Encoder | None, /, **splits: ImageSet) -> "Predictions":
+    def showing(self, serving: Serving | None, /, **splits: ImageSet) -> "Predictions":
         """These predictions, which now know where `contact_sheet` finds their images, and who saw them."""
-        self._pictures = _Pictures(splits, encoder.members[0].preprocessing if encoder else None)
+        self._pictures = _Pictures(splits, serving)
         return self
 
     @property
     def _constructor(self) -> type["Predictions"]:
         return Predictions
-
-    def unseen(self) -> "Predictions":
-        """The same predictions, of images that the classifier has not learnt from."""
-        marked: Predictions = self.assign(seen=False)
-        return marked
 
     @property
     def is_scored(self) -> Array:
@@ -179,6 +187,41 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
             "confident_errors": errors.to_dict("records"),
         }
 
+    @property
+    def images(self) -> ImageSet:
+        """The image behind each row."""
+        splits = self._pictures.splits
+        keys = ((name, path) for name, images in splits.items() for path in images.ids)
+        numbers = {key: at for at, key in enumerate(keys)}
+        names = self.get("split", [next(iter(splits))] * len(self))
+        positions = np.array([numbers[key] for key in zip(names, self["path"], strict=True)], np.int64)
+        return ImageSet.joined(*splits.values()).take(positions)
+
+    def worst_slice(self) -> Slice | None:
+        """The group, environment or value of another column whose error is too high to be chance; else None.
+
+        It has the `column`, the `value`, their `n_images` and `error`, and the error of the `others`.
+        """
+        if not self._pictures.splits:
+            return None
+        images = self._scored.images
+        known = {"environment": images.environments, GROUP: images.groups}
+        columns = {name: cells for name, cells in known.items() if cells is not None} | dict(images.columns)
+        labels = self.tested() if images.groups is None else self.tested().grouped(images.groups)
+        return worst_slice(self.errors, labels, columns)
+
+    def trade_off(self) -> pd.DataFrame:
+        """For classes, the `precision` of the surest answers when a share of the images is `answered`.
+
+        Each row also has the `confidence` from which it answers. Shares are in percent.
+        """
+        self.tested().require_classes("The trade-off")
+        ranked = self._scored.sort_values("confidence", ascending=False, kind="stable")
+        sizes = np.arange(1, len(ranked) + 1)
+        precision = 100 * np.cumsum(~ranked.wrong) / sizes
+        figures = {"answered": 100 * sizes / len(ranked), "precision": precision}
+        return pd.DataFrame(figures | {"confidence": ranked["confidence"].to_numpy()})
+
     def worst(self, count: int) -> "Predictions":
         """The `count` worst mistakes: the most confident ones, or the numbers that are furthest off."""
         severity = self._severity
@@ -199,31 +242,42 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
     def contact_sheet(self, count: int = 40) -> Image.Image:
         """One picture of the `count` worst mistakes, each with its name and both labels.
 
-        What the encoder's crop cut off is faded.
+        What the encoder's crop cut off is faded. Beside each picture, its heat map shows what led to the
+        label.
 
         >>> predictions.contact_sheet().save("mistakes.png")
         """
         check_whole(1, count=count)
-        errors, target = self.worst(count), self.target
-        if (places := self.places(errors)) is None:
+        if (tiles := self.worst(count).tiles(heated=count)) is None:
             raise InputError(
                 "These predictions do not know their images: they were made from features, or from images "
                 "in memory that a pickle does not keep. Call the classifier's predict on the images."
             )
-        tiles = [
-            Tile(*place, target.caption(error), self._pictures.crop)
-            for place, error in zip(places, errors.to_dict("records"), strict=True)
-        ]
         title = f"The {len(tiles)} worst of {self.wrong.sum():,} errors" if tiles else "No errors"
         return contact_sheet({title: tiles})
 
-    def places(self, rows: pd.DataFrame) -> list[tuple[Source, int]] | None:
-        """Where the image of each of these rows can be read. None if the images are not known."""
-        if not (splits := self._pictures.splits):
+    def tiles(self, heated: int = 0) -> list[Tile] | None:
+        """The image of each scored row; None if they are not known. The first few are `heated`.
+
+        An encoder that cannot be looked into gets no heat maps here, as each would take fifty passes.
+        """
+        if not self._pictures.splits:
             return None
-        numbers = {name: dict(zip(s.ids, s.rows.tolist(), strict=True)) for name, s in splits.items()}
-        names = rows.get("split", [next(iter(splits))] * len(rows))
-        return [(splits[n].source, numbers[n][path]) for n, path in zip(names, rows["path"], strict=True)]
+        images, serving, target = self.images, self._pictures.serving, self.target
+        encoder = serving.classifier.encoder if serving else None
+        crop = encoder.members[0].preprocessing if encoder else None
+        heat = serving.heat if serving and heated and len(self) and serving.looks_quickly else None
+        return [
+            Tile(
+                images.source,
+                place,
+                target.caption(row),
+                crop,
+                heat if at < heated else None,
+                str(row["path"]),
+            )
+            for at, (place, row) in enumerate(zip(images.rows.tolist(), self.to_dict("records"), strict=True))
+        ]
 
     @property
     def _severity(self) -> Array:

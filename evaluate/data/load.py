@@ -12,7 +12,6 @@ from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-from PIL import Image
 
 from ..errors import InputError, check_choice, listing
 from ..outputs import protect
@@ -27,6 +26,7 @@ from .options import FOLDER, NONE, DataOptions, named_columns
 from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
 from .several import is_several, join_splits
+from .single import Blobs, file_content, is_file_content, is_one_picture
 from .survey import choose_rendering
 
 
@@ -103,6 +103,11 @@ def _grouped_by_folder(images: ImageSet) -> ImageSet:
 def _read(data: Any, options: DataOptions) -> Splits:
     if isinstance(data, ImageSet):
         return {"train": data}
+    data = [data] if is_one_picture(data) else data
+    if isinstance(data, list | tuple) and any(map(is_file_content, data)):
+        data = [file_content(item) if is_file_content(item) else item for item in data]
+        if all(isinstance(item, bytes) for item in data):
+            return {"train": ImageSet.whole(Blobs(data), None)}
     if isinstance(data, str | os.PathLike):
         if (named := NAMED.fullmatch(str(data))) and not Path(data).exists():
             return _read(fetch_named(named["library"], named["name"]), options)
@@ -118,7 +123,7 @@ def _read(data: Any, options: DataOptions) -> Splits:
         return read_hf_dataset(data, options)
     from .datasets import read_dataset
 
-    return {"train": read_dataset([data] if isinstance(data, Image.Image) else data, options)}
+    return {"train": read_dataset(data, options)}
 
 
 def _read_several(paths: Sequence[Any], options: DataOptions) -> Splits:

@@ -22,7 +22,8 @@ def fetch_named(library: str, name: str) -> Any:
     return _hugging_face(name) if library.lower() == "hf" else _torchvision(name)
 
 
-def _is_offline() -> bool:
+def is_offline() -> bool:
+    """Whether `RISKZOO_OFFLINE` or `HF_HUB_OFFLINE` forbids the network."""
     switches = (os.environ.get(name, "") for name in ("RISKZOO_OFFLINE", "HF_HUB_OFFLINE"))
     return any(switch.lower() in ("1", "true", "yes", "on") for switch in switches)
 
@@ -39,7 +40,7 @@ def _hugging_face(name: str) -> Path:
             repository,
             repo_type="dataset",
             allow_patterns=[folder, f"{folder}/*"] if folder else None,
-            local_files_only=_is_offline(),
+            local_files_only=is_offline(),
         )
     except Exception as error:  # Its errors come from several HTTP libraries, and share no base.
         raise InputError(
@@ -66,7 +67,7 @@ def _torchvision(name: str) -> dict[str, Any]:
     def load(**split: object) -> Any:
         try:
             with redirect_stdout(sys.stderr):  # Standard output may be promised to JSON.
-                return kind(str(root), download=not _is_offline(), **split)
+                return kind(str(root), download=not is_offline(), **split)
         except (OSError, RuntimeError, TypeError, ImportError) as error:
             raise InputError(
                 f"Cannot get torchvision's {kind.__name__}: {_first_line(error)} Put its files in "

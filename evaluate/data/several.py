@@ -16,6 +16,7 @@ from .images import ImageSet
 from .labelling.tables import FORMATS
 from .named import NAMED
 from .paths import Splits
+from .single import is_file_content
 
 
 def is_several(data: Any) -> bool:
@@ -29,7 +30,7 @@ def is_several(data: Any) -> bool:
         or Path(path).expanduser().is_dir()
         or not Path(path).expanduser().exists()
         for path in map(os.fspath, data)
-        if suffix_of(path) not in SUFFIXES
+        if suffix_of(path) not in SUFFIXES and not is_file_content(path)
     )
 
 

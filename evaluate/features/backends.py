@@ -81,4 +81,6 @@ def with_quantised(encoder: Encoder, network: Network) -> Encoder:
     if isinstance(network, JoinedNetwork):
         return replace(encoder, parts=tuple(map(with_quantised, encoder.parts, network.parts)))
     assert isinstance(network, CompiledNetwork)
-    return replace(encoder, quantised=network.converted)
+    if not encoder.zoo_name:  # Its input need not be a picture, and it is never saved.
+        return replace(encoder, quantised=network.converted)
+    return replace(encoder, quantised=replace(network.converted, expected=network.of_patterns()))

@@ -175,12 +175,22 @@ class CompiledNetwork(Network):
     def _inputs(self, count: int) -> Tensor:
         return self.prepare(self._sample.source, self._sample.rows[:count].tolist())
 
+    def of_patterns(self, queue: Any = None) -> Array:
+        """What it makes of bright and dark blocks, which drive its integers to their ends."""
+        blocks = torch.randn(2, 3, 16, 16, generator=torch.Generator().manual_seed(0)).sign() * 2
+        return self._run(queue or self._queue, torch.nn.functional.interpolate(blocks, self._shape[1:]))[0]
+
     def _check(self, queue: Any) -> None:
+        # Without the VNNI instructions, sums of 8-bit products can overflow where they did not in its test.
+        if self._stored and self._stored.expected is not None:
+            if not (cosine := _agreement(self.of_patterns(queue), self._stored.expected)) >= _AGREEMENT:
+                raise ConversionError(f"its int8 network gives other features here (cosine {cosine:.3f})")
+            return
         batch = self._inputs(CHECKED_IMAGES)
         with self.original.on(_CPU, "fp32"):
             exact = self.original.forward(batch, self._readouts)
         for ours, theirs in zip(self._run(queue, batch), exact, strict=True):
-            cosine = float(torch.cosine_similarity(torch.from_numpy(ours), torch.from_numpy(theirs)).mean())
+            cosine = _agreement(ours, theirs)
             if not cosine >= (_INT8_AGREEMENT if self._precision == "int8" else _AGREEMENT):
                 raise ConversionError(f"its features then differ from torch's (cosine {cosine:.3f})")
 
@@ -211,6 +221,10 @@ class _Readouts(torch.nn.Module):
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         found: Mapping[str, Any] = self.outputs(images, self.readouts)
         return tuple(found[readout].flatten(1) for readout in self.readouts)
+
+
+def _agreement(ours: Array, theirs: Array) -> float:
+    return float(torch.cosine_similarity(torch.from_numpy(ours), torch.from_numpy(theirs)).mean())
 
 
 def _checksum(converted: Converted) -> str:

@@ -5,7 +5,7 @@ import math
 import time
 import warnings
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypedDict, Unpack
@@ -173,6 +173,16 @@ class Extractor:
         }
         return [found[readout] for readout in self.readouts]
 
+    def extract_few(self, images: ImageSet) -> Array:
+        """The first encoder's features. Once it has run, they cost no more than their forward pass."""
+        if self.forward_passes:
+            with suppress(_HalfRangeError), self.running.on(self.device, self.precision):
+                batch = self.running.prepare(images.source, images.rows.tolist(), draft=self._draft)
+                [features] = self.running.forward(batch, self.readouts[:1])
+                self._check(features, images.source, images.rows)
+                return features.astype(self._dtype(self.readouts[0]), copy=False)
+        return self.extract(images)[0][0].values
+
     def fill(self, sets: Sequence[ImageSet], share: int = 0, shares: int = 1) -> list[_Plan]:
         """Extract what is missing of the images, or of one of so many equal `shares` of them."""
         try:
@@ -249,11 +259,13 @@ class Extractor:
             plans.append(_Plan(images, shape, stores, origins))
         return plans
 
+    def _dtype(self, readout: str | None) -> str:
+        """Tokens are so many that they are kept in half precision even where they are computed in full."""
+        return "<f4" if self.precision == "fp32" and not is_tokens(readout) else "<f2"
+
     def _store(self, network: Network, images: ImageSet, shape: tuple[int, ...], origin: Origin) -> Store:
         first, source = self.encoders[0], images.source
-        # Tokens are so many that they are kept in half precision even where they are computed in full.
-        is_full = self.precision == "fp32" and not is_tokens(origin.readout)
-        dtype = "<f4" if is_full else "<f2"
+        dtype = self._dtype(origin.readout)
         facts = {"encoder": first.zoo_name or first.name, "dtype": dtype, **vars(origin)}
         if not self._is_cached:
             return Store(None, images.rows, facts)

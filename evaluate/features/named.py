@@ -18,6 +18,7 @@ from ... import zoo
 from ..data.files import stamp
 from ..data.images import Source, read_image
 from ..errors import InputError
+from ..numerics.devices import computing_in
 from . import memo
 from .fingerprint import weights_digest
 from .network import Network
@@ -46,6 +47,8 @@ class ZooNetwork(Network):
 
     def __init__(self, encoder: Encoder, *, remember: bool = False) -> None:
         super().__init__(encoder)
+        self._stays = False
+        self._home: torch.device | None = None
         self._remember = remember and not (encoder.weights or encoder.spec.is_foreign)
         if known := self._remember and memo.recall(self._recipe()):
             self._facts = _Facts(**known)
@@ -92,10 +95,21 @@ class ZooNetwork(Network):
 
     @contextmanager
     def on(self, device: torch.device, precision: str) -> Iterator[None]:
-        self._fold_batch_norms()
-        self.module.to(memory_format=torch.channels_last)
-        with super().on(device, precision):
+        if self._home != device:
+            self._fold_batch_norms()
+            self.module.to(memory_format=torch.channels_last)
+        if not self._stays:
+            with super().on(device, precision):
+                yield
+            return
+        if self._home != device:
+            self.module.to(device)
+            self._home = self._device = device
+        with torch.no_grad(), computing_in(precision, device):
             yield
+
+    def stay(self) -> None:
+        self._stays = True
 
     def outputs(self, batch: torch.Tensor, readouts: Sequence[str]) -> Mapping[str, object]:
         return dict(self.module.read(batch, readouts))
@@ -108,6 +122,7 @@ class ZooNetwork(Network):
             source = {"pretrained": False}
         framing = encoder.spec.framing or "crop"
         module, preprocess = zoo.load(name, image_size=encoder.image_size, framing=framing, **source)
+        preprocess = zoo.preprocessing(encoder.resizing) if encoder.resizing else preprocess
         if encoder.weights:
             try:
                 module.load_state_dict(encoder.weights.state)
@@ -141,6 +156,7 @@ class ZooNetwork(Network):
             entry,
             replace(encoder.spec, readout=None),
             files,
+            encoder.resizing,
             checkpoint and (checkpoint, stamp(checkpoint)),
         ]
 
@@ -177,6 +193,10 @@ class JoinedNetwork(Network):
     def load(self) -> None:
         for part in self.parts:
             part.load()
+
+    def stay(self) -> None:
+        for part in self.parts:
+            part.stay()
 
     def readout(self, encoder: Encoder) -> str:
         return " + ".join(part.readout(part.encoder) for part in self.parts)

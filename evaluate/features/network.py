@@ -60,6 +60,9 @@ class Network(ABC):
     def load(self) -> None:  # noqa: B027 - most networks are loaded from the start
         """Build the module, if that was put off."""
 
+    def stay(self) -> None:  # noqa: B027 - the user's module is always left as it was
+        """From now on, leave the module on its device between two uses."""
+
     def shape(self, source: Source, row: int) -> tuple[int, ...]:
         """The shape of this image once it is preprocessed."""
         return tuple(self.prepare(source, [row]).shape[1:])

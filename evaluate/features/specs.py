@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..numerics.arrays import Array
 
 MAX_IMAGE_SIZE = 4096
+_LEAST_HALVED_SIDE = 192
 
 
 class Adapter(Protocol):
@@ -32,11 +33,15 @@ class Weights:
 
 @dataclass(frozen=True, eq=False)
 class Converted:
-    """A network in OpenVINO's format: its `graph` as XML, its `weights`, and the `readouts` that it gives."""
+    """A network in OpenVINO's format: its `graph` as XML, its `weights`, and the `readouts` that it gives.
+
+    `expected` is what it made of some fixed patterns on the processor that it was tested on.
+    """
 
     graph: bytes
     weights: bytes
     readouts: tuple[str, ...]
+    expected: "Array | None" = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Encoder:
     and `checkpoint` where these differ from its own; the user's has a `module` and a `preprocess`. A joined
     encoder has named encoders as its `parts`, and gives their features side by side. A classifier that was
     fitted in int8 keeps its `quantised` network. One that `is_whole` sees all of a picture, squashed to its
-    square, in place of its publisher's centre crop.
+    square, in place of its publisher's centre crop. A classifier keeps its own `resizing` if the zoo's has
+    changed since it was trained.
     """
 
     name: str
@@ -63,6 +69,7 @@ class Encoder:
     prefix: str | None = None
     quantised: Converted | None = field(default=None, repr=False)
     is_whole: bool = False
+    resizing: "zoo.Preprocess | None" = field(default=None, repr=False)
 
     @classmethod
     def joined(cls, *parts: "Encoder") -> "Encoder":
@@ -113,6 +120,7 @@ class Encoder:
             self.prefix,
             self.quantised,
             self.is_whole,
+            self.resizing,
         )
 
     @property
@@ -123,7 +131,9 @@ class Encoder:
     @property
     def preprocessing(self) -> "zoo.Preprocess | None":
         """How a zoo or `timm/...` network's pictures are resized and cropped; None for any other."""
-        return self.facts.preprocess.at(self.side or 0, whole=self.is_whole) if self.facts else None
+        if self.resizing or not self.facts:
+            return self.resizing
+        return self.facts.preprocess.at(self.side or 0, whole=self.is_whole)
 
     @property
     def framing(self) -> str | None:
@@ -153,6 +163,16 @@ class Encoder:
         """The same network at another size, or with another read-out, under the name that says so."""
         changed = replace(self, readout=readout or self.readout, image_size=image_size or self.image_size)
         return replace(changed, name=str(changed.spec))
+
+    def pooled(self) -> "Encoder":
+        """The same, with its own read-out in place of tokens."""
+        return replace(self, readout=None) if self.gives_tokens else self
+
+    def halved(self) -> "Encoder | None":
+        """The same at half its size; None if that is small or unknown, or its layers were fitted to it."""
+        if self.weights or self.adapter or (self.side or 0) < _LEAST_HALVED_SIDE:
+            return None
+        return replace(self, image_size=(self.side or 0) // 2)
 
     def framed(self, framing: str) -> "Encoder":
         """The same, seeing the `whole` picture or its publisher's `crop`, if that is for riskzoo to say."""

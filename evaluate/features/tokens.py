@@ -19,7 +19,7 @@ def with_tokens(encoder: Encoder, images: int, readout: str = "tokens") -> Encod
             f"{encoder.name} gives no tokens for an attention probe to read. Use the linear probe, or a "
             "transformer or convolutional network that is given by name."
         )
-    tokens, width = zoo.feature_shape(str(encoder.zoo_name), readout, encoder.image_size)
+    (tokens, width), _ = zoo.sizes(str(encoder.zoo_name), readout, encoder.image_size)
     room = min(MOST_BYTES // (2 * images), MAX_DIM) // width
     if (grid := min(math.isqrt(max(room - 1, 0)), _FINEST_GRID)) < 2:
         raise InputError(

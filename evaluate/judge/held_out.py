@@ -9,7 +9,7 @@ import numpy as np
 from ..data.labels import Labels
 from ..numerics.arrays import Array, Indices
 from ..targets.base import Target
-from .rates import Rate, beats_guessing, count
+from .rates import Rate, beats_guessing, count, standard_error
 
 # A cross-validated error strays further from the test error than its number of rows suggests, since the
 # folds' heads share rows and none is the final head. The factor was chosen on CIFAR-10 and Fashion-MNIST.
@@ -82,6 +82,11 @@ class HeldOut:
     def n_fit(self) -> float:
         """The mean number of rows that a head was trained on."""
         return len(self.everything) - len(self.rows) / len(self.folds)
+
+    def leads(self, other: "HeldOut", *, errors: float = 0.5, share: float = 0.0) -> bool:
+        """Whether its loss on the same rows is lower by so many standard `errors`, and by this `share`."""
+        lead = other.losses - self.losses
+        return self.labels.mean(lead) > max(errors * standard_error(lead, self.labels), share * other.loss)
 
     def first(self, folds: int) -> "HeldOut":
         """The same on the first folds alone, to compare with a head that was too dear to train on all."""

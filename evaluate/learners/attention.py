@@ -18,7 +18,7 @@ from .base import Learner, Trained
 from .head import Head
 from .supervised import folded, rate_for, row_loss, standardising_head
 
-_QUERIES, _DROPOUT, _SMOOTHING = 8, 0.3, 0.05
+QUERIES, _DROPOUT, _SMOOTHING = 8, 0.3, 0.05
 _EPOCHS, _BATCH, _FEWEST_STEPS, _MOST_STEPS = 16, 32, 100, 3000
 _QUERY_RATE = 0.25
 _SCALING_ROWS = 64
@@ -52,8 +52,8 @@ class _Heads(nn.Module):
 
     def __init__(self, width: int, labels: Sequence[Labels]) -> None:
         super().__init__()
-        self.pool = Pool(width, _QUERIES * len(labels))
-        self.outputs = nn.ModuleList(standardising_head(_QUERIES * width, each) for each in labels)
+        self.pool = Pool(width, QUERIES * len(labels))
+        self.outputs = nn.ModuleList(standardising_head(QUERIES * width, each) for each in labels)
 
     def forward(self, features: Tensor) -> Tensor:
         pooled = self.pool(features).chunk(len(self.outputs), 1)
@@ -66,10 +66,10 @@ class _Heads(nn.Module):
 
     def head(self, number: int) -> Head:
         """One of them, on the CPU."""
-        settings = {"width": len(self.pool.mean), "queries": _QUERIES}
+        settings = {"width": len(self.pool.mean), "queries": QUERIES}
         with torch.device("meta"):
             body = Attention.body(settings)
-        state = self.pool.state_dict() | {"queries": self.pool.queries.detach().split(_QUERIES)[number]}
+        state = self.pool.state_dict() | {"queries": self.pool.queries.detach().split(QUERIES)[number]}
         body.load_state_dict({name: each.cpu().clone() for name, each in state.items()}, assign=True)
         return Head(Attention.kind, *folded(self.outputs[number]), settings, body.eval())
 
@@ -105,7 +105,7 @@ class Attention(Learner):
         return inputs[:, : self.width]
 
     def seconds(self, rows: int, outputs: int = 1) -> float:
-        weights = self.most_folds * _QUERIES * self.width * (outputs + _BATCH)
+        weights = self.most_folds * QUERIES * self.width * (outputs + _BATCH)
         step = _STEP_SECONDS + _TOKEN_SECONDS * _BATCH * self.tokens * self.width + _WEIGHT_SECONDS * weights
         return _steps(rows) * step / (1 if pick_device(self.device).type == "cpu" else 5)
 
@@ -134,7 +134,7 @@ class Attention(Learner):
             sample.mean(0),
             1 / spread.clamp(min=0.1 * float(spread.mean()) + 1e-12),
         )
-        rate = rate_for(_QUERIES * self.width)
+        rate = rate_for(QUERIES * self.width)
         recipe = Recipe(rate, _steps(len(rows)), self.seed, _BATCH, own_rates={"pool": _QUERY_RATE})
         model.to(pick_device(self.device))
         Training(model, lambda some, _: (tokens(some), torch.from_numpy(some)), rows, loss, recipe).run()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 from torch import nn
 
 from ..data.labels import FOLDS, Labels
@@ -51,7 +52,8 @@ class Learner(ABC):
 
     def extended(self, head: Head, inputs: Sequence[Any], labels: Sequence[Labels]) -> Head:
         """A head that was trained on the first part, after it has learnt from all the parts."""
-        raise NotImplementedError(f"A head of the kind {self.kind!r} cannot be extended.")
+        joined = Labels.joined(labels)
+        return self.train(np.concatenate(inputs), joined, joined.rows).head
 
     def summary(self, inputs: Array) -> Array:
         """One vector for each row, by which rows can be compared."""

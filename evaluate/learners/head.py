@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..errors import InputError
 from ..numerics.arrays import Array, row_chunks
 from .transform import Transform
 
@@ -42,19 +41,22 @@ class Head:
 
     def outputs(self, X: Array) -> Array:
         """(rows, outputs) for rows of the encoder's output."""
-        if self.transform is None and self.body is None and X.shape[1] != self.weight.shape[1]:
-            raise InputError(
-                f"X has {X.shape[1]} columns, and the probe was fitted on {self.weight.shape[1]}."
-            )
         return np.concatenate([self.features(X[rows]) @ self.weight.T + self.bias for rows in row_chunks(X)])
 
-    def layers(self) -> tuple[nn.Module, nn.Linear]:
-        """A copy in torch and in float32: the layers before the last, and the last."""
+    def layers(self, dtype: torch.dtype) -> tuple[nn.Module, nn.Module | None, nn.Linear]:
+        """A copy in torch: what comes before the body, the body, and the last layer in this type."""
         last = nn.Linear(self.weight.shape[1], len(self.weight), device="meta")
-        values = {"weight": torch.tensor(self.weight).float(), "bias": torch.tensor(self.bias).float()}
+        values = {
+            "weight": torch.tensor(self.weight, dtype=dtype),
+            "bias": torch.tensor(self.bias, dtype=dtype),
+        }
         last.load_state_dict(values, assign=True)
-        before = (each for each in (self.transform, nn.Flatten(), self.body) if each is not None)
-        return deepcopy(nn.Sequential(*before)), last
+        before = nn.Sequential(*filter(None, [self.transform]), nn.Flatten())
+        return deepcopy(before), deepcopy(self.body), last
+
+    def summary(self, X: Array) -> Array:
+        """What the body reads, or of tokens the first. No label has shaped it."""
+        return (X if self.transform is None else self.transform.features(X))[:, : self.settings.get("width")]
 
     def weights(self) -> dict[str, Tensor]:
         """Every tensor, by the name under which it is stored."""

@@ -15,5 +15,5 @@ def probe_for(encoder: Encoder | None, seed: int, device: str) -> Learner:
     """The attention probe for an encoder that gives tokens, and else the linear one."""
     if encoder is None or not encoder.gives_tokens:
         return Linear(seed=seed, device=device)
-    tokens, width = zoo.feature_shape(str(encoder.zoo_name), str(encoder.readout), encoder.image_size)
+    (tokens, width), _ = zoo.sizes(str(encoder.zoo_name), str(encoder.readout), encoder.image_size)
     return Attention(tokens=tokens, width=width, seed=seed, device=device)

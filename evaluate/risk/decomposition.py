@@ -36,7 +36,7 @@ def decompose_rows(
     labels, tested, estimator = features.labels, features.test_labels, settings.estimator_for(features.labels)
     learner = probe_for(features.encoder, features.seed, device)
     trained = trained or learner.fit(features.train, labels)
-    classifier = Classifier.of(features, trained)
+    classifier = Classifier.of(features, trained, settings.point)
     predictions = classifier.test(features)
     risk = count(predictions.errors, tested)
     errors_of_draws: ErrorsOfDraws

@@ -59,6 +59,11 @@ class LearningCurve:
         spread = math.hypot(_GAIN_NOISE * self.gain(factor), _standard_error(error, n), labels)
         reach = float(ndtri((1 + COVERAGE) / 2)) * spread
         steepest = self.risk - (self.held_out - self.lowest_floor) * (1 - remaining(factor))
+        # The nearer the floor is to 0, the steeper a curve can be: up to twice the exponent.
+        gap = self.held_out - self.floor
+        steepest = min(
+            steepest, self.risk - gap * (1 - remaining(factor) ** (1 + gap / (self.held_out or 1)))
+        )
         return max(0.0, min(error - reach, steepest)), min(100.0, error + reach)
 
 

@@ -168,4 +168,6 @@ class Decomposition:
         derived = {name: getattr(self, name) for name in ("floor", "estimator", "label_type")}
         derived["unit"] = self.target.unit
         derived["mistakes"] = None if self.predictions is None else self.predictions.mistakes()
+        worst = None if self.predictions is None else self.predictions.worst_slice()
+        derived["worst_slice"] = worst and asdict(worst)
         return plain | derived | {"format_version": FORMAT}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..choices import ESTIMATORS, ORDERS
+from ..classifier.operating import OperatingPoint
 from ..data.labels import Labels
 from ..data.splits import Budget
 from ..data.task import is_imagenet
@@ -23,6 +24,7 @@ class Settings:
     """`decompose_features` and `decompose` explain each field. Mistakes are found before any work.
 
     `tried_heads` says that other heads on the encoder have lost already, so the advice need not name them.
+    `point` is the operating point that the user asked for.
     """
 
     budgets: Sequence[int | str] = BUDGETS
@@ -33,6 +35,7 @@ class Settings:
     twin_epochs: int = TWIN_EPOCHS
     estimator: str = "auto"
     tried_heads: bool = False
+    point: OperatingPoint = OperatingPoint()  # noqa: RUF009 - it is frozen
 
     def __post_init__(self) -> None:
         check_choice("order", self.order, ORDERS)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data.labels import Labels
-from ..features.specs import Encoder, by_backbone
+from ..features.specs import by_backbone
 from .bootstrap import Standing
 from .race import Candidate, Race
 from .scores import SCORES, Method
 
 # With fewer backbones than this, halving would save under half of the extraction.
 _MANY_BACKBONES = 6
-_LEAST_HALVED_SIDE = 192
 _GROWTH = 4
 _FINALISTS = 2
 _FEWEST_ROWS = 100
@@ -113,23 +112,14 @@ def _rounds(labels: Labels, candidates: Sequence[Candidate], method: Method) -> 
     if method.head == "finetune" or len(by_backbone(encoders)) < _MANY_BACKBONES:
         return [Round(len(candidates), len(labels))]
     rounds = schedule(len(candidates), len(labels), fewest_rows(labels))
-    return on_fewer_pixels(rounds) if all(map(_halved, encoders)) else rounds
+    return on_fewer_pixels(rounds) if all(each.halved() for each in encoders) else rounds
 
 
 def _run(race: Race, running: Sequence[Candidate], method: Method, current: Round) -> dict[str, Standing]:
     if not current.small:
         return race.run(running, method, current.rows)
-    small = [
-        replace(each, encoder=replace(each.encoder, image_size=_halved(each.encoder))) for each in running
-    ]
+    small = [replace(each, encoder=each.encoder.halved() or each.encoder) for each in running]
     scored = [*race.run(small, method, current.rows)]
     if failed := [each for each in running if each.name not in scored]:  # Some networks have only one size.
         scored += race.run(failed, method, current.rows)
     return race.places(scored, higher_is_better=SCORES[method.by].higher_is_better)
-
-
-def _halved(encoder: Encoder) -> int | None:
-    """Half the encoder's image size; None if that is small or unknown, or its layers were fitted to it."""
-    if encoder.weights or encoder.adapter or (encoder.side or 0) < _LEAST_HALVED_SIDE:
-        return None
-    return (encoder.side or 0) // 2

@@ -32,6 +32,30 @@ class ClassFigures:
     f1: float | None
 
 
+class Answering(nn.Module):
+    """A classifier's last layer. Its `forward` turns a head's outputs into what `Target.gives` names."""
+
+    def label(self, answers: Tensor) -> Tensor:
+        """The label that each row comes to, encoded as `y` is."""
+        raise NotImplementedError
+
+    def support(self, outputs: Tensor, at: int | None) -> Tensor:
+        """How strongly each row speaks for the first row's label, or for the output `at`."""
+        raise NotImplementedError
+
+    def doubted(self, answers: Tensor, trust: Tensor) -> Tensor:
+        """The answers when each row deserves only this share of its confidence."""
+        return answers * trust[:, None]
+
+    def certainty(self, answers: Tensor) -> Tensor:
+        """The chance that each row's label is right, where the target `has_confidence`."""
+        raise NotImplementedError
+
+    def of_any(self, answers: Tensor, positions: list[int]) -> tuple[Tensor, Tensor]:
+        """Likewise the chance that each row has one of these names, and whether its label does."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class Target(ABC):
     """One kind of label. Its fields are plain values, which a classifier's file stores as they are.
@@ -57,6 +81,8 @@ class Target(ABC):
     gives: ClassVar[str] = "probabilities"
     # Whether an image has exactly one of the names, and so is either right or wrong.
     is_exclusive: ClassVar[bool] = False
+    # Whether a label is right or wrong, and so comes with a confidence.
+    has_confidence: ClassVar[bool] = True
     # Whether a head must have seen a stratum to answer for it.
     needs_every_stratum: ClassVar[bool] = True
 
@@ -179,12 +205,16 @@ class Target(ABC):
     # Predictions. A `table` has the columns of `predict` and a `truth` in every row.
 
     @abstractmethod
-    def predict(self, outputs: Array, top: int = 1) -> dict[str, Any]:
-        """The columns of a prediction, `label` first."""
+    def columns(self, label: Array, answers: Array, top: int = 1) -> dict[str, Any]:
+        """The columns of a prediction, `label` first, from what the `layer` gave."""
 
     @abstractmethod
-    def layer(self) -> nn.Module:
-        """The last layer of an exported model, which turns outputs into what `gives` names."""
+    def layer(self) -> Answering:
+        """What turns outputs into answers, in `predict` and in an exported model."""
+
+    def has_any(self, y: Array, positions: list[int]) -> Array:
+        """Which rows have one of the names at these positions."""
+        return np.isin(y, positions) if y.ndim == 1 else np.asarray(y[:, positions].any(axis=1))
 
     @abstractmethod
     def decode(self, y: Array) -> Any:

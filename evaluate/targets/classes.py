@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr, log_softmax, softmax
+import torch
+from scipy.special import log_ndtr, log_softmax
 from torch import Tensor, nn
 
 from ..errors import listing
 from ..numerics.arrays import Array, Indices, canonical, encode_labels, match_labels, row_chunks
 from ..numerics.spectra import indicator
-from .base import Target
+from .base import Answering, Target
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -127,11 +128,9 @@ class Classes(Target):
     def _error(self, answers: Array, y: Array) -> float:
         return float(np.average(self.errors(answers, y), weights=self.weights(y)))
 
-    def predict(self, outputs: Array, top: int = 1) -> dict[str, Any]:
-        ranked = (
-            self.answers(outputs)[:, None] if top == 1 else np.argsort(-outputs, 1, kind="stable")[:, :top]
-        )
-        confidences = np.take_along_axis(softmax(outputs / self.temperature, axis=1), ranked, axis=1)
+    def columns(self, label: Array, answers: Array, top: int = 1) -> dict[str, Any]:
+        ranked = label[:, None] if top == 1 else np.argsort(-answers, 1, kind="stable")[:, :top]
+        confidences = np.take_along_axis(answers, ranked, axis=1)
         columns = {}
         for rank in range(ranked.shape[1]):
             ending = f"_{rank + 1}" if rank else ""
@@ -139,7 +138,7 @@ class Classes(Target):
             columns[f"confidence{ending}"] = confidences[:, rank]
         return columns
 
-    def layer(self) -> nn.Module:
+    def layer(self) -> Answering:
         return _Probabilities(self.temperature)
 
     def decode(self, y: Array) -> Any:
@@ -172,13 +171,28 @@ class Classes(Target):
         return plot_confusion(self.encoded(table["truth"]), self.encoded(table["label"]), self.names)
 
 
-class _Probabilities(nn.Module):
+class _Probabilities(Answering):
     def __init__(self, temperature: float) -> None:
         super().__init__()
         self.temperature = temperature
 
     def forward(self, outputs: Tensor) -> Tensor:
         return (outputs / self.temperature).softmax(dim=1)
+
+    def label(self, answers: Tensor) -> Tensor:
+        return answers.argmax(dim=1)
+
+    def support(self, outputs: Tensor, at: int | None) -> Tensor:
+        """The log-odds of the class."""
+        at, logits = int(outputs[0].argmax()) if at is None else at, outputs / self.temperature
+        return logits[:, at] - torch.cat([logits[:, :at], logits[:, at + 1 :]], dim=1).logsumexp(dim=1)
+
+    def certainty(self, answers: Tensor) -> Tensor:
+        return answers.amax(dim=1)
+
+    def of_any(self, answers: Tensor, positions: list[int]) -> tuple[Tensor, Tensor]:
+        chosen = answers[:, positions]
+        return chosen.sum(dim=1), chosen.amax(dim=1) >= answers.amax(dim=1)
 
 
 @cache

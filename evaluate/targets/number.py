@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices
 from ..numerics.numerals import Numerals
-from .base import ClassFigures, Target, shorten
+from .base import Answering, ClassFigures, Target, shorten
 from .gaussian import signal_to_noise
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Number(Target):
     offset: float = 0.0
 
     kind = "number"
+    has_confidence = False
     error_is = "the mean distance between the predicted and the true number"
     guessing = "always answers the median"
     mistaken = "have a true number outside their 90% range"
@@ -199,11 +200,10 @@ class Number(Target):
         places = 2 - math.floor(math.log10(self.spread))
         return f"{round(error, places):,.{max(places, 0)}f}"
 
-    def predict(self, outputs: Array, top: int = 1) -> dict[str, Any]:
-        values = self.layer()(torch.from_numpy(outputs).double()).numpy()
-        return dict(zip(("label", "low", "high"), values.T, strict=True))
+    def columns(self, label: Array, answers: Array, top: int = 1) -> dict[str, Any]:
+        return dict(zip(("label", "low", "high"), answers.T, strict=True))
 
-    def layer(self) -> nn.Module:
+    def layer(self) -> Answering:
         return _Range(self)
 
     def decode(self, y: Array) -> Any:
@@ -258,7 +258,7 @@ class Number(Target):
         return figure
 
 
-class _Range(nn.Module):
+class _Range(Answering):
     """From the output to the number, and the low and high ends of its range."""
 
     def __init__(self, number: Number) -> None:
@@ -274,6 +274,21 @@ class _Range(nn.Module):
         if number.is_log:
             return values.exp()
         return values.clamp(min=0) if number.lowest >= 0 else values
+
+    def label(self, answers: Tensor) -> Tensor:
+        return answers[:, 0]
+
+    def support(self, outputs: Tensor, at: int | None) -> Tensor:
+        """How far the number lies from the usual one, on its side of it."""
+        return outputs[:, 0] * (1 if outputs[0, 0] >= 0 else -1)
+
+    def doubted(self, answers: Tensor, trust: Tensor) -> Tensor:
+        """The range of an unfamiliar picture takes in all the training labels."""
+        middle, low, high = answers.unbind(dim=1)
+        wide = torch.stack(
+            [middle, low.clamp(max=self.number.lowest), high.clamp(min=self.number.highest)], 1
+        )
+        return torch.where(trust[:, None] < 1, wide, answers)
 
 
 def _numbers(cells: Array) -> Array:

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices, canonical, check_features
-from .base import ClassFigures, Target, shorten
+from .base import Answering, ClassFigures, Target, shorten
 from .gaussian import signal_to_noise
 
 if TYPE_CHECKING:
@@ -168,11 +168,11 @@ class Tags(Target):
         found, false = shares * ndtr(gaps - cuts), (1 - shares) * ndtr(-cuts)
         return 100 - 100 * float((2 * found / (found + false + shares)).max(axis=0).mean())
 
-    def predict(self, outputs: Array, top: int = 1) -> dict[str, Any]:
-        confidences = zip(self.names, expit(self._log_odds(outputs)).T, strict=True)
-        return {"label": self.decode(self.answers(outputs))} | {f"{CONFIDENCE}{n}": c for n, c in confidences}
+    def columns(self, label: Array, answers: Array, top: int = 1) -> dict[str, Any]:
+        confidences = zip(self.names, answers.T, strict=True)
+        return {"label": self.decode(label)} | {f"{CONFIDENCE}{name}": each for name, each in confidences}
 
-    def layer(self) -> nn.Module:
+    def layer(self) -> Answering:
         return _Probabilities(self)
 
     def decode(self, y: Array) -> Any:
@@ -234,17 +234,34 @@ class Tags(Target):
         return figure
 
 
-class _Probabilities(nn.Module):
+class _Probabilities(Answering):
     slopes: Tensor
     offsets: Tensor
+    thresholds: Tensor
 
     def __init__(self, tags: Tags) -> None:
         super().__init__()
-        self.register_buffer("slopes", torch.tensor(tags.slopes))
-        self.register_buffer("offsets", torch.tensor(tags.offsets))
+        for name in ("slopes", "offsets", "thresholds"):
+            self.register_buffer(name, torch.tensor(getattr(tags, name), dtype=torch.float64))
 
     def forward(self, outputs: Tensor) -> Tensor:
-        return (outputs * self.slopes + self.offsets).sigmoid()
+        return (outputs * self.slopes.to(outputs) + self.offsets.to(outputs)).sigmoid()
+
+    def label(self, answers: Tensor) -> Tensor:
+        return answers >= self.thresholds.to(answers)
+
+    def support(self, outputs: Tensor, at: int | None) -> Tensor:
+        """The summed log-odds of the tags that are given, or else of the likeliest."""
+        first = self(outputs[0])
+        chosen = self.label(first) | (first == first.max()) if at is None else torch.arange(len(first)) == at
+        return (outputs * self.slopes.to(outputs))[:, chosen].sum(dim=1)
+
+    def certainty(self, answers: Tensor) -> Tensor:
+        """An answer is right if every tag is."""
+        return torch.where(self.label(answers), answers, 1 - answers).prod(dim=1)
+
+    def of_any(self, answers: Tensor, positions: list[int]) -> tuple[Tensor, Tensor]:
+        return answers[:, positions].amax(dim=1), self.label(answers)[:, positions].any(dim=1)
 
 
 def _platt(scores: Array, y: Array) -> tuple[Array, Array]:

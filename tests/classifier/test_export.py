@@ -4,10 +4,12 @@ import json
 import re
 from contextlib import chdir
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
@@ -95,40 +97,79 @@ def test_the_module_takes_its_weights_from_the_file(kind, photos, tmp_path):
     assert module.classes[probabilities.argmax()] == row["label"].item()
 
 
+def labelled(photos, target):
+    """The training images, with labels of this kind."""
+    files = sorted(photos.glob("train/*/*.png"))
+    tags = [[file.parent.name, *["odd"] * (at % 2)] for at, file in enumerate(files)]
+    labels = {"classes": [each[0] for each in tags], "tags": tags, "number": np.linspace(0.5, 9, len(files))}
+    return list(zip(files, labels[target], strict=True))
+
+
+def classifier_of(kind, target, photos):
+    data, test, how = labelled(photos, target), labelled(photos, target)[:3], {"groups": "none"}
+    if kind == "searched":
+        return evaluate.search_readout(f"{VIT}@32", data, test, precision="fp32", **how).classifier
+    how |= {"framing": "whole"} if kind == "attention" else {}
+    how |= {} if target == "number" else {"min_recall": 0.6, "recall_of": "one"}
+    how |= {"min_precision": 0.6} if target == "classes" else {}
+    return evaluate.fit(encoder_of(kind), data, test, finetune=False, precision="fp32", **how)
+
+
+QUICK = [("joined", "tags"), ("attention", "classes")]
+EVERY = product(("frozen", "joined", "attention", "changed", "searched"), ("classes", "tags", "number"))
+
+
 @pytest.mark.parametrize(
-    "kind",
-    [
-        "joined",
-        "attention",
-        *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("frozen", "changed", "searched")),
-    ],
+    ("kind", "target"),
+    [pytest.param(*each, marks=[] if each in QUICK else pytest.mark.slow) for each in EVERY],
 )
-def test_the_manuals_snippet_gives_the_same_labels(kind, photos, tmp_path, cli, monkeypatch):
+def test_the_manuals_snippet_says_what_predict_says(kind, target, photos, tmp_path, cli, monkeypatch):
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
     pytest.importorskip("onnxscript"), pytest.importorskip("onnxruntime")
-    if kind == "searched":
-        result = evaluate.search_readout(f"{VIT}@32", photos, precision="fp32")
-    else:
-        how = {"probe": "attention", "framing": "whole"} if kind == "attention" else {}
-        result = evaluate.decompose(encoder_of(kind), photos, **EXACT, **how)
-    result.classifier.save(tmp_path / "model.safetensors")
-    [snippet] = re.findall(r"```python\n(import json.*?)```", (ROOT / "docs/fit.md").read_text(), re.DOTALL)
+    monkeypatch.setattr(
+        "torch.onnx._internal.exporter._onnx_program._LARGE_MODEL_THRESHOLD", 1, raising=False
+    )
+    (made := classifier_of(kind, target, photos)).save(tmp_path / "model.safetensors")
+    [snippet] = re.findall(
+        r"```python\n(import json.*?)```", (ROOT / "docs/export.md").read_text(), re.DOTALL
+    )
     with chdir(tmp_path):
         done = cli("export", "model.safetensors")
         exec(snippet, space := {})
     assert (done.status, done.err) == (0, "")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["model.onnx", "model.safetensors"]
-    assert str(ROOT).encode() not in (tmp_path / "model.onnx").read_bytes()
-    expected = evaluate.load_classifier(tmp_path / "model.safetensors").predict(
-        sorted(map(str, photos.glob("test/*/*.png")))
+    assert str(ROOT).encode() not in (content := (tmp_path / "model.onnx").read_bytes())
+    assert len(content) <= getattr(made, "size", len(content))
+    Image.new("RGB", (40, 40), "lime").save(stranger := tmp_path / "stranger.png")
+    paths = [*sorted(photos.glob("test/*/*.png")), stranger]
+    expected, said = (
+        evaluate.load_classifier(tmp_path / "model.safetensors").predict(paths),
+        space["predict"](paths),
     )
-    paths = sorted(photos.glob("test/*/*.png"))
-    assert space["predict"](paths) == list(expected["label"])
-    inputs = {
-        name: space["pixels"](paths[0], **how)[None] for name, how in space["metadata"]["inputs"].items()
-    }
-    assert space["session"].run(None, inputs)[0].max() == pytest.approx(expected["confidence"][0], abs=2e-3)
-    assert space["metadata"]["reading"] == json.loads(json.dumps(result.classifier.facts.reading))
+    assert expected["unfamiliar"].iloc[-1] and expected["sure"].any()
+    for flag in expected.columns.intersection(["unfamiliar", "sure", "alert"]):
+        assert list(said[flag]) == list(expected[flag])
+    np.testing.assert_allclose(said["strangeness"], expected["strangeness"], atol=0.02, rtol=0.02)
+    if target == "number":
+        np.testing.assert_allclose(said["label_low_high"], expected[["label", "low", "high"]], atol=0.02)
+    else:
+        assert said["label"] == list(expected["label"])
+        ours = (
+            said["probabilities"].max(axis=1, keepdims=True) if target == "classes" else said["probabilities"]
+        )
+        np.testing.assert_allclose(ours, expected.filter(like="confidence"), atol=5e-3)
+    assert space["metadata"]["reading"] == json.loads(json.dumps(made.facts.reading))
+
+
+def test_int8_is_smaller_and_its_cost_is_measured(photos, tmp_path, cli):
+    pytest.importorskip("onnxscript"), pytest.importorskip("onnxruntime")
+    made = evaluate.fit(encoder_of("frozen"), photos, finetune=False, precision="fp32")
+    made.save(file := tmp_path / "model.safetensors")
+    assert "Pass new images as --data" in cli("export", file, "--int8").err
+    done = cli("export", file, "--int8", "--data", photos / "test")
+    assert f"against {made.error:.2f}%" in done.out and re.search(r"It gives [0-3] of 36 images", done.out)
+    weights = made.encoder.facts.n_parameters
+    assert file.with_suffix(".onnx").stat().st_size < 2.2 * weights
 
 
 def test_what_cannot_be_exported_is_refused_before_any_work(photos, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
@@ -115,5 +116,5 @@ def test_a_numbers_range_holds_nine_new_rows_in_ten_where_the_training_rows_fit_
     X = rng.normal(size=(5400, 300))
     y = X.mean(axis=1) * 40 + rng.normal(size=5400)
     trained = Linear().fit(X[:400], Labels.of(y[:400]))
-    said = trained.held_out.target.predict(trained.head.outputs(X[400:]))
-    assert 0.87 < np.mean((said["low"] <= y[400:]) & (y[400:] <= said["high"])) < 0.97
+    _, low, high = trained.held_out.target.layer()(torch.tensor(trained.head.outputs(X[400:]))).numpy().T
+    assert 0.87 < np.mean((low <= y[400:]) & (y[400:] <= high)) < 0.97

@@ -4,13 +4,13 @@ shared:
   homepage: https://github.com/facebookresearch/dinov2
   license: Apache-2.0
   readout: cls
-  preprocess: {resize: 518, crop: 518, interpolation: bicubic}
+  preprocess: {resize: 256, crop: 224, interpolation: bicubic}
+  note: Runs at the 224 pixels at which its publisher evaluates it. It was last trained at 518.
 encoders:
   dinov2_vitS14:
     architecture: dinov2-vit-s14
     dim: 384
     n_parameters: 21628800
-    preprocess: {resize: 256, crop: 224, interpolation: bicubic}
     evidence: real
     weights:
       - repo: facebook/dinov2-small
@@ -18,7 +18,6 @@ encoders:
         sha256: ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1
       - repo: timm/vit_small_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vits14/dinov2_vits14_pretrain.pth
-    note: Runs at the publisher's 224 pixels, with the position embeddings resampled from 518.
   dinov2_vitS14_reg:
     architecture: vit_small_patch14_reg4_dinov2
     dim: 384
@@ -27,7 +26,6 @@ encoders:
     weights:
       - repo: timm/vit_small_patch14_reg4_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vits14/dinov2_vits14_reg4_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitB14:
     architecture: dinov2-vit-b14
     dim: 768
@@ -39,7 +37,6 @@ encoders:
         sha256: d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841
       - repo: timm/vit_base_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitb14/dinov2_vitb14_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitB14_reg:
     architecture: vit_base_patch14_reg4_dinov2
     dim: 768
@@ -48,7 +45,6 @@ encoders:
     weights:
       - repo: timm/vit_base_patch14_reg4_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitb14/dinov2_vitb14_reg4_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitL14:
     architecture: dinov2-vit-l14
     dim: 1024
@@ -57,7 +53,6 @@ encoders:
     weights:
       - repo: timm/vit_large_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitl14/dinov2_vitl14_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitL14_reg:
     architecture: vit_large_patch14_reg4_dinov2
     dim: 1024
@@ -66,7 +61,6 @@ encoders:
     weights:
       - repo: timm/vit_large_patch14_reg4_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitl14/dinov2_vitl14_reg4_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitG14:
     architecture: dinov2-vit-g14
     dim: 1536
@@ -75,7 +69,6 @@ encoders:
     weights:
       - repo: timm/vit_giant_patch14_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitg14/dinov2_vitg14_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.
   dinov2_vitG14_reg:
     architecture: vit_giant_patch14_reg4_dinov2
     dim: 1536
@@ -84,4 +77,3 @@ encoders:
     weights:
       - repo: timm/vit_giant_patch14_reg4_dinov2.lvd142m
       - url: https://dl.fbaipublicfiles.com/dinov2/dinov2_vitg14/dinov2_vitg14_reg4_pretrain.pth
-    note: The input is timm's 518 pixels. The publisher evaluates at image_size=224.

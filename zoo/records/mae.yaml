@@ -13,7 +13,11 @@ encoders:
     architecture: vit-b16
     dim: 768
     n_parameters: 85798656
+    evidence: real
     weights:
+      - repo: facebook/vit-mae-base
+        revision: 25b184bea5538bf5c4c852c79d221195fdd2778d
+        sha256: 479dcef4bd5df06259399027b789f21e9d9a1b79f37155a64176d55bc26fdae8
       - repo: timm/vit_base_patch16_224.mae
       - url: https://dl.fbaipublicfiles.com/mae/pretrain/mae_pretrain_vit_base.pth
         md5: "8cad7c"

@@ -35,7 +35,18 @@ encoders:
     architecture: siglip-vit-b16
     dim: 768
     n_parameters: 92884224
+    preprocess:
+      resize: 224
+      crop: 224
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
+    evidence: real
     weights:
+      - repo: google/siglip2-base-patch16-224
+        revision: 75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2
+        sha256: 612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b
       - repo: timm/vit_base_patch16_siglip_224.v2_webli
   siglip2_vitL16_px256:
     homepage: https://huggingface.co/timm/vit_large_patch16_siglip_256.v2_webli
@@ -46,7 +57,7 @@ encoders:
       resize: 256
       crop: 256
       squash: true
-      interpolation: bicubic
+      interpolation: bilinear
       mean: [0.5, 0.5, 0.5]
       std: [0.5, 0.5, 0.5]
     weights:
@@ -56,5 +67,12 @@ encoders:
     architecture: siglip-so400m14
     dim: 1152
     n_parameters: 427680704
+    preprocess:
+      resize: 224
+      crop: 224
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_so400m_patch14_siglip_224.v2_webli

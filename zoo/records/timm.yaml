@@ -120,3 +120,14 @@ encoders:
       - repo: timm/mobilenetv3_large_100.ra_in1k
         revision: 96f46a1c52932f27492dff66c72378eb99b443a7
         sha256: f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85
+  sup_mobilenetv4S:
+    architecture: mobilenetv4_conv_small
+    readout: pooled
+    dim: 1280
+    n_parameters: 2493024
+    preprocess: {resize: 256, crop: 224, interpolation: bicubic}
+    evidence: real
+    weights:
+      - repo: timm/mobilenetv4_conv_small.e2400_r224_in1k
+        revision: 331fb803779522b685cf942e15f914fb6741c1eb
+        sha256: 7a7102ec18f62bbfb555b6fe829bbb5af749516b84174926c29ffdfdfc03aec4

@@ -1,7 +1,6 @@
 """The report's check of the training labels."""
 
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from ...auditing.wrong_labels import review
 from ...data.copies import first_identical
 from ...data.images import ImageSet
+from ...data.sheets import Tile
 from ...errors import InputError
 from ...features.specs import Encoder
 from ...numerics.arrays import generator
@@ -40,7 +40,7 @@ def doubtful_labels(encoder: Encoder, data: Any, thumbnails: Thumbnails, **optio
         {
             "path": images.ids[at],
             "caption": f"labelled {row['label']}, looks like {row['suggested']}",
-            "picture": thumbnails.of((images.source, int(images.rows[at]))),
+            "pictures": thumbnails.of(Tile(images.source, int(images.rows[at]), ())),
         }
         for at, row in suspects[:_SUSPECTS].iterrows()
     ]
@@ -59,9 +59,7 @@ def _judged(encoder: Encoder, data: Any, options: dict[str, Any]) -> tuple[Image
     A joined pair's features are kept by member, and the first stands for it.
     """
     quiet: dict[str, Any] = options | {"progress": False, "framing": "auto"}
-    first = encoder.members[0]
-    pooled = replace(first, readout=None) if first.gives_tokens else first
-    route = open_route(pooled, data, chooses_framing=False, **quiet)
+    route = open_route(encoder.members[0].pooled(), data, chooses_framing=False, **quiet)
     images, labels = route.task.train, route.task.labels
     labels.require_classes("A check of the labels")
     same = first_equal(first_identical(images) * len(labels.target.names) + labels.y)

@@ -11,7 +11,8 @@ from ...targets.confusion import MAX_CLASSES, count_confusions
 from .drawings import drawing
 from .thumbnails import Thumbnails
 
-_PER_CELL, _PER_DIAGONAL_CELL, _MOST_TILES, _WORST = 12, 4, 1500, 24
+_PER_CELL, _PER_DIAGONAL_CELL, _MOST_TILES, _WORST = 12, 4, 1500, 12
+_ANSWERED = (1, 0.9, 0.75, 0.5, 0.25)
 
 
 def mistakes(predictions: Predictions, target: Target, thumbnails: Thumbnails) -> dict[str, Any]:
@@ -27,15 +28,33 @@ def mistakes(predictions: Predictions, target: Target, thumbnails: Thumbnails) -
         "n_tested": len(tested),
         "weakest": sorted(tested, key=lambda pair: pair[1].recall or 0)[:MAX_CLASSES],
     }
+    rows, worst_slice = predictions.worst(_WORST), predictions.worst_slice()
+    tiles = rows.tiles(heated=_WORST if thumbnails.room else 0) or ()
+    found |= {
+        "slice": worst_slice and worst_slice.describe(target),
+        "is_heated": any(tile.heat for tile in tiles),
+        "worst": [
+            {
+                "path": row["path"],
+                "caption": ", but ".join(target.caption(row)),
+                "pictures": thumbnails.of(tile),
+            }
+            for row, tile in zip_longest(rows.to_dict("records"), tiles)
+        ],
+    }
     if target.is_exclusive:
-        return found | {"confusions": _confusions(predictions, thumbnails), "plot": None, "worst": []}
-    rows = predictions.worst(_WORST)
-    worst = [
-        {"path": row["path"], "caption": ", but ".join(target.caption(row)), "picture": thumbnails.of(place)}
-        for row, place in zip_longest(rows.to_dict("records"), predictions.places(rows) or ())
-    ]
+        confusions = _confusions(predictions, thumbnails)
+        return found | {"confusions": confusions, "plot": None, "trade_off": _trade_off(predictions)}
     plot = drawing("The answers against the truth", target.plot(predictions))
-    return found | {"confusions": None, "plot": plot, "worst": worst}
+    return found | {"confusions": None, "plot": plot, "trade_off": []}
+
+
+def _trade_off(predictions: Predictions) -> list[dict[str, float]]:
+    """The precision when it answers all the images, and ever fewer of the surest."""
+    table = predictions.trade_off()
+    rows = np.unique(np.ceil(np.array(_ANSWERED) * len(table)).astype(int))[::-1] - 1
+    found: list[dict[str, float]] = table.iloc[rows].to_dict("records")
+    return found
 
 
 def _confusions(predictions: Predictions, thumbnails: Thumbnails) -> dict[str, Any]:
@@ -53,8 +72,8 @@ def _confusions(predictions: Predictions, thumbnails: Thumbnails) -> dict[str, A
     rows = rows[rows["turn"] < np.where(rows["wrong"], _PER_CELL, _PER_DIAGONAL_CELL)]
     rows = rows.sort_values("turn", kind="stable")[:_MOST_TILES]
     tiles: dict[tuple[int, int], list[dict[str, Any]]] = {}
-    for each, where in zip_longest(rows.itertuples(), predictions.places(rows) or ()):
-        tile = {"path": each.path, "caption": f"{each.confidence:.0%} sure", "picture": thumbnails.of(where)}
+    for each, where in zip_longest(rows.itertuples(), rows.tiles() or ()):
+        tile = {"path": each.path, "caption": f"{each.confidence:.0%} sure", "pictures": thumbnails.of(where)}
         tiles.setdefault((place[each.row], place[each.column]), []).append(tile)
     return {
         "n_classes": len(classes),

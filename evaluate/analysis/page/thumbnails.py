@@ -4,8 +4,7 @@ import base64
 import io
 from dataclasses import dataclass
 
-from ...data.copies import picture_of
-from ...data.images import Source
+from ...data.sheets import Tile
 
 # With the rest of the page, this many characters of thumbnails stay under 5 MB.
 THUMBNAIL_CHARACTERS = 3_000_000
@@ -18,13 +17,12 @@ class Thumbnails:
 
     room: int
 
-    def of(self, place: tuple[Source, int] | None) -> str | None:
-        """A JPEG file in Base64; None where there is no picture or no room."""
-        if self.room <= 0 or place is None or (picture := picture_of(*place)) is None:
-            return None
-        small = picture.copy()
-        small.thumbnail((_SIDE, _SIDE))
-        small.info.clear()  # A file's comment may be long, or private.
-        small.save(file := io.BytesIO(), "JPEG", quality=_QUALITY, optimize=True)
-        self.room -= len(text := base64.b64encode(file.getvalue()).decode())
-        return text
+    def of(self, tile: Tile | None) -> list[str]:
+        """The tile's pictures as JPEG files in Base64; none where there is no picture or no room."""
+        texts = []
+        for picture in tile.pictures(_SIDE) if tile and self.room > 0 else ():
+            picture.info.clear()  # A file's comment may be long, or private.
+            picture.save(file := io.BytesIO(), "JPEG", quality=_QUALITY, optimize=True)
+            texts.append(base64.b64encode(file.getvalue()).decode())
+        self.room -= sum(map(len, texts))
+        return texts

@@ -42,6 +42,19 @@ def fit(
     time: Annotated[str, Option(help="The most that it may take, such as 90s, 10m or 1h.")] = "10m",
     finetune: Annotated[bool, Option(help="Try fine-tuning, and keep it if it is better.")] = True,
     commercial: Commercial = False,
+    min_precision: Annotated[
+        str | None, Option(metavar="98%", help="Mark answers as sure only so far that this share is right.")
+    ] = None,
+    min_recall: Annotated[
+        str | None, Option(metavar="98%", help="Raise an alert for this share of the images of --recall-of.")
+    ] = None,
+    recall_of: Annotated[
+        list[str] | None, Option(metavar="CLASS", help="A class or tag not to miss. May be repeated.")
+    ] = None,
+    max_latency: Annotated[
+        str | None, Option(metavar="20ms", help="The most time for one picture on this processor.")
+    ] = None,
+    max_size: Annotated[str | None, Option(metavar="20MB", help="The largest exported file.")] = None,
     with_weights: Annotated[
         bool, Option("--with-weights", help="Put the encoder's weights in the file, to predict offline.")
     ] = False,
@@ -65,7 +78,8 @@ def fit(
 
     classifier = fit_classifier(
         names or None, data, test, time=clock, finetune=finetune, commercial=commercial, metric=metric,
-        seed=seed, **shared,
+        min_precision=min_precision, min_recall=min_recall, recall_of=recall_of, max_latency=max_latency,
+        max_size=max_size, seed=seed, **shared,
     )  # fmt: skip
     saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))
     if as_json:

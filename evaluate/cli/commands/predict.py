@@ -13,7 +13,7 @@ import typer
 
 from ... import tables
 from ...errors import InputError
-from ...outputs import deliver
+from ...outputs import check_new_folder, deliver
 from .. import mistakes, options, output
 
 if TYPE_CHECKING:
@@ -38,6 +38,9 @@ def predict(
     ] = None,
     confusion: mistakes.Confusion = None,
     sheet: mistakes.Sheet = None,
+    heatmaps: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Draw here what led to each image's label.")
+    ] = None,
     json: options.Json = False,
     **shared: Any,
 ) -> None:
@@ -47,6 +50,7 @@ def predict(
     if shared.keys() & {"image_size", "ray"}:
         raise InputError("A classifier runs here, at its own image size. Leave out --image-size and --ray.")
     save_pictures = mistakes.picture_saver(confusion, sheet)
+    heatmaps = heatmaps and check_new_folder(heatmaps)
 
     import pandas as pd
 
@@ -64,9 +68,11 @@ def predict(
 
     seen = sum(int(classifier.learnt.has(images).sum()) for images in splits.values())
 
+    idle = ["strangeness", *([] if seen else ["seen"]), *([] if classifier.point.is_asked else ["sure"])]
+
     def on_part(part: Predictions) -> None:
         for write in writers:
-            write(part if seen else part.drop(columns="seen"))
+            write(part.drop(columns=idle, errors="ignore"))
         if part.is_scored.any():
             labelled.append(part[part.is_scored].filter(regex=r"^(?!(label|confidence)_\d+$)"))
 
@@ -78,17 +84,20 @@ def predict(
             writers.append(stack.enter_context(tables.writing(sys.stdout, form)))
             if sys.stdout.isatty():
                 shared["progress"] = False  # A bar would overwrite the rows.
-        applying.stream(classifier, task, on_part, top=top, **shared)
+        applying.stream(classifier.serving, task, on_part, top=top, **shared)
 
     say = output.note if json or csv else output.say
     if saved:
         say(f"Wrote the labels of {sum(map(len, splits.values())):,} images to {saved}.")
+    if heatmaps:
+        applying.save_heatmaps(classifier.serving, task, heatmaps, shown=shared.get("progress", True))
+        say(f"Drew the heat maps in {heatmaps}.")
     if seen:
         say(f"The classifier learnt from {seen:,} of these images. They are marked as seen, and not scored.")
     if not labelled and (scores or confusion or sheet):
         raise InputError("None of these images can be scored, so the scores and pictures were not written.")
     if labelled:
-        table = pd.concat(labelled, ignore_index=True).showing(classifier.encoder, **splits)
+        table = pd.concat(labelled, ignore_index=True).showing(classifier.serving, **splits)
         by_split = dict(iter(table.groupby("split", sort=False))) if "split" in table else {None: table}
         save_pictures(_report(by_split, scores, say))
 
@@ -124,4 +133,5 @@ def _scores(table: Predictions) -> dict[str, Any]:
         **table.figures,
         "classes": {str(name): vars(each) for name, each in classes.items()},
         "mistakes": table.mistakes(),
+        "worst_slice": (worst := table.worst_slice()) and vars(worst),
     }

@@ -19,6 +19,8 @@ from ...features.specs import Encoder, without_grid
 from ...features.tokens import with_tokens
 from .clock import Clock
 
+# The shares of a backbone's own size at which it may be run. Smaller pictures lose too much.
+SIZES = (1, 0.75, 0.5)
 _READOUTS = ("avg", "cls+avg", "4xcls", "avg+max")
 _TOKENS = ("tokens", "tokens-mid")
 _TIMED_IMAGES, _TIMED_GPU_BATCH = 4, 32
@@ -44,6 +46,7 @@ class Backbone:
         operations: Floating-point operations in that pass.
         pixels: The shorter side of a usual picture.
         suffix: What its encoders' names end in.
+        largest: The size above which it would break a limit on the latency.
     """
 
     encoders: Sequence[Encoder]
@@ -54,12 +57,14 @@ class Backbone:
     operations: float
     pixels: int
     suffix: str = ""
+    largest: int | None = None
 
     def scaled(self, share: float) -> int | None:
         """The size that is nearest to this share of its own, from below."""
-        if self.side is None or share == 1:
-            return self.side
-        return self.stride * max(1, math.floor(self.side * share / self.stride))
+        if self.side is None:
+            return None
+        side = self.side if share == 1 else self.stride * max(1, math.floor(self.side * share / self.stride))
+        return min(side, self.largest or side)
 
     def area(self, side: int | None) -> float:
         """The pixels at this size, as a share of those at its own."""

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from ...classifier.familiarity import Familiarity, fit_familiarity, judged_rows
 from ...classifier.model import Classifier
 from ...data.images import ImageSet
 from ...data.labels import Labels
 from ...features.named import ZooNetwork
+from ...features.specs import Encoder
 from ...judge.held_out import HeldOut, rest
 from ...judge.rates import Rate, count
 from ...learners.base import Trained
@@ -23,7 +25,7 @@ from ...risk.measuring import on_the_curve
 from ...risk.result import Decomposition
 from ...risk.settings import Settings
 from ..training_speed.runs import tse
-from .backbones import Backbone
+from .backbones import SIZES, Backbone
 from .clock import NO_TIME, PROMISING
 from .timed_race import TimedRace
 
@@ -32,9 +34,9 @@ EPOCHS = 10
 _NETWORKS = 2
 _FEWEST_HELD_OUT = 20
 _PILOT_SHARE = 0.1
-# A trial may take this share of the time, at one of these shares of a network's own size. Smaller pictures
-# lose more than fine-tuning gains.
-_TRIAL_SHARE, _SIZES = 0.15, (1, 0.75, 0.5)
+# A trial may take this share of the time.
+_TRIAL_SHARE = 0.15
+_FAMILIAR_ROWS = 600
 # Batch normalisation makes a network bear far larger steps.
 RATES, NORMALISED_RATES = (1e-5, 3e-5), (3e-4, 3e-3)
 
@@ -101,7 +103,7 @@ def _affordable(race: TimedRace, backbones: Sequence[Backbone]) -> list[tuple[Ba
     """
     found = []
     for backbone in (each for each in backbones if each.encoders[0].is_open):
-        sides = map(backbone.scaled, _SIZES)
+        sides = map(backbone.scaled, SIZES)
         found += [
             (backbone, side)
             for side in sides
@@ -132,8 +134,11 @@ def _planned(
 
 def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kept: Checkpoints) -> list[_Run]:
     task, encoder = race.route.task, backbone.at(side)[0]
-    network = ZooNetwork(replace(encoder, readout=None) if encoder.gives_tokens else encoder)
-    pictures, testing = Pictures(network, task.train), backbone.seconds(side) * len(task.test)
+    network = ZooNetwork(encoder.pooled())
+    pictures, testing = (
+        Pictures(network, task.train),
+        backbone.seconds(side) * (len(task.test) + min(len(task.train), _FAMILIAR_ROWS)),
+    )
     is_normalised = any(isinstance(each, torch.nn.BatchNorm2d) for each in network.module.modules())
     learners = (
         Finetune(
@@ -174,7 +179,13 @@ def _contest(
     encoder = replace(run.learner.network.encoder, name=name, weights=trained.weights)
     [features] = race.for_testing(encoder)
     classifier = Classifier.of(
-        features, trained, finetuning=dict(trained.head.settings), by="speed", n_train=rows
+        features,
+        trained,
+        settings.point,
+        _familiarity(race, encoder),
+        finetuning=dict(trained.head.settings),
+        by="speed",
+        n_train=rows,
     )
     predictions = classifier.test(features)
     measured = on_the_curve(floor, held_out, count(predictions.errors, features.test_labels))
@@ -250,7 +261,17 @@ def _completed(race: TimedRace, run: _Run, tested: Classifier) -> Classifier:
         return tested
     encoder = replace(tested.encoder, weights=trained.weights)
     facts = replace(tested.facts, weights_digest=ZooNetwork(encoder).weights)
-    return replace(tested, encoder=encoder, head=trained.head, facts=facts).adding(task.test)
+    return replace(
+        tested, encoder=encoder, head=trained.head, facts=facts, familiarity=_familiarity(race, encoder)
+    ).adding(task.test)
+
+
+def _familiarity(race: TimedRace, encoder: Encoder) -> Familiarity:
+    """Fine-tuning has changed the features, so some training images go through the network again."""
+    task = race.route.task
+    sample = task.take(judged_rows(task.labels, task.seed, _FAMILIAR_ROWS))
+    [features] = replace(race.route, encoders=[encoder]).features(sample.train)
+    return fit_familiarity(features.values, sample.labels)
 
 
 def _is_half(race: TimedRace) -> bool:

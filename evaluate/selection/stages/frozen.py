@@ -7,18 +7,19 @@ from dataclasses import dataclass, field, replace
 from ....zoo import ZooError
 from ...features.runner import Outcomes
 from ...features.specs import Encoder
+from ...judge.held_out import HeldOut
 from ...learners.table import probe_for
 from ..race import Candidate
 from ..scores import Method
-from .backbones import Backbone, reading
+from .backbones import SIZES, Backbone, reading
 from .clock import NO_TIME, PROMISING
 from .timed_race import TimedRace
 
 # The first round has so many images, and the later ones so many. Only the winner sees the rest.
 SCREEN, _SCREEN_PER_OUTPUT = 300, 4
 SAMPLE, _SAMPLE_PER_OUTPUT = 1000, 10
-# The shares of a backbone's own size at which it may be run, and the larger one that is tried last.
-_SIZES, _LARGER = (1, 0.75, 0.5), 1.5
+# The share of its own size at which the leader is tried last.
+_LARGER = 1.5
 # The best candidate is finished even if that takes this share of the time more than the quickest would.
 _GRACE = 0.2
 # A pass that takes under this share of the time is too cheap to save: no backbone is dropped for it.
@@ -50,7 +51,7 @@ class FrozenStage:
 
     def screen(self, backbone: Backbone) -> None:
         """Score a backbone's read-outs and heads at half size, if there is time. The very first must run."""
-        rows, side = self._rows(SCREEN, _SCREEN_PER_OUTPUT), backbone.scaled(_SIZES[-1])
+        rows, side = self._rows(SCREEN, _SCREEN_PER_OUTPUT), backbone.scaled(SIZES[-1])
         runs = self._runs(backbone, side)
         may_wait = self._screened and not self._is_trifle(runs[0].seconds * rows)
         if may_wait and not self._has_time(runs, rows, self._ranked(self._screened)[0]):
@@ -120,6 +121,7 @@ class FrozenStage:
         encoders = backbone.readouts(side, len(task.train) + len(task.test))
         if like is not None:
             encoders = [each for each in encoders if reading(each) in [reading(run.encoder) for run in like]]
+        encoders = [each for each in encoders if not self.race.limits.too_large(each, task)] or encoders[:1]
         return [_Run(each, backbone, side, backbone.seconds(side)) for each in encoders]
 
     def _survivors(self, backbone: Backbone) -> list[_Run]:
@@ -147,7 +149,7 @@ class FrozenStage:
     def _grow(self, screened: Sequence[_Run], *, is_leader: bool) -> None:
         """Score these on the sample, at the largest size that there is time for. The leader must run."""
         backbone = screened[0].backbone
-        sides = list(dict.fromkeys(map(backbone.scaled, _SIZES)))
+        sides = list(dict.fromkeys(map(backbone.scaled, SIZES)))
         for side in sides:
             runs = self._runs(backbone, side, screened)
             if self._has_time(runs, self._sample, self._leader if self._scored else None):
@@ -170,24 +172,30 @@ class FrozenStage:
     def _enlarge(self, leader: _Run) -> None:
         """Small details may decide, if the pictures have far more pixels than the leader sees."""
         backbone = leader.backbone
-        if leader.side and leader.side == backbone.side and backbone.pixels >= _LARGER * leader.side:
+        if (
+            leader.side
+            and leader.side == backbone.side
+            and not backbone.largest
+            and backbone.pixels >= _LARGER * leader.side
+        ):
             self._try(self._runs(backbone, backbone.scaled(_LARGER), [leader]), "larger")
 
     def _try(self, runs: Sequence[_Run], stage: str) -> None:
         """A variant of the leader takes its place only with a lead that is more than a whim of the sample."""
         leader = self._leader
         for run in runs[:1]:
-            if not self._has_time([run], self._sample, leader):
+            if broken := self.race.limits.too_large(run.encoder, self.race.route.task):
+                self.race.record(run.encoder.name, stage, note=broken)
+            elif not self._has_time([run], self._sample, leader):
                 self.race.record(run.encoder.name, stage, note=NO_TIME)
-            elif (found := self._score([run], self._sample, stage)) and self._leads(run, leader, errors=0.5):
+            elif (found := self._score([run], self._sample, stage)) and self._pass(run).leads(
+                self._pass(leader)
+            ):
                 self._scored |= found
         self.race.forget_tokens(but=self._leader.encoder)
 
-    def _leads(self, run: _Run, leader: _Run, *, errors: float, share: float = 0.0) -> bool:
-        """Whether its loss is lower by so many standard errors, and by this share."""
-        ours, theirs = (self.race.entries[each.encoder.name].score for each in (run, leader))
-        least = max(errors * (ours.replicates - theirs.replicates).std(), share * abs(theirs.value))
-        return bool(theirs.value - ours.value > least)
+    def _pass(self, run: _Run) -> HeldOut:
+        return self.race.judged[run.encoder.name]
 
     def _with_partner(self, leader: _Run) -> _Run:
         """The best two backbones' pooled features side by side, if they pay for the second pass."""
@@ -203,12 +211,18 @@ class FrozenStage:
             encoder=Encoder.joined(first.encoder, second.encoder),
             seconds=first.seconds + second.seconds,
         )
+        if self.race.limits.broken_by(pair.encoder, self.race.route.task):
+            return leader
         if self._to_finish(pair, self._sample) > self.race.clock.left or not self._score(
             [pair], self._sample, "joined"
         ):
             return leader
         dearer = min(max(pair.seconds / leader.seconds - 1, 0), 3)
-        return pair if self._leads(pair, leader, errors=1, share=_PAIR_GAIN * dearer) else leader
+        return (
+            pair
+            if self._pass(pair).leads(self._pass(leader), errors=1, share=_PAIR_GAIN * dearer)
+            else leader
+        )
 
     def _score(self, runs: Sequence[_Run], rows: int, stage: str) -> dict[str, _Run]:
         """Judge the runs. The evidence, where it can be trusted, first picks one pooled read-out."""

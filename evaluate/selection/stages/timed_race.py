@@ -11,6 +11,7 @@ from ...learners.linear import Linear
 from ...numerics.devices import pick_device
 from ..race import Race
 from .clock import Clock
+from .limits import Limits
 
 
 @dataclass(eq=False, kw_only=True)
@@ -19,6 +20,7 @@ class TimedRace(Race):
 
     clock: Clock
     named: bool
+    limits: Limits
     keeps_features: bool = True
     tried: list[dict[str, Any]] = field(default_factory=list)
 
