@@ -22,6 +22,7 @@ from .measured import (
     read_results,
     write_result,
 )
+from .others import costs, others_df
 from .reported import reported_errors
 from .study import errata, published_approx, published_setting
 from .suites import SuiteSet, suite
@@ -42,6 +43,7 @@ __all__ = [
     "budget_column",
     "column_budget",
     "column_types",
+    "costs",
     "dataset_folder",
     "datasets",
     "design",
@@ -50,6 +52,7 @@ __all__ = [
     "errata",
     "metadata_df",
     "metadata_dict",
+    "others_df",
     "published_approx",
     "published_setting",
     "read_result",

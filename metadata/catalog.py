@@ -73,9 +73,9 @@ def design(name: str) -> Design:
 
 
 def design_of(encoder: str, known: dict[str, Design]) -> Design | None:
-    """The record behind a result named `name`, `name:readout` or `name:readout@size`, with that read-out."""
+    """The record behind a result named `name[:readout][@size][=checkpoint]`, with that read-out."""
     # The grammar is that of `zoo.parse_spec`, which this package may not import. A test holds the two alike.
-    name, _, readout = encoder.lower().partition("@")[0].partition(":")
+    name, _, readout = encoder.lower().partition("=")[0].partition("@")[0].partition(":")
     record = known.get(name)
     return dataclasses.replace(record, z_layer=readout) if record and readout else record
 

@@ -15,6 +15,7 @@ _COMMERCIAL = {
     "CC-BY-NC-SA-4.0": False,
     "CC-BY-SA-4.0": True,
     "CC0-1.0": True,
+    "LicenseRef-Apple-AMLR": False,
     "MIT": True,
 }
 

@@ -153,7 +153,7 @@ def datasets(*, root: str | Path | None = None) -> list[str]:
         Their names, sorted.
 
     Examples:
-        >>> "fashion-mnist" in metadata.datasets()
+        >>> "clothing" in metadata.datasets()
         True
     """
     folder = Path(RESULTS if root is None else root).expanduser()
@@ -171,8 +171,8 @@ def dataset_folder(dataset: str, root: str | Path | None = None) -> Path:
         The folder, which need not exist.
 
     Examples:
-        >>> metadata.dataset_folder("fashion-mnist").name
-        'fashion-mnist'
+        >>> metadata.dataset_folder("clothing").name
+        'clothing'
     """
     if not re.fullmatch(r"\w[\w.+-]{0,59}", dataset):
         raise MetadataError(
@@ -197,7 +197,7 @@ def write_result(result: Result, *, root: str | Path | None = None) -> Path:
         The file that was written.
 
     Examples:
-        >>> metadata.write_result(metadata.read_result("sup_rn18_a1", "fashion-mnist"), root="results")
+        >>> metadata.write_result(metadata.read_result("sup_rn18_a1", "clothing"), root="results")
     """
     path = _path(result.encoder, result.dataset, root)
     checked = _checked(_plain(dataclasses.asdict(result)), path)
@@ -227,7 +227,7 @@ def read_result(encoder: str, dataset: str, *, root: str | Path | None = None) -
         The result, or None if there is none.
 
     Examples:
-        >>> metadata.read_result("sup_rn18_a1", "fashion-mnist").risk.value
+        >>> metadata.read_result("sup_rn18_a1", "clothing").risk.value
     """
     path = _path(encoder, dataset, root)
     return _read(path) if path.exists() else None
@@ -244,7 +244,7 @@ def read_results(dataset: str, *, root: str | Path | None = None) -> list[Result
         The results, in the order of the encoders' names.
 
     Examples:
-        >>> [result.encoder for result in metadata.read_results("fashion-mnist")]
+        >>> [result.encoder for result in metadata.read_results("clothing")]
     """
     results = [_read(path) for path in sorted(dataset_folder(dataset, root).glob("[!.]*.yaml"))]
     if len(kinds := {result.provenance.data_fingerprint: result.encoder for result in results}) > 1:

@@ -39,6 +39,7 @@ class Doubt:
 class Errata:
     """What riskzoo corrects in the study's table, and what it only flags."""
 
+    renamed: dict[str, str]  # a published row -> the encoder whose weights it was measured on
     corrections: tuple[Erratum, ...]
     doubts: tuple[Doubt, ...]
 
@@ -47,7 +48,7 @@ def errata() -> Errata:
     """The corrected design facts and the doubtful rows of the study's table, each with its reason.
 
     Returns:
-        Its `corrections` and `doubts`.
+        Its `renamed` rows, `corrections` and `doubts`.
 
     Examples:
         >>> metadata.errata().corrections[0].reason
@@ -86,11 +87,12 @@ def study_designs() -> dict[str, Design]:
     return {name: dataclasses.replace(current[name], **fields) for name, fields in undone.items()}
 
 
-def figures(records: dict[str, Design]) -> dict[str, dict[str, Any]]:
+def figures(records: dict[str, Design], *, as_published: bool) -> dict[str, dict[str, Any]]:
     """Per encoder that the study measured, its figures by column, and `notes` on how far to trust them."""
-    table, doubts = _imagenet(), errata().doubts
-    rows = {}
-    for name, parts in table["encoders"].items():
+    table, known = _imagenet(), errata()
+    rows, doubts = {}, known.doubts
+    for published, parts in table["encoders"].items():
+        name = published if as_published else known.renamed.get(published, published)
         row = {"approx": table["approx"].get(records[name].architecture_exact)}
         for part, values in parts.items():
             row |= zip(table["columns"][part], values, strict=True)
@@ -118,12 +120,17 @@ def published_setting(name: str, risk: float) -> dict[str, Any]:
         >>> metadata.published_setting("dino_rn50", risk=1.0)
         {}
     """
-    table = _imagenet()
+    table, name = _imagenet(), _published_names().get(name, name)
     row = table["encoders"].get(name)
     if row is None or not abs(row["errors"][0] - risk) < 1e-5:
         return {}
     unsaid: dict[str, Any] = table["setting"] | table["before_clipping"].get(name, {})
     return unsaid
+
+
+@functools.cache
+def _published_names() -> dict[str, str]:
+    return {new: old for old, new in errata().renamed.items()}
 
 
 @functools.cache

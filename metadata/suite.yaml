@@ -1,10 +1,21 @@
 # The public data sets of the measured table. `riskzoo regenerate --suite` takes them from their publishers.
+# The command measures the `encoders` unless it is given others. Each of the `sets` has these fields:
 #   kind           what the pictures show, in the words that `riskzoo recommend --kind` takes
 #   source, commit the publisher's repository on GitHub, and the version of it that was measured
 #   data, test     where the images or label files lie within it
 #   options        how they are read, as keywords of `decompose`
 #   images, seed   how many images are drawn, and the seed of the draw and of the split
 schema: 1
+encoders:
+  - sup_mobilenetv4s
+  - sup_mobilenetv3l
+  - sup_rn18_a1
+  - sup_rn50_a1
+  - init_rn18
+  - init_rn50
+  - dinov2_vits14
+  - siglip2_vitb16
+  - mae_vitb16
 sets:
   clothing:
     kind: everyday

@@ -30,22 +30,25 @@ class SuiteSet:
 
 
 @dataclass(frozen=True)
-class _Suite:
+class Suite:
+    """The `encoders` to measure by default, and the data `sets` by name."""
+
+    encoders: tuple[str, ...]
     sets: dict[str, SuiteSet]
 
 
-def suite(path: str | Path | None = None) -> dict[str, SuiteSet]:
+def suite(path: str | Path | None = None) -> Suite:
     """The data sets of the measured table, or of a suite of your own.
 
     Args:
         path: A file like `metadata/suite.yaml`. By default that one.
 
     Returns:
-        Each set by its name, with its `kind`, `source` and `commit`.
+        Its `encoders`, and its `sets` by name, each with its `kind`, `source` and `commit`.
 
     Examples:
-        >>> metadata.suite()["groceries"].kind
+        >>> metadata.suite().sets["groceries"].kind
         'fine-grained'
     """
     file = PACKAGE / "suite.yaml" if path is None else Path(path).expanduser()
-    return READER.build(_Suite, READER.read(file), f"{file}: ").sets
+    return READER.build(Suite, READER.read(file), f"{file}: ")

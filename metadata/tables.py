@@ -20,11 +20,21 @@ if TYPE_CHECKING:
 Rows = Mapping[str, Mapping[str, Any]]
 Groups = Mapping[str, Sequence[str]]
 
+_OF_THE_NETWORK = (
+    "architecture",
+    "architecture_exact",
+    "family",
+    "patch_size",
+    "n_parameters",
+    "z_dim",
+    "z_layer",
+)
+
 
 def results_df(
     is_multiindex: bool = True,
     *,
-    dataset: str = "imagenet",
+    dataset: str | Sequence[str] = "imagenet",
     as_published: bool = False,
     measured: bool = False,
     root: str | Path | None = None,
@@ -37,7 +47,8 @@ def results_df(
     Args:
         is_multiindex: Label the columns by (group, name); if False, by name alone.
         dataset: Any data set but ImageNet gives results measured with riskzoo. They have the same columns,
-            and the groups `selection`, `uncertainty`, `provenance` and `diagnosis` after them.
+            and the groups `selection`, `uncertainty`, `provenance` and `diagnosis` after them. A list of such
+            data sets, or `"all"` of them, gives one table that is indexed by data set and encoder.
         as_published: Leave the study's design facts uncorrected. Its figures are never changed.
         measured: On ImageNet too, give results measured with riskzoo in place of the study's.
         root: The folder that `riskzoo regenerate` wrote to, if not the package's own. Implies `measured`.
@@ -49,11 +60,13 @@ def results_df(
         >>> metadata.results_df()["metrics"]["train_test"].idxmin()
         'clip_vitl14_px336_extracts'
     """
+    if not isinstance(dataset, str) or dataset.lower() == "all":
+        return _across(dataset, is_multiindex, as_published, measured, root)
     if dataset.lower() == "imagenet" and not measured and root is None:
         records = study.study_designs() if as_published else designs()
         rows = {
             name: columns.design_columns(records[name]) | figures | columns.derived_statistics(figures)
-            for name, figures in study.figures(records).items()
+            for name, figures in study.figures(records, as_published=as_published).items()
         }
         return _frame(rows, columns.RESULT_GROUPS, is_multiindex)
     if as_published:
@@ -68,6 +81,25 @@ def results_df(
     return tabulate(results, is_multiindex)
 
 
+def _across(
+    asked: str | Sequence[str],
+    is_multiindex: bool,
+    as_published: bool,
+    measured: bool,
+    root: str | Path | None,
+) -> pd.DataFrame:
+    import pandas as pd
+
+    names = datasets(root=root) if isinstance(asked, str) else [*dict.fromkeys(map(str.lower, asked))]
+    if not names or "all" in names:
+        raise MetadataError("There is no data set to show. Name some, or give 'all' alone.")
+    if "imagenet" in names and not isinstance(asked, str) and not measured and root is None:
+        raise MetadataError("The study's figures never share a table with measured ones. Leave out imagenet.")
+    options: dict[str, Any] = {"as_published": as_published, "measured": True, "root": root}
+    tables = {name: results_df(is_multiindex, dataset=name, **options) for name in names}
+    return pd.concat(tables, names=["data"])
+
+
 def tabulate(results: Iterable[Result], is_multiindex: bool = True) -> pd.DataFrame:
     """Measured results as a table like `results_df`'s. An encoder with no design record has NaN there.
 
@@ -79,7 +111,7 @@ def tabulate(results: Iterable[Result], is_multiindex: bool = True) -> pd.DataFr
         A DataFrame indexed by encoder.
 
     Examples:
-        >>> metadata.tabulate(metadata.read_results("fashion-mnist")).index[0]
+        >>> metadata.tabulate(metadata.read_results("clothing")).index[0]
         'dinov2_vits14'
     """
     records = designs()
@@ -92,6 +124,8 @@ def tabulate(results: Iterable[Result], is_multiindex: bool = True) -> pd.DataFr
             raise MetadataError(f"Two results are named {name!r}. Give each encoder a name of its own.")
         design = design_of(name, records)
         rows[name] = columns.design_columns(design) if design else {}
+        if "=" in name:  # A checkpoint of the user's shares only its network with the published weights.
+            rows[name] = {key: value for key, value in rows[name].items() if key in _OF_THE_NETWORK}
         for group, cells in _cells(result).items():
             groups.setdefault(group, {}).update(dict.fromkeys(cells))
             rows[name] |= cells

@@ -20,6 +20,7 @@ from .spec import Spec, parse_spec
 _DEFERRED = {
     "checks": ("check",),
     "contribute": ("new_record",),
+    "pinning": ("pin",),
     "store": ("add_weights", "cached_weights", "clear_weights"),
     "tracing": ("can_trace", "trace"),
 }
@@ -27,6 +28,7 @@ _DEFERRED = {
 if TYPE_CHECKING:
     from .checks import check
     from .contribute import new_record
+    from .pinning import pin
     from .store import add_weights, cached_weights, clear_weights
     from .tracing import can_trace, trace
 else:
@@ -55,6 +57,7 @@ __all__ = [
     "names",
     "new_record",
     "parse_spec",
+    "pin",
     "preprocessing",
     "readouts",
     "record",

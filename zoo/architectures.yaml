@@ -61,6 +61,7 @@ architectures:
   vit-b16-hf: {timm: vit_base_patch16_224, eps: 1.0e-12}
   # SigLIP was trained with the tanh form of GELU, and timm builds these with the exact one.
   siglip-vit-b16: {timm: vit_base_patch16_siglip_224, options: {act_layer: gelu_tanh}, antialias: true}
+  siglip-vit-b32-256: {timm: vit_base_patch32_siglip_256, options: {act_layer: gelu_tanh}, antialias: true}
   siglip-vit-l16-256: {timm: vit_large_patch16_siglip_256, options: {act_layer: gelu_tanh}, antialias: true}
   siglip-so400m14: {timm: vit_so400m_patch14_siglip_224, options: {act_layer: gelu_tanh}, antialias: true}
   dinov2-vit-s14: {timm: vit_small_patch14_dinov2}

@@ -3,42 +3,56 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from . import checkpoint, download, locate, networks
 from .checkpoint import State
-from .encoder import EncoderModule, Transformer
+from .encoder import EncoderModule
 from .errors import DownloadError, ZooError
 from .registry import record
 from .schema import Record
+from .transformer import Transformer
 
 
 def assemble(
-    entry: Record, readout: str, side: int, files: Sequence[Path], *, pretrained: bool, prefix: str | None
+    entry: Record,
+    readout: str,
+    side: int,
+    files: Sequence[Path],
+    *,
+    pretrained: bool,
+    prefix: str | None,
+    keywords: dict[str, Any],
 ) -> EncoderModule:
     """The model of `entry`, filled from `files`, else from its download, else at random."""
     # A wrong read-out or size is refused on the outline, before anything is downloaded.
-    resized = networks.outline(entry.architecture)
+    resized = networks.outline(entry.architecture, **keywords)
     resized.choose(readout)
     networks.resize(resized, entry.architecture, side)
     if side != entry.preprocess.crop and not isinstance(resized, Transformer):
         _try_size(resized, entry, side)
 
     if files or (pretrained and (entry.weights or entry.unavailable)):
-        model, given = networks.outline(entry.architecture), {file: checkpoint.read(file) for file in files}
+        model, given = (
+            networks.outline(entry.architecture, **keywords),
+            {file: checkpoint.read(file) for file in files},
+        )
         if trained_at := _side_of(model, given):
             networks.resize(model, entry.architecture, trained_at)
         state = _gather(entry, model, given, prefix)
         if dict(model.named_buffers()).keys() - model.state_dict().keys():
-            model = networks.build(entry.architecture)  # Only the constructor can fill these buffers.
+            model = networks.build(entry.architecture, **keywords)  # Only it can fill these buffers.
         if _shape(state, "network.pos_embed") == _shape(resized.state_dict(), "network.pos_embed") != ():
             trained_at = side
         if trained_at:
             networks.resize(model, entry.architecture, trained_at)
         _fill(model, state, f"{', '.join(map(str, files)) or 'The download'} does not fit {entry.name}")
+        if isinstance(model, Transformer):
+            model.trained_positions = None  # Any that it kept are of the random weights.
     else:
-        model = networks.build(entry.architecture)
+        model = networks.build(entry.architecture, **keywords)
     model.choose(readout)
     networks.resize(model, entry.architecture, side)
     return model.eval()

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -11,11 +11,14 @@ from PIL import Image
 from tqdm import tqdm
 
 from . import checkpoint, networks, proof, registry, store
+from .download import GATED, reach
 from .download import download as download_source
-from .download import reach
 from .errors import ZooError
 from .loader import augmentation, load
+from .pinning import at_present_commit
 from .schema import Record, Source
+
+_SAME_FEATURES = 0.01  # A copy of the weights in half precision stays within this share.
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,14 @@ class Findings:
 
     Attributes:
         problems: Faults to mend. There are none if the check passed.
-        warnings: Dead links of encoders that have another source that works.
-        loaded: By encoder, the source from which its real weights loaded, and that file's SHA-256.
+        warnings: Gated sources, and dead links, of encoders that have another source that works.
+        loaded: For each encoder whose real weights passed, each source, and the same with its digest and
+            commit.
     """
 
     problems: list[str]
     warnings: list[str]
-    loaded: dict[str, tuple[str, str]]
+    loaded: dict[str, dict[Source, Source]]
 
 
 def check(names: Sequence[str], *, links: bool = False, download: bool = False) -> Findings:
@@ -39,7 +43,8 @@ def check(names: Sequence[str], *, links: bool = False, download: bool = False) 
     Args:
         names: Encoders of the zoo.
         links: Also ask every source for its first bytes.
-        download: Also fetch the real weights, load them and run them. This machine remembers a pass.
+        download: Also fetch every source, and demand the same features from all. This machine remembers a
+            pass.
 
     Returns:
         What was found. Its `problems` are empty if all is well.
@@ -59,14 +64,15 @@ def check(names: Sequence[str], *, links: bool = False, download: bool = False) 
     return found
 
 
-def check_features(name: str, weights: Path) -> None:
-    """Load an encoder from a file, and raise unless two images get finite features that differ."""
+def check_features(name: str, weights: Path) -> torch.Tensor:
+    """The features of two images under a file's weights, or an error unless they are finite and differ."""
     model, preprocess = load(name, weights=weights)
     images = [preprocess(Image.linear_gradient("L")), preprocess(Image.radial_gradient("L"))]
     with torch.no_grad():
-        features = model(torch.stack(images))
+        features: torch.Tensor = model(torch.stack(images))
     if not features.isfinite().all() or torch.equal(*features):
         raise ZooError("The weights load, but the features are not finite or ignore the image.")
+    return features
 
 
 def _check_size(entry: Record, measure: Callable[[str, str, int], tuple[int, int]]) -> Iterator[str]:
@@ -116,16 +122,23 @@ def _failure(source: Source) -> str | None:
 
 
 def _check_weights(entry: Record, found: Findings) -> None:
-    """Try the sources in turn. Their failures are problems only if none of them works."""
-    failures = []
+    """A fallback that fails, or that holds other weights, would otherwise show only when it is needed."""
+    failures, passed, first = [], {}, None
     for position, source in enumerate(entry.weights):
+        place = f"{entry.place}.weights[{position}]: {source}"
         try:
-            path = download_source(source, validate=checkpoint.read)
-            check_features(entry.name, path)
+            path = download_source(pinned := at_present_commit(source), validate=checkpoint.read)
+            features = check_features(entry.name, path)
         except ZooError as error:
-            failures.append(f"{entry.place}.weights[{position}]: {source}: {error}")
+            failures.append(f"{place}: {error}")
             continue
+        first = features if first is None else first
+        if (gap := float((features - first).norm() / first.norm())) > _SAME_FEATURES:
+            failures.append(f"{place}: its features are {gap:.1%} from those of {next(iter(passed))}.")
+        passed[source] = replace(pinned, sha256=store.digest(path))
+    gated = [line for line in failures if passed and GATED in line]
+    found.warnings.extend(gated)
+    found.problems.extend(line for line in failures if line not in gated)
+    if passed and failures == gated:
         proof.mark_real(entry)
-        found.loaded[entry.name] = str(source), store.digest(path)
-        return
-    found.problems.extend(failures)
+        found.loaded[entry.name] = passed

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import json
 import re
 import statistics
 import textwrap
@@ -9,11 +10,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
+
 from . import checkpoint, documents, download, locate, networks, registry, store
 from .checks import check_features
 from .errors import ZooError
+from .pinning import at_present_commit
 from .reader import dump
 from .schema import TIMM, Preprocess, Record, Source
+from .timm_models import timm_preprocess
 
 _COMMENTS = {
     "family": "The method or publisher that `riskzoo list --family` finds it under.",
@@ -28,8 +34,9 @@ _COMMENTS = {
 def new_record(
     name: str,
     *,
-    architecture: str,
     license: str,
+    architecture: str | None = None,
+    repo: str | None = None,
     weights: Path | None = None,
     url: str | None = None,
     homepage: str | None = None,
@@ -40,8 +47,9 @@ def new_record(
 
     Args:
         name: The new name, as method_architecture.
-        architecture: A name in `zoo/architectures.yaml`, or one of timm's.
         license: The SPDX id of the weights' licence.
+        architecture: A name in `zoo/architectures.yaml`, or one of timm's. A `repo` of timm's names its own.
+        repo: A Hugging Face repository, as `owner/name` or `owner/name/file`. Its present commit is pinned.
         weights: A local checkpoint. It is copied into the cache, so the encoder loads before it is uploaded.
         url: Where the checkpoint is or will be published. It is downloaded if `weights` is not given.
         homepage: The address of its project or paper.
@@ -57,17 +65,25 @@ def new_record(
         ...     print(entry.file, entry.dim)
     """
     path = _free_path(name)
+    if repo and (weights or url):
+        raise ZooError("A repository is downloaded and pinned as it is. Leave out --weights and --url.")
+    source = _source(repo) if repo else None
+    config = _timm_config(source) if source else {}
+    if not (architecture := architecture or config.get("architecture")):
+        raise ZooError("Name the network with --architecture. Only a repository of timm's names its own.")
     model = networks.outline(architecture)
-    preprocess = _usual_preprocess(architecture)
+    settings = config.get("pretrained_cfg")
+    preprocess = timm_preprocess(settings, architecture) if settings else _usual_preprocess(architecture)
     readout = readout or model.readout
     dim, n_parameters = networks.measure(architecture, readout, preprocess.crop)
-    file = _checkpoint(weights, url)
+    file = download.fetch([source], validate=checkpoint.read) if source else _checkpoint(weights, url)
+    place = {key: getattr(source, key) for key in ("repo", "file", "revision")} if source else {"url": url}
     tensors = checkpoint.read(file)
     if prefix is None:
         prefix = _only(locate.find_prefixes(tensors, model), file, architecture)
     fields: dict[str, Any] = {
         "family": name.partition("_")[0].lower(),
-        "homepage": homepage,
+        "homepage": homepage or (source and f"https://huggingface.co/{source.repo}"),
         "license": license,
         "architecture": architecture,
         "readout": readout,
@@ -77,13 +93,14 @@ def new_record(
         "augmentation": "crop-flip",
         "prefixes": [prefix.removesuffix(".") + "."] if prefix else [],
         "evidence": "real",
-        "weights": [{"url": url, "sha256": store.digest(file)}],
+        "weights": [place | {"sha256": store.digest(file)}],
     }
     try:
         path.write_text(_record_text(name, fields), encoding="utf-8")
         registry.index.cache_clear()
         check_features(name, file)
-        store.add_weights(file)
+        if not source:
+            store.add_weights(file)
         yield registry.record(name)
     except BaseException:
         path.unlink(missing_ok=True)
@@ -102,6 +119,30 @@ def _free_path(name: str) -> Path:
     return path
 
 
+def _source(repo: str) -> Source:
+    owner, name, file = [
+        *repo.strip().removeprefix("https://huggingface.co/").strip("/").split("/", 2),
+        "",
+        "",
+    ][:3]
+    source = documents.READER.build(
+        Source, {"repo": f"{owner}/{name}", "file": file or Source.file}, "--repo"
+    )
+    try:
+        return at_present_commit(source)
+    except ZooError as error:
+        raise ZooError(f"Cannot get {source}: {error}") from None
+
+
+def _timm_config(source: Source) -> dict[str, Any]:
+    """The repository's `config.json`, if it has one that names a timm network."""
+    with contextlib.suppress(OSError, ValueError, EntryNotFoundError):
+        file = hf_hub_download(str(source.repo), "config.json", revision=source.revision)
+        if "architecture" in (config := dict(json.loads(Path(file).read_bytes()))):
+            return config
+    return {}
+
+
 def _usual_preprocess(architecture: str) -> Preprocess:
     """The preprocessing of most entries of this architecture, or else timm's."""
     if used := [
@@ -116,7 +157,7 @@ def _checkpoint(weights: Path | None, url: str | None) -> Path:
     if weights is not None:
         return weights.expanduser()
     if url is None:
-        raise ZooError("Give the checkpoint as --weights FILE, as --url ADDRESS, or both.")
+        raise ZooError("Give the checkpoint as --repo OWNER/NAME, --weights FILE or --url ADDRESS.")
     return download.fetch([documents.READER.build(Source, {"url": url}, "weights")], validate=checkpoint.read)
 
 

@@ -1,8 +1,11 @@
 """From the keys of a publisher's checkpoint to the keys of our model."""
 
+import io
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from typing import Any
 
 import torch
 from timm.models import ConvNeXt, byobnet, convnext
@@ -25,7 +28,11 @@ _TRANSFORMERS: Renames = (
     (r"^embeddings\.cls_token", "cls_token"),
     (r"^embeddings\.position_embeddings", "pos_embed"),
     (r"^embeddings\.patch_embeddings\.projection", "patch_embed.proj"),
-    (r"^encoder\.layer\.", "blocks."),
+    (r"^embeddings\.register_tokens", "register_tokens"),
+    (r"^embeddings\.distillation_token", "dist_token"),
+    (r"^(encoder\.)?layers?\.", "blocks."),
+    *((rf"attention\.{part[0]}_proj", f"attn.{part}") for part in ("query", "key", "value")),
+    (r"attention\.o_proj", "attn.proj"),
     (r"^layernorm\.", "norm."),
     (r"attention\.attention\.", "attn."),
     (r"attention\.output\.dense", "attn.proj"),
@@ -90,6 +97,14 @@ def translate(tensors: State, prefix: str, network: nn.Module) -> State:
     return _translate(_rename(state, _INNER_WRAPPERS), network)
 
 
+def _by_timm(translator: Callable[[State, Any], State], state: State, network: nn.Module) -> State:
+    """timm's translation, and under their own keys the tensors that it dropped, unless they are all zeros."""
+    with redirect_stdout(io.StringIO()):  # Some translators print what they drop.
+        found = dict(translator(dict(state), network))
+    kept = {each.data_ptr() for each in found.values()}
+    return {key: each for key, each in state.items() if each.data_ptr() not in kept and each.any()} | found
+
+
 def _under(state: State, prefix: str) -> State:
     return {key.removeprefix(prefix): value for key, value in state.items() if key.startswith(prefix)}
 
@@ -114,9 +129,9 @@ def _translate(state: State, network: nn.Module) -> State:
     if "visual.class_embedding" in state:
         return _from_clip(state)
     if "visual.attnpool.positional_embedding" in state and isinstance(network, byobnet.ByobNet):
-        return dict(byobnet.checkpoint_filter_fn(state, network))
+        return _by_timm(byobnet.checkpoint_filter_fn, state, network)
     if "downsample_layers.0.0.weight" in state and isinstance(network, ConvNeXt):
-        state = convnext.checkpoint_filter_fn(state, network)
+        state = _by_timm(convnext.checkpoint_filter_fn, state, network)
         if isinstance(network.norm_pre, nn.Identity):
             return state
         return state | {f"norm_pre.{key}": value for key, value in _under(state, "head.norm.").items()}
@@ -176,6 +191,6 @@ def _through_timm(state: State, network: nn.Module) -> State:
     if patches in state and patches in own and state[patches].numel() != own[patches].numel():
         return state
     try:
-        return dict(translate(dict(state), network))
+        return _by_timm(translate, state, network)
     except (KeyError, RuntimeError, AttributeError, AssertionError):  # Not this network's file at all.
         return state

@@ -22,6 +22,7 @@ from .schema import Source
 TIMEOUT = 30.0  # Seconds of silence from the server.
 PAUSES = (1.0, 4.0)  # Seconds before each retry.
 _CHUNK = 1 << 20
+GATED = "the repository is gated"
 
 Validate = Callable[[Path], object]
 T = TypeVar("T")
@@ -66,7 +67,7 @@ def download(source: Source, *, validate: Validate) -> Path:
             return _from_hugging_face(source, validate)
         if not source.url:
             raise ZooError("its record has no `url` yet. Add one, or run `riskzoo cache --add FILE`")
-        _require_network()
+        require_network()
         return _retry(lambda: _from_url(source, partial, validate))
 
 
@@ -79,7 +80,8 @@ def _retry(attempt: Callable[[], T]) -> T:
     return attempt()
 
 
-def _require_network() -> None:
+def require_network() -> None:
+    """Refuse to go on if the network is forbidden."""
     if is_offline():
         raise ZooError("no intact copy is cached, and RISKZOO_OFFLINE or HF_HUB_OFFLINE forbids the download")
 
@@ -170,21 +172,22 @@ def _from_hugging_face(source: Source, validate: Validate) -> Path:
     if cached and not (kept and kept.path == cached):
         with contextlib.suppress(ZooError):
             return store.keep(source, cached, _verify(source, cached, validate))
-    _require_network()
+    require_network()
     try:
         found = huggingface_hub.hf_hub_download(
             str(source.repo), source.file, revision=source.revision, force_download=bool(cached)
         )
     except Exception as error:  # Its HTTP library, and so the errors' classes, change between versions.
-        raise ZooError(_explain(source, error)) from None
+        raise ZooError(explain(source, error)) from None
     path = Path(str(found)).absolute()
     return store.keep(source, path, _verify(source, path, validate))
 
 
-def _explain(source: Source, error: Exception) -> str:
+def explain(source: Source, error: Exception) -> str:
+    """Why Hugging Face did not give a file."""
     if isinstance(error, GatedRepoError) or isinstance(error.__cause__, GatedRepoError):
         return (
-            f"the repository is gated. Accept its terms at https://huggingface.co/{source.repo}, "
+            f"{GATED}. Accept its terms at https://huggingface.co/{source.repo}, "
             "then run `hf auth login` or set HF_TOKEN"
         )
     return " ".join(str(error.__cause__ or error).split())[:300]
@@ -192,7 +195,7 @@ def _explain(source: Source, error: Exception) -> str:
 
 def reach(source: Source) -> None:
     """Raise `ZooError` unless the source answers with a file. Reads at most its first bytes."""
-    _require_network()
+    require_network()
     if source.repo:
         try:
             huggingface_hub.get_hf_file_metadata(
@@ -201,6 +204,6 @@ def reach(source: Source) -> None:
         except GatedRepoError:
             pass  # It is there, for whoever accepts its terms.
         except Exception as error:
-            raise ZooError(_explain(source, error)) from None
+            raise ZooError(explain(source, error)) from None
     elif url := source.url:
         _retry(lambda: _open(url))[0].close()

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
+import huggingface_hub.constants
 import torch
 from PIL import Image
 from torch import Tensor
@@ -30,6 +32,9 @@ def load_foreign(
     """The pretrained model in eval mode, and its publisher's preprocessing, at this size or at its own."""
     kind, _, address = name.partition("/")
     model, transform = (_from_transformers if f"{kind.lower()}/" == HF else _from_open_clip)(address, side)
+    model.side = transform(Image.new("RGB", (64, 64))).shape[-1]
+    if side not in (None, model.side):
+        raise ZooError(f"{name} takes only {model.side} pixels. Leave the size out, or use its timm/ name.")
     return model.eval(), Compose([RGB(pixel_range), transform])
 
 
@@ -109,6 +114,9 @@ def _from_transformers(repo: str, side: int | None) -> tuple[EncoderModule, Tran
             ) from None
     # transformers fills what the checkpoint lacks at random. A classifier's checkpoint often has no pooler.
     missing = sorted(key for key in report["missing_keys"] if not key.endswith("num_batches_tracked"))
+    if missing and hasattr(network, "vision_model"):  # A classifier on CLIP or SigLIP keeps that tower alone.
+        network = network.vision_model
+        missing = [key.removeprefix("vision_model.") for key in missing if key.startswith("vision_model.")]
     if untrained := [key for key in missing if not key.startswith("pooler.")]:
         raise ZooError(f"{HF}{repo} has no weights for {untrained[0]}, so its features would be random.")
     if missing:
@@ -133,16 +141,23 @@ def _from_open_clip(address: str, side: int | None) -> tuple[EncoderModule, Tran
     if not (config := open_clip.get_pretrained_cfg(name, tag.lower())) and not Path(tag).is_file():
         tags = ", ".join([*open_clip.list_pretrained_tags_by_model(name), "the path of a checkpoint"])
         raise ZooError(f"open_clip has no weights {tag!r} for {name}. End {OPEN_CLIP}{name}/ with: {tags}.")
-    try:
-        model, _, transform = open_clip.create_model_and_transforms(
-            name,
-            tag.lower() if config else tag,
-            force_image_size=side,
-            force_quick_gelu=config.get("quick_gelu", False),
-            weights_only=True,
+    if config and is_offline() and not config.get("hf_hub"):
+        raise ZooError(
+            f"{OPEN_CLIP}{address} would be downloaded, which is forbidden. Name its file instead."
         )
+    try:
+        # open_clip has no argument that keeps it to the cache.
+        with patch.object(huggingface_hub.constants, "HF_HUB_OFFLINE", is_offline()):
+            model, _, transform = open_clip.create_model_and_transforms(
+                name,
+                tag.lower() if config else tag,
+                force_image_size=side,
+                force_quick_gelu=config.get("quick_gelu", False),
+                weights_only=True,
+            )
     except Exception as error:  # The errors of its download and of a damaged pickle are of many classes.
         raise ZooError(f"Cannot load {OPEN_CLIP}{address}: {' '.join(str(error).split())[:300]}") from None
+    model.visual.output_tokens = False  # CoCa also gives tokens, for its captions.
     # Its one plain function converts to RGB, which is done already, and would print as a memory address.
     steps = [step for step in transform.transforms if not inspect.isfunction(step)]
     return EncoderModule(model.visual, READOUTS[OPEN_CLIP]), Compose(steps)

@@ -7,7 +7,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .errors import ZooError
 from .registry import record
@@ -36,6 +36,7 @@ def load(
     pixel_range: tuple[float, float] | None = None,
     prefix: str | None = None,
     framing: str = "crop",
+    **keywords: Any,
 ) -> tuple[EncoderModule, Compose]:
     """Load an encoder, in eval mode on the CPU, with its preprocessing.
 
@@ -56,6 +57,7 @@ def load(
         prefix: What precedes the network's keys in `weights`, such as `"student.backbone"`. By default the
             network is found, and of several, the one that the method evaluates.
         framing: `crop` is the publisher's centre crop. `whole` squashes all of the picture into the square.
+        keywords: Further arguments of the timm network, such as `drop_path_rate=0.1` for fine-tuning.
 
     Returns:
         `(model, preprocess)`. `preprocess` turns a PIL image into a tensor (3, side, side), and `model` a
@@ -73,7 +75,7 @@ def load(
     if framing not in ("crop", "whole"):
         raise ZooError(f"framing must be 'crop' or 'whole', not {framing!r}.")
     if Spec(name).is_foreign:
-        if weights is not None or is_train_transform or not pretrained or framing != "crop":
+        if weights is not None or is_train_transform or not pretrained or framing != "crop" or keywords:
             raise ZooError(f"{name} takes only readout=, image_size= and pixel_range=.")
         from .foreign import load_foreign
 
@@ -94,7 +96,9 @@ def load(
 
     own = entry.preprocess.at(side, whole=framing == "whole")
     preprocess = pipeline(own, entry.augmentation if is_train_transform else None, pixel_range)
-    model = assemble(entry, readout or entry.readout, side, files, pretrained=pretrained, prefix=prefix)
+    model = assemble(
+        entry, readout or entry.readout, side, files, pretrained=pretrained, prefix=prefix, keywords=keywords
+    )
     return model, preprocess
 
 

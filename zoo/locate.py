@@ -21,6 +21,7 @@ _EVALUATED = {
     "encoder_q|base_encoder": "MoCo evaluates its query encoder",
     "target_encoder": "MSN and I-JEPA evaluate their target encoder",
 }
+_PREDICTOR = re.compile(r"predict(or|ion_head)", re.IGNORECASE)
 _AVERAGE = re.compile(r"momentum|(?<![a-z])ema(?![a-z])|encoder_k|target", re.IGNORECASE)
 # Tensors that change the features, although no layer of a network without them would miss them.
 _OPTIONAL_PARTS = (
@@ -28,7 +29,9 @@ _OPTIONAL_PARTS = (
 )  # fmt: skip
 _HEADS = ("head", "fc", "classifier")
 # Constants that a network computes for itself, and that other code saves.
-_CONSTANTS = re.compile(r"num_batches_tracked|position_index|_mask$|rope|freqs|k_bias|coords_table|filt$")
+_CONSTANTS = re.compile(
+    r"num_batches_tracked|position_index|_mask$|rope|freqs|k_bias|coords_table|filt$|periods"
+)
 _BLOCK = re.compile(r"(layer\d|blocks|stages\.\d(\.blocks)?)\.\d+")
 
 
@@ -63,6 +66,7 @@ def published_state(tensors: State, model: EncoderModule, prefixes: Sequence[str
     """The model's tensors in a publisher's file, from the recorded prefix that supplies the most."""
     copy = _best(tensors, model, (*prefixes, ""))
     _check_depth(copy, model)
+    _check_left_over(copy, "The download")
     return copy.state
 
 
@@ -79,7 +83,7 @@ def own_state(
         chosen, reason = _best(tensors, model, (*prefixes, "")), "that is where its publisher keeps it"
         copies = _copies(tensors, model)
         if not chosen.is_whole and copies:
-            chosen, reason = _evaluated(copies, file)
+            chosen, reason = _evaluated(copies, tensors, file)
         elif not chosen.state:  # No network fits, and the nearest makes for the clearest complaint.
             chosen = _best(tensors, model, ["", *_candidates(tensors, model)])
         if others := [copy.prefix for copy in copies if not copy.equals(chosen)]:
@@ -89,12 +93,16 @@ def own_state(
                 stacklevel=5,
             )
     _check_depth(chosen, model)
-    if chosen.is_whole and chosen.left_over:
+    _check_left_over(chosen, file)
+    return chosen.state
+
+
+def _check_left_over(copy: _Copy, file: object) -> None:
+    if copy.is_whole and copy.left_over:
         raise ZooError(
-            f"{file} is of another architecture: it also has {', '.join(chosen.left_over[:3])}, without "
+            f"{file} is of another architecture: it also has {', '.join(copy.left_over[:3])}, without "
             "which the features would be wrong. Name the encoder or architecture that it was trained as."
         )
-    return chosen.state
 
 
 def find_prefixes(tensors: State, model: EncoderModule) -> list[str]:
@@ -121,10 +129,18 @@ def _copies(tensors: State, model: EncoderModule) -> list[_Copy]:
     return [copy for copy in copies if not copy.left_over] or copies
 
 
-def _evaluated(copies: Sequence[_Copy], file: Path) -> tuple[_Copy, str]:
+def _evaluated(copies: Sequence[_Copy], tensors: State, file: Path) -> tuple[_Copy, str]:
+    others = [copy for copy in copies if not re.search("teacher", copy.prefix, re.IGNORECASE)]
+    if len(others) == 1 < len(copies) and any(map(_PREDICTOR.search, tensors)):
+        return others[0], "a method with a predictor, such as BYOL, evaluates the network that it trains"
     for words, reason in _EVALUATED.items():
         if len(named := [copy for copy in copies if re.search(words, copy.prefix, re.IGNORECASE)]) == 1:
             return named[0], reason
+    if (
+        len(copies) == 2
+        and len(others := [each for each in copies if "student" not in each.prefix.lower()]) == 1
+    ):
+        return others[0], _EVALUATED["teacher"]
     if len(trained := [copy for copy in copies if not _AVERAGE.search(copy.prefix)] or copies) == 1:
         return trained[0], "the others are moving averages of it"
     raise ZooError(

@@ -7,7 +7,7 @@ from typing import Any
 
 import timm
 import torch
-from timm.layers import AttentionPool2d, resample_abs_pos_embed
+from timm.layers import AttentionPool2d
 from timm.models import (
     Beit,
     ByobNet,
@@ -22,9 +22,10 @@ from timm.models import (
 from torch import nn
 
 from .documents import table
-from .encoder import Clip, Convolutional, EncoderModule, Lossyless, Transformer
+from .encoder import Convolutional, EncoderModule
 from .errors import ZooError, closest
 from .resnet import resnet50
+from .transformer import Clip, Lossyless, Transformer
 
 SEED = 0
 OLDEST_TIMM = "1.0.32"
@@ -47,20 +48,31 @@ def definition(architecture: str) -> dict[str, Any]:
     return {"timm": architecture, "antialias": True}
 
 
-def build(architecture: str, *, device: str = "cpu") -> EncoderModule:
+def build(architecture: str, *, device: str = "cpu", **keywords: Any) -> EncoderModule:
     """The architecture with seeded random weights. The caller's random state is left as it was."""
     facts = definition(architecture)
     _check_timm(facts.get("timm", ""))
-    options = dict(facts.get("options", {}))
+    options = facts.get("options", {}) | keywords
     if "eps" in facts:
         options["norm_layer"] = functools.partial(nn.LayerNorm, eps=facts["eps"])
     with torch.random.fork_rng(devices=[]), torch.device(device):
         torch.default_generator.manual_seed(SEED)
-        if "timm" in facts:
-            network = timm.create_model(facts["timm"], num_classes=0, **options)
-        else:
-            network = _BUILDERS[facts["builder"]](**options)
-        return _wrap(network, facts).eval()
+        builder: Any = (
+            functools.partial(timm.create_model, facts["timm"], num_classes=0)
+            if "timm" in facts
+            else _BUILDERS[facts["builder"]]
+        )
+        try:
+            model = _wrap(builder(**options), facts)
+        except TypeError as error:
+            if not keywords:
+                raise
+            raise ZooError(
+                f"Neither `load` nor the network {architecture} takes these keywords: {error}"
+            ) from None
+    if isinstance(model, Transformer):
+        model.antialias = facts.get("antialias", False)
+    return model.eval()
 
 
 def _check_timm(model: str) -> None:
@@ -73,12 +85,12 @@ def _check_timm(model: str) -> None:
         warnings.warn(f"The zoo is not tested on timm {timm.__version__}. {remedy}", stacklevel=1)
 
 
-def outline(architecture: str) -> EncoderModule:
+def outline(architecture: str, **keywords: Any) -> EncoderModule:
     """The architecture with shapes but no values, which takes neither time nor memory to build."""
     try:
-        return build(architecture, device="meta")
+        return build(architecture, device="meta", **keywords)
     except RuntimeError:  # Some of timm's constructors compute with tensors.
-        return build(architecture)
+        return build(architecture, **keywords)
 
 
 def measure(architecture: str, readout: str, side: int) -> tuple[int, int]:
@@ -116,7 +128,7 @@ def _wrap(network: Any, facts: dict[str, Any]) -> EncoderModule:
 
 def resize(model: EncoderModule, architecture: str, side: int) -> None:
     """Make the model take images of `side` pixels, in place, or say why it cannot."""
-    network = model.network
+    network, model.side = model.network, side
     if isinstance(model, Transformer):
         patch = network.patch_embed.patch_size[0]
         if side % patch:
@@ -132,16 +144,7 @@ def resize(model: EncoderModule, architecture: str, side: int) -> None:
             return
     if not hasattr(network, "set_input_size"):
         raise ZooError(f"{architecture} works only at the size it was trained at. Leave image_size out.")
-    if not isinstance(model, Transformer) or network.pos_embed is None:
+    if isinstance(model, Transformer):
+        model.resize(side)
+    else:
         network.set_input_size(img_size=(side, side))
-        return
-    # timm always antialiases, which is not how most of these networks saw other sizes in training.
-    positions = resample_abs_pos_embed(
-        network.pos_embed.detach(),
-        new_size=[side // patch] * 2,
-        old_size=network.patch_embed.grid_size,
-        num_prefix_tokens=0 if network.no_embed_class else network.num_prefix_tokens,
-        antialias=definition(architecture).get("antialias", False),
-    )
-    network.set_input_size(img_size=(side, side))
-    network.pos_embed = nn.Parameter(positions.contiguous())

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import timm
@@ -24,11 +25,7 @@ def timm_record(name: str) -> Record:
     if config is None:
         remedy = closest(name, tagged) or " See timm.list_pretrained()."
         raise ZooError(f"timm has no pretrained model named {name!r}.{remedy}")
-    channels, height, width = config.input_size
-    if channels != 3 or height != width or config.crop_mode == "border":
-        raise ZooError(
-            f"timm/{name} does not take square RGB crops. Pass it as (module, preprocess) instead."
-        )
+    preprocess = timm_preprocess(vars(config), name)
     architecture = f"{config.architecture}.{config.tag}" if config.tag else config.architecture
     model = outline(architecture)
     network = model.network
@@ -43,15 +40,25 @@ def timm_record(name: str) -> Record:
         homepage="https://github.com/huggingface/pytorch-image-models",
         weights=_sources(config),
         prefixes=("model.", "state_dict.", "encoder.module."),
-        preprocess=Preprocess(
-            resize=math.floor(height / config.crop_pct),
-            crop=height,
-            interpolation=config.interpolation,
-            mean=tuple(config.mean),
-            std=tuple(config.std),
-            squash=config.crop_mode == "squash",
-        ),
+        preprocess=preprocess,
         unavailable=None if config.hf_hub_id or config.url else "timm has no weights for it.",
+    )
+
+
+def timm_preprocess(config: Mapping[str, Any], name: str) -> Preprocess:
+    """The preprocessing that timm's configuration of a pretrained model describes."""
+    channels, height, width = config["input_size"]
+    if channels != 3 or height != width or config.get("crop_mode") == "border":
+        raise ZooError(
+            f"timm/{name} does not take square RGB crops. Pass it as (module, preprocess) instead."
+        )
+    return Preprocess(
+        resize=math.floor(height / config["crop_pct"]),
+        crop=height,
+        interpolation=config["interpolation"],
+        mean=tuple(config["mean"]),
+        std=tuple(config["std"]),
+        squash=config.get("crop_mode") == "squash",
     )
 
 

@@ -10,8 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 from torchvision.transforms.functional import gaussian_blur
 
-from .encoder import Convolutional, EncoderModule, Transformer
+from .encoder import Convolutional, EncoderModule
 from .errors import ZooError
+from .transformer import Transformer
 
 # Widths of blurs: of the places, in places; of what counts as detail and of its pixels, as shares of a side.
 _PLACE_BLUR, _DETAIL, _PIXEL_BLUR = 0.7, 1 / 32, 1 / 224
@@ -107,9 +108,10 @@ def _of_transformer(model: Transformer, images: Tensor) -> Trace:
 @torch.no_grad()
 def _refined(places: Tensor, images: Tensor, gradient: Tensor) -> Tensor:
     side = max(images.shape[-2:])
-    coarse = functional.interpolate(
-        _blurred(places[:, None], _PLACE_BLUR).relu(), images.shape[-2:], mode="bilinear"
-    )
+    smooth = _blurred(places[:, None], _PLACE_BLUR)
+    # Where every place speaks against the sum, the map shows those that do so least.
+    smooth = torch.where(smooth.amax((2, 3), keepdim=True) > 0, smooth, smooth - smooth.mean((2, 3), True))
+    coarse = functional.interpolate(smooth.relu(), images.shape[-2:], mode="bilinear")
     detail = images - _blurred(images, side * _DETAIL)
     fine = _blurred((gradient * detail).sum(1, keepdim=True).abs(), side * _PIXEL_BLUR)
     return (coarse * (fine / fine.amax((2, 3), keepdim=True).clamp(min=1e-30) + _GROUND))[:, 0]

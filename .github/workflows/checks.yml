@@ -22,6 +22,24 @@ jobs:
       - name: The table of encoders is current
         run: riskzoo list --markdown | diff docs/encoder-table.md -
 
+  weights:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install --editable .
+      - name: Every source of a changed record gives the same features
+        shell: bash
+        run: |
+          git worktree add "$RUNNER_TEMP/base" HEAD^
+          python .github/records.py changed "$RUNNER_TEMP/base" | xargs --no-run-if-empty riskzoo check --download
+
   tests:
     # The report's tests need Debian's chromium package, which .ci/run installs as root.
     runs-on: ubuntu-latest

@@ -1,7 +1,9 @@
 from .effects.design import design_effects as design_effects
+from .effects.design import joint_test as joint_test
 from .extrapolation import forecast as forecast
 from .law import fit_scaling_law as fit_scaling_law
 from .page.render import report as report
+from .plots.datasets import plot_errors as plot_errors
 from .plots.figures import plot_components as plot_components
 from .plots.figures import plot_labels as plot_labels
 from .plots.figures import plot_shap as plot_shap

@@ -7,12 +7,14 @@ from dataclasses import replace
 import pandas as pd
 
 from ... import zoo
-from ...metadata import budget_column, designs, reported_errors
+from ...metadata import budget_column, costs, designs, errata, reported_errors
 from ..errors import InputError
+from .by_kind import errors_by_kind
 from .law import interpolate
 from .table.budgets import FULL
+from .table.cells import NAME
 from .table.filters import filter_rows
-from .table.flat import Results, as_table, require
+from .table.flat import Results, as_table, is_across, require
 from .table.units import require_classes
 
 
@@ -24,6 +26,8 @@ def recommend(
     commercial: bool = False,
     top: int | None = 10,
     reported: bool | None = None,
+    kind: str | None = None,
+    max_gflops: float | None = None,
 ) -> pd.DataFrame:
     """The encoders with the lowest error at a label budget, best first. Nothing is downloaded.
 
@@ -33,13 +37,18 @@ def recommend(
         max_params: The largest size, as a number or as text such as "100M".
         commercial: Keep only licences that are known to allow commercial use.
         top: How many to return; None for all.
-        reported: Whether to add the newer encoders, with the ImageNet errors that their publishers report.
-            These exist only for all the labels. By default they are added if `results` is not given.
+        reported: Whether to add the newer encoders, with the ImageNet errors that their publishers or others
+            report. These exist only for all the labels. By default they are added if `results` is not given.
+        kind: A kind of data, such as "fine-grained", "industrial", "medical" or "any", in place of `results`.
+            Each `source` of figures then gives its own `top` encoders, by their mean error on such data.
+        max_gflops: The most that one image may cost, in billions of operations. Only the encoders that have
+            figures by kind have a known cost.
 
     Returns:
         By encoder: `error`, in percent or a number's own unit; `basis`, which is "measured", "reported", or
         "predicted" by the scaling law through the encoder's measured budgets; `n_parameters`, `z_dim`,
-        `license`, `loader` and `notes`, which give the source of a reported figure.
+        `gflops`, `license`, `loader` and `notes`, which give the source of a reported figure. Results on
+        several data sets give each encoder's mean error, if it has them all.
 
     Examples:
         >>> analysis.recommend(shots=5, top=1).index[0]
@@ -47,7 +56,39 @@ def recommend(
     """
     if any(count is not None and (count < 1 or count % 1) for count in (shots, top)):
         raise InputError("shots and top must be whole numbers from 1.")
-    table = as_table(results)
+    if kind is None:
+        ranked = _from_results(results, shots, results is None if reported is None else reported)
+    elif results is None and shots is None:
+        ranked = errors_by_kind(kind)
+    else:
+        raise InputError(
+            "A kind of data has figures of its own, each at one budget. Leave out shots and results."
+        )
+    ranked = ranked.assign(
+        gflops=ranked.index.str.partition(":").get_level_values(0).map(costs()).astype(float)
+    )
+    where = [] if max_gflops is None else [f"gflops<={max_gflops}"]
+    ranked = filter_rows(
+        ranked.dropna(subset="error"), where=where, max_params=max_params, commercial=commercial
+    )
+    columns = ["error", "basis", "n_parameters", "z_dim", "gflops", "license", "loader", "notes"]
+    if kind is None:
+        return ranked.sort_values("error", kind="stable")[columns].iloc[:top]
+    sources = (rows for _, rows in ranked.groupby("source", sort=False))
+    return pd.concat(
+        rows.sort_values("error", kind="stable")[["source", *columns]].iloc[:top] for rows in sources
+    )
+
+
+def _from_results(results: Results, shots: int | None, reported: bool) -> pd.DataFrame:
+    table = as_table(results, across=True)
+    if is_across(table):
+        parts = [_from_results(rows, shots, reported=False) for _, rows in table.groupby("dataset")]
+        errors = pd.concat([part["error"] for part in parts], axis="columns")
+        return parts[0].assign(error=errors.mean(axis="columns", skipna=False), notes=None)
+    # A published row that has the name of other weights than it was measured on gets their name.
+    renamed = {old: new for old, new in errata().renamed.items() if table["is_published"].get(old, False)}
+    table = table.rename(index=renamed).assign(**{NAME: lambda rows: rows.index})
     if shots is not None:
         require_classes(table, "A budget of labels per class")
     if reported:
@@ -62,13 +103,11 @@ def recommend(
         basis=measured.notna().map({True: "measured", False: "predicted"}),
         loader=loaders(table),
     )
-    if shots is None and (results is None if reported is None else reported):
-        ranked = pd.concat([ranked, _reported().drop(ranked.index, errors="ignore")]).rename_axis(
-            table.index.name
-        )
-    ranked = filter_rows(ranked.dropna(subset="error"), max_params=max_params, commercial=commercial)
-    columns = ["error", "basis", "n_parameters", "z_dim", "license", "loader", "notes"]
-    return ranked.sort_values("error", kind="stable")[columns].iloc[:top]
+    if shots is None and reported:
+        others = _reported()
+        known = others.index.str.partition(":").get_level_values(0).isin(ranked.index)
+        ranked = pd.concat([ranked, others[~known]]).rename_axis(table.index.name)
+    return ranked
 
 
 def _reported() -> pd.DataFrame:
@@ -83,13 +122,15 @@ def _reported() -> pd.DataFrame:
         }
         for name, figure in reported_errors().items()
     }
-    return pd.DataFrame.from_dict(rows, orient="index").astype({"n_parameters": "Int64", "z_dim": "Int64"})
+    own = pd.DataFrame.from_dict(rows, orient="index").astype({"n_parameters": "Int64", "z_dim": "Int64"})
+    probed = errors_by_kind("any").query("source == 'Efficient probing'").drop(columns="source")
+    return pd.concat([own, probed.drop(own.index, errors="ignore")])
 
 
 def loaders(table: pd.DataFrame) -> list[str | None]:
     """The call that loads each encoder as it was measured; None for the user's module."""
     known = designs()
-    rows = table.reindex(columns=["image_size", "framing"]).itertuples()
+    rows = table.reindex(columns=[NAME, "image_size", "framing"]).itertuples(index=False)
     return [_loader(name, size, framing, known) for name, size, framing in rows]
 
 

@@ -34,10 +34,10 @@ class Decider(nn.Module):
 
     def outputs(self, features: Tensor) -> Tensor:
         """What the last linear layer computes."""
-        return self._layers(features)[-1]
+        return self.layers(features)[-1]
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
-        given, read, outputs = self._layers(features)
+        given, read, outputs = self.layers(features)
         answers = self.answer(outputs)
         said = {"answers": answers, "label": self.answer.label(answers)}
         if self.familiarity is None:
@@ -47,7 +47,8 @@ class Decider(nn.Module):
         said |= {"answers": self.answer.doubted(answers, trust), "strangeness": strangeness}
         return said | {"unfamiliar": trust < 1, **flags, "sure": flags["sure"] & (trust == 1)}
 
-    def _layers(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def layers(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """What the body reads, what the last layer reads, and what that computes."""
         given = self.before(features)
         read = given if self.body is None else self.body(given.float())
         return given, read, self.last(read.to(self.last.weight.dtype))

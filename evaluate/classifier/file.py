@@ -23,7 +23,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ... import zoo
+from ... import metadata, zoo
 from ..errors import InputError
 from ..features.fingerprint import tensors_digest
 from ..features.specs import Converted, Encoder, Weights, resolve_encoder
@@ -143,8 +143,11 @@ def _migrated(fields: dict[str, Any], tensors: dict[str, Tensor]) -> tuple[dict[
     if "hidden.weight" in tensors:
         kind, (settings["units"], settings["inputs"]) = "mlp", tensors["hidden.weight"].shape
     target = {"kind": "classes", "names": fields["classes"], "temperature": fields.get("temperature", 1.0)}
-    parts = ((name.partition("."), tensor) for name, tensor in tensors.items())
-    renamed = {f"{_OLDER_TENSORS.get(first, first)}.{rest}": tensor for (first, _, rest), tensor in parts}
+    split = ((name.partition("."), tensor) for name, tensor in tensors.items())
+    renamed = {f"{_OLDER_TENSORS.get(first, first)}.{rest}": tensor for (first, _, rest), tensor in split}
+    for old, new in metadata.errata().renamed.items():  # The old name loaded the weights of the new one.
+        parts = [part.replace(old, new) for part in fields.get("parts", [])]
+        fields = fields | {"encoder": fields["encoder"].replace(old, new), "parts": parts}
     names = fields.get("parts") or [str(zoo.Spec(fields["encoder"], image_size=fields.get("image_size")))]
     added = {"head": {"kind": kind, "settings": settings}, "target": target}
     return fields | added | {"resizing": [*map(_former_resizing, names)]}, renamed

@@ -38,14 +38,24 @@ class ClassifierModule(nn.Module):
         inputs = [network.transform(to_rgb(picture)) for network in self.networks]
         return inputs if len(inputs) > 1 else inputs[0]
 
+    def features(self, images: Tensor | Sequence[Tensor]) -> Tensor:
+        """What the last linear layer reads."""
+        output = self._encoded(images)
+        with torch.autocast(output.device.type, enabled=False):
+            return self.decider.layers(output)[1]
+
     def decide(self, images: Tensor | Sequence[Tensor]) -> dict[str, Tensor]:
         """The result of `forward` under `answers`, with the `label` and the flags that `predict` gives."""
-        batches = [images] if isinstance(images, Tensor) else images
-        output = torch.cat([encoder(batch) for encoder, batch in zip(self.encoders, batches, strict=True)], 1)
+        output = self._encoded(images)
         # The head was fitted in float32, whatever the precision of the encoder.
         with torch.autocast(output.device.type, enabled=False):
-            said: dict[str, Tensor] = self.decider(output.float())
+            said: dict[str, Tensor] = self.decider(output)
         return said
+
+    def _encoded(self, images: Tensor | Sequence[Tensor]) -> Tensor:
+        batches = [images] if isinstance(images, Tensor) else images
+        outputs = [encoder(batch) for encoder, batch in zip(self.encoders, batches, strict=True)]
+        return torch.cat(outputs, 1).float()
 
     def forward(self, images: Tensor | Sequence[Tensor]) -> Tensor:
         return self.decide(images)["answers"]

@@ -126,7 +126,7 @@ class OperatingPoint:
         labels, positions, recall = held_out.labels, self._positions(held_out.target), self.min_recall
         chances = held_out.target.layer().of_any(answers, positions)[0].numpy()
         belongs = held_out.target.has_any(labels.y, positions)
-        scores = chances[belongs][promises.one_of_each(labels.units[belongs], seed)]
+        scores, everyone = (chances[belongs][rows] for rows in promises.views(labels.units[belongs], seed))
         aim = f"a recall of {percent(recall)} for {listing(self.watched)}"
         if (threshold := promises.found_from(scores, recall)) is None:
             factor = promises.fewest_rows(recall) / max(len(scores), 1)
@@ -137,6 +137,7 @@ class OperatingPoint:
                 f"{_instead(lower)} Until then, every image raises an alert."
             )
             return replace(self, remarks=[*self.remarks, remark])
+        threshold = min(threshold, promises.found_from(everyone, recall) or 0.0)
         cost = float(np.mean(chances[~belongs] >= threshold)) if not belongs.all() else 0.0
         remark = f"Its alerts have {aim}, and also stop about {cost:.0%} of the other images. {_COVERED}"
         return replace(self, alert_from=threshold, remarks=[*self.remarks, remark])
@@ -147,20 +148,21 @@ class OperatingPoint:
         may_answer = replace(self, min_precision=None).flags(target, answers)["sure"].numpy()
         certainty = target.layer().certainty(answers).numpy() * may_answer
         is_right = _is_right(target.answers(held_out.outputs), labels.y)
-        rows = promises.one_of_each(labels.units, seed)
-        apart, aim = (certainty[rows], is_right[rows]), f"right {percent(precision)} of the time"
-        if (threshold := promises.precise_above(*apart, precision)) is not None:
+        views = [(certainty[rows], is_right[rows]) for rows in promises.views(labels.units, seed)]
+
+        def threshold_for(share: float) -> float | None:
+            found = [promises.precise_above(*view, share) for view in views]
+            return None if None in found else max(each or 0.0 for each in found)
+
+        aim = f"right {percent(precision)} of the time"
+        if (threshold := threshold_for(precision)) is not None:
             left = float(np.mean(certainty <= threshold))
             cost = f"leave about {left:.0%} of the images to a person"
             remark = f"Its sure answers are {aim}, and {cost}. {_COVERED}"
             return replace(self, sure_above=threshold, remarks=[*self.remarks, remark])
-        lower = [
-            each
-            for each in _LOWER_PROMISES
-            if each < precision and promises.precise_above(*apart, each) is not None
-        ]
-        if factor := promises.factor_for_precision(*apart, precision):
-            cause = f"The labels are too few to promise that it is {aim}. {_labels(held_out, factor)}"
+        lower = [each for each in _LOWER_PROMISES if each < precision and threshold_for(each) is not None]
+        if all(factors := [promises.factor_for_precision(*view, precision) or 0.0 for view in views]):
+            cause = f"The labels are too few to promise that it is {aim}. {_labels(held_out, max(factors))}"
         else:
             cause = (
                 f"The model is too weak to be {aim}: even its surest tenth of answers errs more often, so "

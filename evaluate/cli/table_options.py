@@ -10,7 +10,9 @@ from ..errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-Dataset = Annotated[str, Option(help="Any name but imagenet gives results measured by `riskzoo regenerate`.")]
+Dataset = Annotated[
+    str, Option(help="imagenet for the study; else what `regenerate` measured: names with commas, or all.")
+]
 Root = Annotated[Path | None, Option(help="The folder of measured results, if not riskzoo's own.")]
 Measured = Annotated[
     bool, Option("--measured", help="On ImageNet, riskzoo's results in place of the study's.")
@@ -33,7 +35,10 @@ def load_table(
     from ..analysis.table.flat import flat_table
 
     if file is None:
-        return results_df(False, dataset=dataset, root=root, measured=measured, as_published=as_published)
+        names = [name.strip() for name in dataset.split(",") if name.strip()] if "," in dataset else dataset
+        return flat_table(
+            results_df(False, dataset=names, root=root, measured=measured, as_published=as_published)
+        )
     if dataset != "imagenet" or root or measured or as_published:
         raise InputError(
             "--input is the whole table. Leave out --dataset, --root, --measured and --as-published."

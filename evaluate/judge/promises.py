@@ -1,7 +1,4 @@
-"""Thresholds that keep a promised precision or recall on new images, by exact binomial tests.
-
-The rows must be independent, so a caller passes one of each group.
-"""
+"""Thresholds that keep a promised precision or recall on new images, by exact binomial tests."""
 
 import math
 
@@ -12,7 +9,8 @@ from ..numerics.arrays import Array, Indices
 
 # A promise holds for at least this share of the training sets that could have been drawn.
 CONFIDENCE = 0.9
-_RISK = 1 - CONFIDENCE
+# The tests spend half of that risk. The rest allows for the saved head, which is not one of the folds' heads.
+_RISK = (1 - CONFIDENCE) / 2
 _MOST_STARTS, _STEP = 3, 1.1
 _MOST_FACTOR = 1000
 
@@ -60,10 +58,13 @@ def factor_for_precision(certainty: Array, is_right: Array, precision: float) ->
     return None
 
 
-def one_of_each(units: Indices, seed: int) -> Indices:
-    """A random row of each group."""
+def views(units: Indices, seed: int) -> list[Indices]:
+    """The sets of rows on which a promise must pass: a random row of each group, and all the rows.
+
+    The first are independent, which makes the test exact. The second catch large groups that are harder.
+    """
     order = np.random.default_rng(seed).permutation(len(units))
-    return np.sort(order[np.unique(units[order], return_index=True)[1]])
+    return [np.sort(order[np.unique(units[order], return_index=True)[1]]), np.arange(len(units))]
 
 
 def _starts(rows: int, precision: float) -> list[int]:

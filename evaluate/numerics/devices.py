@@ -19,7 +19,7 @@ def pick_device(device: str | torch.device = "auto") -> torch.device:
         return torch.device("cpu")
     # Under a driver that is too old, torch counts the cards but cannot use them.
     cards = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    present = {"cuda": cards, "mps": int(torch.backends.mps.is_available()), "cpu": 1}
+    present = {"cuda": cards, "mps": int(_has_mps()), "cpu": 1}
     if device == "auto":
         return torch.device(next(kind for kind, count in present.items() if count))
     kind, _, index = str(device).lower().partition(":")
@@ -73,6 +73,14 @@ def is_out_of_memory(error: Exception) -> bool:
     return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(
         s in str(error).lower() for s in said
     )
+
+
+def _has_mps() -> bool:
+    """A virtual Mac, such as GitHub's runners, reports a device that cannot allocate."""
+    try:
+        return torch.backends.mps.is_available() and torch.ones(1, device="mps") is not None
+    except RuntimeError:
+        return False
 
 
 def _has_bf16() -> bool:

@@ -1,19 +1,34 @@
 """The images of a suite's data set: the publisher's files, and the same draw from them everywhere."""
 
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ... import zoo
+from ... import metadata, zoo
 from ...metadata import SuiteSet
 from ..data.images import ImageSet
 from ..data.load import load_together
 from ..data.named import is_offline
-from ..errors import InputError
+from ..errors import InputError, check_choice
 
 TEST_SHARE = 0.3
+
+
+def suite_jobs(
+    file: Path | None, encoders: Sequence[str] | None, names: str | None
+) -> Iterator[tuple[str, Any, Any, dict[str, Any]]]:
+    """For each set, or each of the `names` with commas between: its name, encoders, images and options."""
+    suite = metadata.suite(file)
+    chosen = [name.strip().lower() for name in names.split(",")] if names else list(suite.sets)
+    for name in chosen:
+        check_choice("data set of the suite", name, suite.sets)
+    for name in chosen:
+        entry = suite.sets[name]
+        options = {"seed": entry.seed, "label_type": "classes"}
+        yield name, encoders or list(suite.encoders), suite_images(entry), options
 
 
 def suite_images(entry: SuiteSet) -> dict[str, ImageSet]:

@@ -1,4 +1,4 @@
-# Sizes and licence as timm gives them; the date is that of the paper's first arXiv version.
+# Sizes as timm gives them, and the licence as the publisher does; the date is that of the paper's first arXiv version.
 schema: 1
 
 shared:
@@ -34,7 +34,7 @@ shared:
   paper: https://arxiv.org/abs/2411.14402
   year: 2024
   month: 11
-  license: LicenseRef-Apple-ASCL
+  license: LicenseRef-Apple-AMLR
   is_official: true
   is_industry: unknown
   is_our_extract: unknown

@@ -26,7 +26,7 @@ shared:
   weight_decay: unknown
   scheduler: unknown
   pretraining_data: LVD-142M
-  img_size: 518
+  img_size: 224
   views: unknown
   is_aug_invariant: unknown
   augmentations: unknown
@@ -44,7 +44,7 @@ encoders:
   dinov2_vitB14:
     backbone: dinov2_vitb14
     architecture: vitb
-    n_parameters: 86_579_712
+    n_parameters: 85_724_928
     z_dim: 768
     top1: 84.5
     paper: https://arxiv.org/abs/2304.07193
@@ -53,7 +53,7 @@ encoders:
   dinov2_vitB14_reg:
     backbone: dinov2_vitb14_reg
     architecture: vitb
-    n_parameters: 86_582_016
+    n_parameters: 85_727_232
     z_dim: 768
     top1: 84.6
     paper: https://arxiv.org/abs/2309.16588
@@ -62,7 +62,7 @@ encoders:
   dinov2_vitG14:
     backbone: dinov2_vitg14
     architecture: vitg
-    n_parameters: 1_136_479_232
+    n_parameters: 1_134_769_664
     z_dim: 1536
     top1: 86.5
     paper: https://arxiv.org/abs/2304.07193
@@ -70,7 +70,7 @@ encoders:
   dinov2_vitG14_reg:
     backbone: dinov2_vitg14_reg
     architecture: vitg
-    n_parameters: 1_136_483_840
+    n_parameters: 1_134_774_272
     z_dim: 1536
     top1: 87.1
     paper: https://arxiv.org/abs/2309.16588
@@ -78,7 +78,7 @@ encoders:
   dinov2_vitL14:
     backbone: dinov2_vitl14
     architecture: vitl
-    n_parameters: 304_367_616
+    n_parameters: 303_227_904
     z_dim: 1024
     top1: 86.3
     paper: https://arxiv.org/abs/2304.07193
@@ -87,7 +87,7 @@ encoders:
   dinov2_vitL14_reg:
     backbone: dinov2_vitl14_reg
     architecture: vitl
-    n_parameters: 304_370_688
+    n_parameters: 303_230_976
     z_dim: 1024
     top1: 86.7
     paper: https://arxiv.org/abs/2309.16588
@@ -98,7 +98,6 @@ encoders:
     architecture: vits
     n_parameters: 21_628_800
     z_dim: 384
-    img_size: 224
     top1: 81.1
     paper: https://arxiv.org/abs/2304.07193
     month: 4
@@ -106,7 +105,7 @@ encoders:
   dinov2_vitS14_reg:
     backbone: dinov2_vits14_reg
     architecture: vits
-    n_parameters: 22_057_344
+    n_parameters: 21_629_952
     z_dim: 384
     top1: 80.9
     paper: https://arxiv.org/abs/2309.16588

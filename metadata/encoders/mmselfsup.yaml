@@ -32,7 +32,7 @@ shared:
   time_hours: unknown
 
 encoders:
-  deepcluster_rn50_bs512_ep200_mmselfsup:
+  simclr_rn50_bs4096_ep200_mmselfsup:
     objective: simclr
     ssl_mode: contrastive
     n_negatives: 8192
@@ -44,7 +44,7 @@ encoders:
     augmentations: [crop, color, blur, flip, normalize]
     top1: 66.66
     month: 2
-    notes: SimCLR, despite the name. These are the weights that the study measured.
+    notes: The study measured these weights under DeepCluster's name.
     n_pus: 16
   deepcluster_rn50_sobel_mmselfsup:
     objective: deepcluster
@@ -69,6 +69,8 @@ encoders:
     year: 2018
     month: 7
     pu_type: V100
+  deepcluster_rn50_bs512_ep200_mmselfsup:
+    same_weights_as: deepcluster_rn50_sobel_mmselfsup
   densecl_rn50_200ep_mmselfsup:
     objective: densecl
     ssl_mode: hierarchical

@@ -112,3 +112,21 @@ encoders:
     top1: 83.5
     n_pus: 1024
     time_hours: 122
+  datacomp_vitB32:
+    n_negatives: unknown
+    backbone: vitb32
+    n_parameters: 87_456_000
+    projection_nparameters: 0.3e6
+    pred_dim: 512
+    epochs: unknown
+    batch_size: unknown
+    learning_rate: unknown
+    pretraining_data: DataComp-1B
+    top1: unknown
+    where: https://huggingface.co/laion/CLIP-ViT-B-32-DataComp.XL-s13B-b90K
+    paper: https://arxiv.org/abs/2304.14108
+    year: 2023
+    month: 4
+    n_pus: unknown
+    pu_type: unknown
+    time_hours: unknown

@@ -59,3 +59,21 @@ encoders:
     pretraining_data: MetaCLIP-5.4B
     img_size: 336
     where: https://huggingface.co/timm/vit_pe_core_large_patch14_336.fb
+  pe_core_vitT16_px384:
+    backbone: pe_vitt16
+    architecture: vitt
+    patch_size: 16
+    n_parameters: 6_042_240
+    z_dim: 192
+    pretraining_data: unknown
+    img_size: 384
+    where: https://huggingface.co/timm/vit_pe_core_tiny_patch16_384.fb
+  pe_core_vitS16_px384:
+    backbone: pe_vits16
+    architecture: vits
+    patch_size: 16
+    n_parameters: 23_586_048
+    z_dim: 384
+    pretraining_data: unknown
+    img_size: 384
+    where: https://huggingface.co/timm/vit_pe_core_small_patch16_384.fb

@@ -72,3 +72,14 @@ encoders:
     paper: https://arxiv.org/abs/2303.15343
     year: 2023
     month: 3
+  siglip2_vitB32_px256:
+    backbone: siglip_vitb32
+    architecture: vitb
+    family: vit
+    patch_size: 32
+    n_parameters: 94_552_320
+    z_dim: 768
+    z_layer: attnpool
+    img_size: 256
+    where: https://huggingface.co/timm/vit_base_patch32_siglip_256.v2_webli
+    paper: https://arxiv.org/abs/2502.14786

@@ -58,6 +58,21 @@ encoders:
     top1: unknown
     where: https://huggingface.co/timm/mobilenetv3_large_100.ra_in1k
     paper: https://arxiv.org/abs/1905.02244
+  sup_mobilenetv4S:
+    backbone: mobilenetv4s
+    architecture: mobilenetv4s
+    family: mobilenet
+    patch_size: null
+    n_parameters: 2_493_024
+    z_dim: 1280
+    z_layer: pooled
+    epochs: 2400
+    pretraining_data: ImageNet-1K
+    top1: unknown
+    where: https://huggingface.co/timm/mobilenetv4_conv_small.e2400_r224_in1k
+    paper: https://arxiv.org/abs/2404.10518
+    year: 2024
+    month: 4
   sup_rn101:
     backbone: resnet101
     pretraining_data: ImageNet-1K

@@ -1,4 +1,4 @@
-# Sizes and licence as timm gives them; the date is that of the paper's first arXiv version.
+# Sizes as timm gives them, and the licence as the publisher does; the date is that of the paper's first arXiv version.
 schema: 1
 
 encoders:
@@ -40,7 +40,7 @@ encoders:
     paper: https://arxiv.org/abs/2604.12012
     year: 2026
     month: 4
-    license: Apache-2.0
+    license: CC-BY-4.0
     is_official: true
     is_industry: unknown
     is_our_extract: unknown

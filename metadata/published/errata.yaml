@@ -2,29 +2,13 @@
 schema: 1
 
 # The records hold the corrected facts. `published` is what `as_published=True` puts back.
+# A row that was measured on the weights of another encoder stands under that encoder's name.
+renamed:
+  deepcluster_rn50_bs512_ep200_mmselfsup: simclr_rn50_bs4096_ep200_mmselfsup
 corrections:
   - encoders: [deepcluster_rn50_bs512_ep200_mmselfsup]
-    published:
-      objective: deepcluster
-      ssl_mode: clustering
-      n_negatives: null
-      n_classes: 10000
-      is_stopgrad: true
-      batch_size: 512
-      optimizer: sgd
-      learning_rate: 0.1
-      weight_decay: 1e-5
-      scheduler: multistep
-      views: 224
-      augmentations: [crop, gray, color, flip, rotate, normalize]
-      top1: 46.92
-      year: 2018
-      month: 7
-      n_pus: 8
-      pu_type: V100
-    reason: >-
-      The file that was measured is mmselfsup's SimCLR (batch 4096), so the record describes that model.
-      DeepCluster itself is deepcluster_rn50_sobel_mmselfsup.
+    published: {backbone: resnet50, n_parameters: 23_508_032, same_weights_as: null}
+    reason: DeepCluster's network begins with a Sobel filter, and so is not quite a ResNet-50.
   - encoders: ["dc2_*", "selav2_*"]
     published: {license: MIT}
     reason: >-

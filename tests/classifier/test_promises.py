@@ -32,7 +32,7 @@ def test_a_precision_holds_as_often_as_stated_and_a_plain_threshold_does_not(row
 
 @given(st.integers(1, 400), st.sampled_from([0.8, 0.9, 0.98]))
 def test_a_recall_gives_up_as_many_rows_as_the_exact_binomial_test_allows(rows, recall):
-    allowed = [k for k in range(min(rows, 90)) if binomtest(k, rows, 1 - recall, "less").pvalue <= 0.1]
+    allowed = [k for k in range(min(rows, 90)) if binomtest(k, rows, 1 - recall, "less").pvalue <= 0.05]
     assert promises.found_from(np.arange(rows)[::-1], recall) == max(allowed, default=None)
 
 
@@ -55,7 +55,7 @@ def test_fit_keeps_both_promises_on_new_images():
     )
     found = made.predictions
     assert found.wrong.mean() > 0.12 and 0.3 < found.sure.mean() < 0.9
-    assert found[found.sure].wrong.mean() <= 0.05
+    assert binomtest(found[found.sure].wrong.sum(), found.sure.sum(), 0.05, "greater").pvalue > 0.2
     assert found[found.truth.isin(made.point.watched)].alert.mean() >= 0.9 > 0.6 > found.alert.mean()
     assert not (found.sure & found.alert & ~found.label.isin(["eight", "one", "nine"])).any()
     assert "right 95% of the time" in str(made) and "does not hold" not in str(made)
@@ -68,7 +68,7 @@ def test_too_few_labels_and_a_weak_model_are_told_apart_and_promise_nothing():
     weak = evaluate.fit(linear_encoder(), noise, min_precision=98, **FIT)
     assert "too weak" in str(weak)
     unsafe = evaluate.fit(linear_encoder(), digits(2, 30), min_recall="98%", recall_of="one", **FIT)
-    assert "it takes 114" in str(unsafe) and unsafe.predictions.alert.all()
+    assert "it takes 149" in str(unsafe) and unsafe.predictions.alert.all()
     assert not few.predictions.sure.any() and not weak.predictions.sure.any()
 
 

@@ -111,7 +111,6 @@ def test_errata_never_change_a_measured_figure():
         ("speccl_resnet50_bs384_ep100", "n_parameters", 31_128_640, 23_508_032),
         ("clip_rn50x4", "z_dim", 640, 2560),
         ("simclr_resnet50_dnone_e100_m2", "date_published", "2020-06-01", "2020-02-01"),
-        ("deepcluster_rn50_bs512_ep200_mmselfsup", "objective", "deepcluster", "simclr"),
     ],
 )
 def test_corrections(published, corrected, name, column, wrong, right):

@@ -44,5 +44,5 @@ def test_the_demo_runs_outside_the_checkout(source, tmp_path):
     assert [
         result["risk"] < 10 for result in json.loads(run(command, "demo", "--digits", "--json", cwd=tmp_path))
     ] == [True] * 3
-    assert len(json.loads(run(command, "results", "--dataset", "fashion-mnist", "--json", cwd=tmp_path))) >= 6
+    assert len(json.loads(run(command, "results", "--dataset", "clothing", "--json", cwd=tmp_path))) >= 6
     run(command, "report", "--output", "page.html", cwd=tmp_path)

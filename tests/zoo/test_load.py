@@ -89,11 +89,9 @@ def test_deepclusters_front_end_is_the_sobel_filter():
 
 def test_the_misnamed_deepcluster_warns(monkeypatch):
     monkeypatch.setenv("RISKZOO_OFFLINE", "1")
-    with (
-        pytest.warns(UserWarning, match="SimCLR.*sobel"),
-        pytest.raises(zoo.ZooError, match="simclr_resnet50"),
-    ):
+    with pytest.raises(zoo.ZooError, match="deepcluster-sobel"):
         zoo.load("deepcluster_rn50_bs512_ep200_mmselfsup")
+    assert "simclr_resnet50_16xb256" in zoo.record("simclr_rn50_bs4096_ep200_mmselfsup").weights[0].url
 
 
 @torch.no_grad()

@@ -1,7 +1,8 @@
 version: 1
 shared:
   family: dfn
-  license: LicenseRef-Apple-ASCL
+  # As on the publisher's model card, which allows research only. timm still gives an earlier licence.
+  license: LicenseRef-Apple-AMLR
   readout: cls
   preprocess:
     resize: 224

@@ -21,7 +21,7 @@ encoders:
   dinov2_vitS14_reg:
     architecture: vit_small_patch14_reg4_dinov2
     dim: 384
-    n_parameters: 22057344
+    n_parameters: 21629952
     evidence: built
     weights:
       - repo: timm/vit_small_patch14_reg4_dinov2.lvd142m
@@ -29,7 +29,7 @@ encoders:
   dinov2_vitB14:
     architecture: dinov2-vit-b14
     dim: 768
-    n_parameters: 86579712
+    n_parameters: 85724928
     evidence: real
     weights:
       - repo: facebook/dinov2-base
@@ -40,7 +40,7 @@ encoders:
   dinov2_vitB14_reg:
     architecture: vit_base_patch14_reg4_dinov2
     dim: 768
-    n_parameters: 86582016
+    n_parameters: 85727232
     evidence: built
     weights:
       - repo: timm/vit_base_patch14_reg4_dinov2.lvd142m
@@ -48,7 +48,7 @@ encoders:
   dinov2_vitL14:
     architecture: dinov2-vit-l14
     dim: 1024
-    n_parameters: 304367616
+    n_parameters: 303227904
     evidence: built
     weights:
       - repo: timm/vit_large_patch14_dinov2.lvd142m
@@ -56,7 +56,7 @@ encoders:
   dinov2_vitL14_reg:
     architecture: vit_large_patch14_reg4_dinov2
     dim: 1024
-    n_parameters: 304370688
+    n_parameters: 303230976
     evidence: built
     weights:
       - repo: timm/vit_large_patch14_reg4_dinov2.lvd142m
@@ -64,7 +64,7 @@ encoders:
   dinov2_vitG14:
     architecture: dinov2-vit-g14
     dim: 1536
-    n_parameters: 1136479232
+    n_parameters: 1134769664
     evidence: built
     weights:
       - repo: timm/vit_giant_patch14_dinov2.lvd142m
@@ -72,7 +72,7 @@ encoders:
   dinov2_vitG14_reg:
     architecture: vit_giant_patch14_reg4_dinov2
     dim: 1536
-    n_parameters: 1136483840
+    n_parameters: 1134774272
     evidence: built
     weights:
       - repo: timm/vit_giant_patch14_reg4_dinov2.lvd142m

@@ -49,17 +49,14 @@ encoders:
     weights:
       - url: https://download.openmmlab.com/mmselfsup/simclr/simclr_resnet50_8xb32-coslr-200e_in1k_20220428-46ef6bb9.pth
         sha256: "46ef6bb9"
-  deepcluster_rn50_bs512_ep200_mmselfsup:
+  simclr_rn50_bs4096_ep200_mmselfsup:
     architecture: rn50
     n_parameters: 23508032
-    augmentation: mmselfsup-odc
+    augmentation: mmselfsup-simclr
     evidence: oracle
     weights:
       - url: https://download.openmmlab.com/mmselfsup/simclr/simclr_resnet50_16xb256-coslr-200e_in1k_20220428-8c24b063.pth
         sha256: "8c24b063"
-    warning: >-
-      These are SimCLR's weights (batch 4096), on which the study measured this name's row. For DeepCluster,
-      load deepcluster_rn50_sobel_mmselfsup.
   deepcluster_rn50_sobel_mmselfsup:
     architecture: rn50_sobel
     n_parameters: 23504896
@@ -68,3 +65,6 @@ encoders:
     weights:
       - url: https://download.openmmlab.com/mmselfsup/deepcluster/deepcluster-sobel_resnet50_8xb64-steplr-200e_in1k-bb8681e2.pth
         sha256: "bb8681e2"
+  deepcluster_rn50_bs512_ep200_mmselfsup:
+    like: deepcluster_rn50_sobel_mmselfsup
+    note: The study's hub gave simclr_rn50_bs4096_ep200_mmselfsup under this name.

@@ -79,3 +79,12 @@ encoders:
     like: openclip_vitG14
     readout: cls+avg-concat
     dim: 2816
+  datacomp_vitB32:
+    architecture: clip-vit-b32
+    readout: cls
+    dim: 768
+    n_parameters: 87456000
+    evidence: built
+    weights:
+      - repo: laion/CLIP-ViT-B-32-DataComp.XL-s13B-b90K
+        file: open_clip_pytorch_model.bin

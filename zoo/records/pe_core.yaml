@@ -33,3 +33,31 @@ encoders:
       std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_pe_core_large_patch14_336.fb
+  pe_core_vitT16_px384:
+    homepage: https://huggingface.co/timm/vit_pe_core_tiny_patch16_384.fb
+    architecture: vit_pe_core_tiny_patch16_384
+    dim: 192
+    n_parameters: 6042240
+    preprocess:
+      resize: 384
+      crop: 384
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
+    weights:
+      - repo: timm/vit_pe_core_tiny_patch16_384.fb
+  pe_core_vitS16_px384:
+    homepage: https://huggingface.co/timm/vit_pe_core_small_patch16_384.fb
+    architecture: vit_pe_core_small_patch16_384
+    dim: 384
+    n_parameters: 23586048
+    preprocess:
+      resize: 384
+      crop: 384
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
+    weights:
+      - repo: timm/vit_pe_core_small_patch16_384.fb

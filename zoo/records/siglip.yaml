@@ -76,3 +76,17 @@ encoders:
       std: [0.5, 0.5, 0.5]
     weights:
       - repo: timm/vit_so400m_patch14_siglip_224.v2_webli
+  siglip2_vitB32_px256:
+    homepage: https://huggingface.co/timm/vit_base_patch32_siglip_256.v2_webli
+    architecture: siglip-vit-b32-256
+    dim: 768
+    n_parameters: 94552320
+    preprocess:
+      resize: 256
+      crop: 256
+      squash: true
+      interpolation: bilinear
+      mean: [0.5, 0.5, 0.5]
+      std: [0.5, 0.5, 0.5]
+    weights:
+      - repo: timm/vit_base_patch32_siglip_256.v2_webli

@@ -2,7 +2,8 @@ version: 1
 shared:
   family: tipsv2
   homepage: https://huggingface.co/timm/vit_base_patch14_reg1_tipsv2.webli
-  license: Apache-2.0
+  # The publisher's repository keeps Apache-2.0, which timm gives, for its code alone.
+  license: CC-BY-4.0
 encoders:
   tipsv2_vitB14:
     architecture: vit_base_patch14_reg1_tipsv2

@@ -24,6 +24,11 @@ class Choice:
     tied: tuple[str, ...] = ()  # columns that cannot help changing with it in a controlled group
     replaces: tuple[str, ...] = ()  # confounders that are part of it in the linear model
 
+    @property
+    def is_one_of_many(self) -> bool:
+        """Whether it is one value of a category, against all the others."""
+        return "=" in self.name
+
     def values(self, table: pd.DataFrame) -> pd.Series:
         """Per encoder the number's log2, or 1 and 0 for a property; NaN for one that takes no part."""
         column = self.levels(table)
@@ -92,6 +97,8 @@ _CATEGORIES = {
     "optimizer": ((), ()),
 }
 NAMES = (*CHOICES, "readout", *_CATEGORIES)
+# The confounders that a category's joint test leaves out. That of the objective keeps the family of methods.
+JOINT = {name: replaces for name, (_, replaces) in _CATEGORIES.items()} | {"objective": ()}
 
 
 def find_choices(name: str | None, table: pd.DataFrame) -> list[Choice]:

@@ -10,8 +10,8 @@ from ...errors import InputError, check_choice
 from ..table.flat import Results, as_table, self_supervised
 from ..table.units import require_classes
 from .boosted import Explainer
-from .choices import OUTCOMES, Choice, find_choices
-from .regressions import Effect, controlled, linear
+from .choices import JOINT, OUTCOMES, Choice, find_choices
+from .regressions import Effect, controlled, jointly, linear
 
 METHODS = ("controlled", "linear", "shap")
 
@@ -36,7 +36,8 @@ def design_effects(
     Returns:
         By (choice, outcome, method): `effect`, the change of error in points for doubling a number or for
         having a property, so that negative is better; `low` and `high`, its 95% interval; `p_value`;
-        `n_encoders`; `meaning`; and `unidentified`, the reason where the effect is NaN.
+        `n_encoders`; `meaning`; `against`, where a value is compared with only some of the rest; and
+        `unidentified`, the reason where the effect is NaN.
 
     Examples:
         >>> effects = analysis.design_effects(choice="vit", methods=["linear"])
@@ -66,3 +67,29 @@ def design_effects(
     codes, levels = zip(*(pd.Index(keys).factorize() for keys in zip(*rows, strict=True)), strict=True)
     index = pd.MultiIndex(levels, codes, names=["choice", "outcome", "method"])
     return pd.DataFrame(rows.values(), index)
+
+
+def joint_test(results: Results = None, category: str = "objective") -> pd.DataFrame:
+    """One F-test for each outcome of whether a category matters at all, beside the study's confounders.
+
+    For the objective these include the family of methods, so it tests the study's claim that the exact
+    objective does not matter. Rows that share their weights count as independent, so p-values are too low.
+
+    Args:
+        results: As for `design_effects`.
+        category: "objective", "ssl_mode", "architecture", "family", "pretraining_data" or "optimizer".
+
+    Returns:
+        By outcome: `f`, its degrees of `freedom`, the `p_value`, the percent of the variance that only the
+        category has `explained`, and `n_encoders`.
+
+    Examples:
+        >>> analysis.joint_test(category="objective").loc["risk", "p_value"]
+    """
+    check_choice("category", category, JOINT)
+    require_classes(table := as_table(results), "The study's analysis")
+    rows = {
+        name: jointly(self_supervised(table), category, JOINT[category], column)
+        for name, column in OUTCOMES.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("outcome")

@@ -1,13 +1,15 @@
 """The effect of a choice by least squares: within controlled groups, or beside its confounders."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
+from ...numerics.arrays import Array
 from . import extra
 from .choices import Choice, projection_head
 
@@ -26,7 +28,10 @@ _LOGS = ("epochs", "batch_size", "nviews", "n_parameters", "z_dim")
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
-    """A change of error in points with its 95% interval, or NaN and the reason why the data cannot tell."""
+    """A change of error in points with its 95% interval, or NaN and the reason why the data cannot tell.
+
+    Where the confounders leave only some of a category's other values to compare with, `against` names them.
+    """
 
     effect: float = math.nan
     low: float = math.nan
@@ -34,6 +39,7 @@ class Effect:
     p_value: float = math.nan
     n_encoders: int
     unidentified: str | None = None
+    against: str | None = None
 
 
 def controlled(table: pd.DataFrame, choice: Choice, outcome: str) -> Effect:
@@ -49,16 +55,67 @@ def controlled(table: pd.DataFrame, choice: Choice, outcome: str) -> Effect:
 
 def linear(table: pd.DataFrame, choice: Choice, outcome: str) -> Effect:
     """Regress on the choice and the study's confounders, over the encoders that report them all."""
-    columns = table.assign(projection2_arch=projection_head(table))[[*_LEVELS, *_NUMBERS, *_LOGS]]
-    columns = columns.drop(columns=[choice.column, *choice.replaces], errors="ignore")
-    columns = columns.dropna(axis="columns", how="all")
     x = choice.values(table)
-    columns = columns[x.notna() & table[outcome].notna()].dropna()
+    rows, confounders = _confounders(
+        table[x.notna() & table[outcome].notna()], [choice.column, *choice.replaces]
+    )
+    effect = _coefficient(x[rows], table.loc[rows, outcome], confounders)
+    if effect.unidentified or not choice.is_one_of_many:
+        return effect
+    levels = choice.levels(table)[rows]
+    compared = _compared_with(choice.having[0], levels, confounders)
+    if not (apart := sorted(set(levels) - set(compared))):
+        return effect
+    others = [level for level in compared if level not in choice.having]
+    against = ", ".join(others) if len(others) <= len(apart) else f"the rest but {', '.join(apart)}"
+    return replace(effect, against=against, n_encoders=int(levels.isin(compared).sum()))
+
+
+def jointly(table: pd.DataFrame, column: str, parts: Sequence[str], outcome: str) -> dict[str, float]:
+    """The F-test that no value of a category matters, beside all confounders but its own `parts`."""
+    rows, confounders = _confounders(table.dropna(subset=[column, outcome]), [column, *parts])
+    ols, y = extra.load("statsmodels.regression.linear_model").OLS, table.loc[rows, outcome].to_numpy()
+    bases = orth(confounders), orth(np.column_stack([confounders, pd.get_dummies(table.loc[rows, column])]))
+    if not bases[0].shape[1] < bases[1].shape[1] < len(rows):
+        return {
+            "f": math.nan,
+            "freedom": 0,
+            "p_value": math.nan,
+            "explained": math.nan,
+            "n_encoders": len(rows),
+        }
+    without, within = (ols(y, basis).fit() for basis in bases)
+    f, p_value, freedom = within.compare_f_test(without)
+    explained = 100 * (without.ssr - within.ssr) / (len(y) * y.var())
+    return {
+        "f": f,
+        "freedom": int(freedom),
+        "p_value": p_value,
+        "explained": explained,
+        "n_encoders": len(rows),
+    }
+
+
+def _confounders(table: pd.DataFrame, left_out: Sequence[str]) -> tuple[pd.Index, Array]:
+    """The encoders that report all the study's confounders, and those as a matrix."""
+    columns = table.assign(projection2_arch=projection_head(table))[[*_LEVELS, *_NUMBERS, *_LOGS]]
+    columns = columns.drop(columns=left_out, errors="ignore").dropna(axis="columns", how="all").dropna()
     confounders = [np.ones(len(columns))]
     for name, column in columns.items():
         values = (pd.get_dummies(column) if name in _LEVELS else column).to_numpy(float)
         confounders.append(np.log(values) if name in _LOGS else values)
-    return _coefficient(x[columns.index], table.loc[columns.index, outcome], np.column_stack(confounders))
+    return columns.index, np.column_stack(confounders)
+
+
+def _compared_with(level: str, levels: pd.Series, confounders: Array) -> list[str]:
+    """The values of a category that the confounders do not set apart from this one, itself among them.
+
+    If they tell exactly which encoders are generative, say, then MAE is compared only with the other such.
+    """
+    dummies, basis = pd.get_dummies(levels).astype(float), orth(confounders)
+    _, sizes, mixtures = np.linalg.svd(dummies - basis @ (basis.T @ dummies.to_numpy()), full_matrices=False)
+    told = pd.DataFrame(mixtures[sizes < 1e-6].T, dummies.columns)
+    return list(told.index[(told - told.loc[level]).abs().sum(axis="columns") < 1e-6])
 
 
 def _coefficient(x: pd.Series, y: pd.Series, others: ArrayLike) -> Effect:

@@ -15,8 +15,11 @@ from matplotlib.text import Text
 
 from ...errors import InputError
 from ..plots import figures
+from ..plots.datasets import plot_errors
+from ..table.flat import is_across
 
 _PLOTS: dict[str, tuple[str, Callable[[pd.DataFrame], Figure]]] = {
+    "errors": ("Each encoder's error on each data set", plot_errors),
     "components": ("Where each encoder's error comes from", figures.plot_components),
     "labels": ("The learning curve: error against the number of labels", figures.plot_labels),
     "tradeoff": ("What the features cost, against what the shortage of labels costs", figures.plot_tradeoff),
@@ -39,6 +42,8 @@ def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]
     drawn, left_out = {}, []
     for name, (caption, plot) in _PLOTS.items():
         if name == "tradeoff" and len(table) == 1:  # One dot shows no trade-off.
+            continue
+        if name == "errors" and not is_across(table):
             continue
         try:
             figure = plot(table)

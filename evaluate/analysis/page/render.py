@@ -17,11 +17,12 @@ from ...fitted import FittedClassifier
 from ...risk.advice import diagnose
 from ...risk.result import COMPONENTS, Decomposition
 from ...targets.base import Target
+from ..across import grid_as_text
 from ..extrapolation import FACTORS, forecasts
 from ..palette import COLORS, FAINT
 from ..plots.figures import MAX_BARS
 from ..table.budgets import FULL
-from ..table.flat import Results, as_table, dataset_name
+from ..table.flat import Results, as_table, dataset_name, is_across
 from ..table.units import error_unit, gap_unit, target_of
 from .answer import answer
 from .drawings import drawings
@@ -89,7 +90,7 @@ def report(
         raise KeywordError(f"{listing(reading)} has no effect without data. Pass data, or leave it out.")
     fitted = results if isinstance(results, FittedClassifier) else None
     results = results.decomposition if isinstance(results, FittedClassifier) else results
-    table = as_table(results).sort_values(FULL, kind="stable")
+    table = as_table(results, across=True).sort_values(FULL, kind="stable")
     if len(table) > MAX_BARS:
         raise InputError(f"A page holds {MAX_BARS} encoders, not {len(table):,}. Choose fewer.")
     tried = fitted.tried["candidate"] if fitted else ()
@@ -127,6 +128,7 @@ def report(
         remarks=list(dict.fromkeys("\n".join(table["remarks"].dropna()).splitlines())),
         mistakes=mistakes(predictions, target, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
         labels=labels,
+        across=grid_as_text(table, MISSING) if is_across(table) else None,
         # The verdict of `fit` is at the top already.
         diagnoses={} if fitted else _names_by_text(_diagnoses(table, target)),
         notes=_names_by_text(table["notes"]),

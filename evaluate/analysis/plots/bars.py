@@ -79,10 +79,10 @@ def fit_bars(figure: Figure, table: pd.DataFrame, n_rows: int) -> None:
     for axes in figure.axes:
         axes.set(xlim=(low - 0.01 * span, low + 1.12 * span), ylim=(n_rows - 0.5, -0.5))
     words = meanings(of_classes=is_of_classes(table)) | {
-        MERGED: "error with unlimited labels",
+        MERGED: "error with unlimited labels" if (table["estimator"] == "curve").all() else "training error",
         UNSPLIT: "components are missing",
     }
     handles = [Patch(linewidth=0, label=f"{name}: {words[name]}", **_LOOKS[name]) for name in parts]
     risk = Line2D([], [], markersize=10, label="risk: their sum", **_RISK)
-    columns = 2 if figure.get_figwidth() < 10 else 6
+    columns = 2 if figure.get_figwidth() < 12 else 3
     figure.legend(handles=[*handles, risk], loc="outside upper center", ncols=columns)

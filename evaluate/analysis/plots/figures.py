@@ -15,7 +15,7 @@ from ..effects.choices import OUTCOMES, Choice, find_choices
 from ..extrapolation import forecasts
 from ..palette import COLORS, FAINT, SERIES, meanings
 from ..table.budgets import FULL, label_counts
-from ..table.flat import Results, as_table, is_split, require, self_supervised
+from ..table.flat import Results, as_table, is_across, is_split, require, self_supervised
 from ..table.units import gap_unit, is_of_classes, require_classes, unit_of
 from ..trends import trend
 from .bars import draw_bars, fit_bars
@@ -42,7 +42,8 @@ def plot_components(results: Results = None) -> Figure:
     Examples:
         >>> analysis.plot_components(metadata.results_df().head()).savefig("components.png")
     """
-    table = as_table(results).dropna(subset=FULL).sort_values(FULL, kind="stable")
+    table = as_table(results, across=True).dropna(subset=FULL)
+    table = table.sort_values(["dataset", FULL] if is_across(table) else FULL, kind="stable")
     if len(table) > MAX_BARS:
         raise InputError(f"{len(table):,} bars are too many to read. Choose at most {MAX_BARS} encoders.")
     n_panels = min(3, math.ceil(len(table) / _PANEL_ROWS))

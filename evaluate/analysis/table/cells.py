@@ -8,6 +8,8 @@ from ....metadata import column_budget, column_types
 from ...errors import InputError
 from .budgets import FULL
 
+# The column that holds an encoder's own name, since on several data sets a row's name has more in it.
+NAME = "encoder_name"
 TYPES = (
     column_types()
     | dict.fromkeys(("training_error", f"{FULL}_low", f"{FULL}_high", "baseline"), float)

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...numerics.numerals import MISSING, Numerals
 from ...outputs import unescape
 from .budgets import FULL
-from .cells import TYPES
+from .cells import NAME, TYPES
 from .decompositions import runs_table
 
 _TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
@@ -47,7 +47,8 @@ def read(path: Path) -> pd.DataFrame:
 
 
 def _named(table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename_axis("encoder").reset_index()
+    named = table.set_index(NAME) if NAME in table else table
+    return named.rename_axis("encoder").reset_index()
 
 
 def _suffix(path: Path) -> str:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ....metadata import allows_commercial_use
 from ...errors import InputError, closest, listing
+from .cells import NAME
 
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "b": 1e9}
 _COMPARISONS = {
@@ -52,7 +53,7 @@ def filter_rows(
     """The rows that match any of `patterns` and every other condition. A missing value meets none."""
     keep = pd.Series(not patterns, table.index)
     for pattern in patterns:
-        matches = _matches(table.index.to_series(), pattern)
+        matches = _matches(table.get(NAME, table.index.to_series()), pattern)
         if not matches.any():
             raise InputError(f"No result matches {pattern!r}.{closest(pattern, table.index)}")
         keep |= matches

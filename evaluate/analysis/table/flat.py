@@ -12,7 +12,7 @@ from ....metadata import column_types, published_setting, results_df
 from ...errors import InputError, listing
 from . import files
 from .budgets import FULL
-from .cells import checked
+from .cells import NAME, checked
 from .decompositions import runs_table
 from .units import with_unit
 
@@ -36,6 +36,8 @@ def flat_table(results: Results) -> pd.DataFrame:
         table = results if isinstance(results, pd.DataFrame) else runs_table(_as_dicts(results))
     if table.columns.nlevels == 2:
         table = table.droplevel(0, axis="columns")
+    if table.index.nlevels == 2:
+        table = table.assign(dataset=table.index.get_level_values(0)).droplevel(0)
     if "encoder" in table:
         table = table.set_index("encoder")
     if table.index.hasnans:
@@ -43,6 +45,9 @@ def flat_table(results: Results) -> pd.DataFrame:
     if FULL not in table:
         table = table.rename(columns={"risk": FULL})
     table = table.rename(index=str, columns=str).rename_axis("enc")
+    if NAME not in table and is_across(table):
+        rows = pd.Index(table.index + " on " + table["dataset"].fillna("unnamed").astype(str), name="enc")
+        table = table.assign(**{NAME: table.index}).set_axis(rows)
     for names in (table.index, table.columns):
         if names.has_duplicates:
             twice = listing(names[names.duplicated()].unique())
@@ -52,13 +57,20 @@ def flat_table(results: Results) -> pd.DataFrame:
     return table
 
 
-def as_table(results: Results) -> pd.DataFrame:
+def as_table(results: Results, *, across: bool = False) -> pd.DataFrame:
     """The flat table, with every standard column and the sizes of the data, NaN where not known.
 
     `training_error` is the floor, approx + usability, which is known even where the two are not. A row that
-    names no estimator, metric or label type has the study's. All errors are in one `unit`.
+    names no estimator, metric or label type has the study's. All errors are in one `unit`. Only
+    a caller that works `across` data sets gets a table that has an encoder on several.
     """
     table = flat_table(results)
+    if NAME in table and table[NAME].duplicated().any() and not across:
+        raise InputError(
+            f"These results are of {dataset_name(table)}, whose errors do not compare. Choose one data set."
+        )
+    table = table if NAME in table else table.assign(**{NAME: table.index})
+    table = table.set_axis(pd.Index(table[NAME], name="enc")) if table[NAME].is_unique else table
     table = table.reindex(columns=list(dict.fromkeys([*column_types(), *_ADDED, *table])))
     table = pd.DataFrame({name: checked(column) for name, column in table.items()})
     # A row that was measured with riskzoo is not the study's, even if it has the same name and risk.
@@ -82,9 +94,14 @@ def as_table(results: Results) -> pd.DataFrame:
                 f"with one {fact}.",
                 stacklevel=3,
             )
-    if len(datasets := table["dataset"].fillna("unnamed").unique()) > 1:
+    if len(datasets := table["dataset"].fillna("unnamed").unique()) > 1 and table[NAME].is_unique:
         warnings.warn(f"These results mix {listing(datasets)}: their errors do not compare.", stacklevel=3)
     return table
+
+
+def is_across(table: pd.DataFrame) -> bool:
+    """Whether some encoder has rows on several data sets."""
+    return "dataset" in table and table["dataset"].groupby(table.get(NAME, table.index)).nunique().max() > 1
 
 
 def self_supervised(table: pd.DataFrame) -> pd.DataFrame:

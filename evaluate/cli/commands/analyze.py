@@ -38,6 +38,7 @@ def analyze(
     """Estimate the effect of design choices on each component, and on full- and 3-shot error."""
     from ... import analysis
     from ...analysis.effects import design
+    from ...analysis.effects.choices import JOINT
     from ...analysis.table.flat import as_table
     from ...analysis.table.units import require_classes
 
@@ -61,13 +62,15 @@ def analyze(
             found[topic] = topics[topic][0]()
         except InputError as reason:
             output.note(f"Left out: {reason}")
+    if choice and (category := choice.strip().lower()) in JOINT and "linear" in methods:
+        found["joint"] = analysis.joint_test(table, category)
     if plot:
         deliver(plot, topics[asked][2](table).savefig)
     if json:
         output.print_json({topic: _plain(answer) for topic, answer in found.items()})
         return
     for topic, answer in found.items():
-        topics[topic][1](answer)
+        (_print_joint if topic == "joint" else topics[topic][1])(answer)
 
 
 def _plain(answer: Any) -> object:
@@ -76,8 +79,13 @@ def _plain(answer: Any) -> object:
 
 def _print_effects(effects: Any) -> None:
     for choice, rows in effects.droplevel("outcome").groupby("choice", sort=False):
-        output.say(f"{choice}: {rows['meaning'].iloc[0]}")
-        methods = rows.index.unique("method")
+        methods, meaning = rows.index.unique("method"), rows["meaning"].iloc[0]
+        narrower = " or ".join(rows["against"].dropna().unique())
+        if narrower and len(methods) == 1:
+            meaning = f"{meaning.removesuffix('the rest')}{narrower}"
+        elif narrower:
+            meaning = f"{meaning}, but by the linear method only against {narrower}"
+        output.say(f"{choice}: {meaning}")
         cells = [_effect(row) for row in rows.itertuples()]
         output.print_table(
             ["", *methods],
@@ -95,6 +103,24 @@ def _print_effects(effects: Any) -> None:
         "Change of error in points (negative is better) ± its 95% interval, and the encoders behind it."
     )
     output.say("The data are observational and shap shrinks sizes: trust a sign on which the methods agree.")
+
+
+def _print_joint(tests: Any) -> None:
+    output.say("\nDo its values differ at all, beside the confounders? One F-test for each outcome:")
+    output.print_table(
+        ["", "F", "freedom", "p", "variance explained (%)", "encoders"],
+        (
+            [
+                row.Index,
+                output.number(row.f),
+                str(row.freedom),
+                output.p_value(row.p_value),
+                output.number(row.explained, ".1f"),
+                str(row.n_encoders),
+            ]
+            for row in tests.itertuples()
+        ),
+    )
 
 
 def _effect(row: Any) -> str:

@@ -1,6 +1,6 @@
 """`riskzoo recommend`: the best encoders for a label budget, with no download."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +12,15 @@ app = typer.Typer()
 @app.command()
 def recommend(
     shots: Annotated[int | None, typer.Option(min=1, help="Labels per class.", show_default="all")] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            help="The kind of your data: everyday, fine-grained, industrial, medical, any, and others."
+        ),
+    ] = None,
+    max_gflops: Annotated[
+        float | None, typer.Option(min=0, help="The most work for one image. DINOv2-S takes 12.")
+    ] = None,
     max_params: table_options.MaxParams = None,
     commercial: table_options.Commercial = False,
     top: Annotated[int, typer.Option(min=1, help="How many encoders to list.")] = 10,
@@ -19,7 +28,7 @@ def recommend(
         bool, typer.Option("--names", help="Print only the names, for `riskzoo select`.")
     ] = False,
     reported: Annotated[
-        bool, typer.Option(help="Add newer encoders, with the ImageNet errors that their publishers report.")
+        bool, typer.Option(help="Add newer encoders, with the ImageNet errors that others report.")
     ] = True,
     dataset: table_options.Dataset = "imagenet",
     root: table_options.Root = None,
@@ -31,20 +40,24 @@ def recommend(
     """List the best encoders for a label budget, from the study's ImageNet results or your own."""
     from ... import analysis
     from ...analysis.table import files
-    from ...analysis.table.flat import as_table, dataset_name, is_doubtful
+    from ...analysis.table.flat import as_table, dataset_name, is_across, is_doubtful
     from ...analysis.table.units import is_of_classes, target_of, unit_of
 
-    table = as_table(table_options.load_table(file, dataset, root, measured, as_published))
-    reported = reported and dataset.lower() == "imagenet" and not (file or measured or as_published)
+    table = as_table(table_options.load_table(file, dataset, root, measured, as_published), across=True)
+    is_study = dataset.lower() == "imagenet" and not (file or root or measured or as_published)
     best = analysis.recommend(
-        table, shots=shots, max_params=max_params, commercial=commercial, top=top, reported=reported
-    )
+        None if kind and is_study else table, shots=shots, kind=kind, max_params=max_params,
+        max_gflops=max_gflops, commercial=commercial, top=top, reported=(reported := reported and is_study),
+    )  # fmt: skip
     rows = files.records(best)
     if json:
         output.print_json(rows)
         return
     if names:
-        output.say("\n".join(best.index))
+        output.say("\n".join(best.index.unique()))
+        return
+    if kind:
+        _print_by_source(best)
         return
     figure = "{:.1f}".format if is_of_classes(table) else target_of(table).figure
     output.print_table(
@@ -63,11 +76,14 @@ def recommend(
         left=(0, 2, 4, 5),
     )
     budget = f"{shots:,} per class" if shots else "all labels"
-    output.say(f"\nLinear-probe error on {dataset_name(table)} with {budget}; lower is better.")
+    output.say(
+        f"\n{'Mean linear' if is_across(table) else 'Linear'}-probe error on {dataset_name(table)} with "
+        f"{budget}; lower is better."
+    )
     if (best["basis"] == "predicted").any():
         output.say("Predicted: the scaling law, drawn through that encoder's measured budgets.")
     if len(claimed := best[best["basis"] == "reported"]):
-        output.say("Reported: the publisher's own figure, from a probe that was tuned more than the study's.")
+        output.say("Reported: the figure of a publisher or of another study, whose probe was tuned more.")
         output.say("\n".join(claimed["notes"].unique()))
     elif reported and shots:
         output.say(
@@ -77,3 +93,26 @@ def recommend(
         output.say(f"{name}: {notes}")
     if best["loader"].notna().all():
         output.say(f"Rank them on your images: riskzoo select {' '.join(best.index[:3])} --data PATH")
+
+
+def _print_by_source(best: Any) -> None:
+    for source, rows in best.groupby("source", sort=False):
+        output.console().print(f"{source}: {rows['notes'].iloc[0]}")
+        cells = (
+            [
+                row.Index,
+                f"{row.error:.1f}",
+                f"{row.n_parameters / 1e6:,.0f}M",
+                f"{row.gflops:,.1f}",
+                row.license,
+            ]
+            for row in rows.itertuples()
+        )
+        output.print_table(
+            ["encoder", "mean error (%)", "parameters", "GFLOPs", "licence"], cells, left=(0, 4)
+        )
+        output.say()
+    firsts = " ".join(best.groupby("source", sort=False).head(2).index.unique())
+    output.say(
+        f"Errors compare only within a table. Rank them on your images: riskzoo select {firsts} --data PATH"
+    )

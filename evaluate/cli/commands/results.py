@@ -13,7 +13,7 @@ app = typer.Typer()
 
 
 @app.command()
-@options.writes(save=[".csv", ".json", ".parquet"], plot=PLOT_SUFFIXES)
+@options.writes(save=[".csv", ".json", ".parquet", ".tex"], plot=PLOT_SUFFIXES)
 def results(
     patterns: Annotated[list[str] | None, typer.Argument(help="Names or wildcards, such as 'dino*'.")] = None,
     where: Annotated[
@@ -27,11 +27,14 @@ def results(
     columns: Annotated[
         str | None, typer.Option(help="Names with commas between.", show_default="the errors; all in a file")
     ] = None,
-    save: Annotated[Path | None, typer.Option("--output", help="Save as .csv, .parquet or .json.")] = None,
+    save: Annotated[
+        Path | None, typer.Option("--output", help="Save as .csv, .parquet, .json or .tex.")
+    ] = None,
     plot: table_options.Plot = None,
     plot_kind: Annotated[
-        Literal["components", "labels", "tradeoff", "years"], typer.Option(help="What --plot draws.")
-    ] = "components",
+        Literal["components", "errors", "labels", "tradeoff", "years"] | None,
+        typer.Option(help="What --plot draws.", show_default="components; errors on several data sets"),
+    ] = None,
     dataset: table_options.Dataset = "imagenet",
     root: table_options.Root = None,
     measured: table_options.Measured = False,
@@ -43,19 +46,24 @@ def results(
     from ....metadata import COMPONENTS
     from ... import analysis
     from ...analysis.table import budgets, files, filters
-    from ...analysis.table.flat import as_table
+    from ...analysis.table.cells import NAME
+    from ...analysis.table.flat import as_table, is_across
     from ...analysis.table.units import is_of_classes
 
     source = table_options.load_table(file, dataset, root, measured, as_published)
     table = filters.filter_rows(
-        as_table(source),
+        as_table(source, across=True),
         patterns=patterns or (),
         where=where or (),
         max_params=max_params,
         commercial=commercial,
     )
     key = filters.find_column(table, sort)
-    table = table.sort_values(key, ascending=not descending, kind="stable").iloc[:top]
+    table, across = table.sort_values(key, ascending=not descending, kind="stable"), is_across(table)
+    if across:  # The first rows of each data set.
+        table = table.sort_values("dataset", kind="stable").groupby("dataset").head(top or len(table))
+    else:
+        table = table.iloc[:top]
     chosen = (
         list(dict.fromkeys(filters.find_column(table, name) for name in columns.split(",")))
         if columns
@@ -63,19 +71,59 @@ def results(
     )
     # Without these two, a file of a number's errors would be read back as percentages.
     units = [] if is_of_classes(table) else ["label_type", "unit"]
-    saved = table[list(dict.fromkeys([*(chosen or source.columns), *units]))]
+    saved = table[
+        list(dict.fromkeys([*(["dataset", NAME] if across else []), *(chosen or source.columns), *units]))
+    ]
     if plot:
-        deliver(plot, getattr(analysis, f"plot_{plot_kind}")(table).savefig)
-    if save and deliver(save, lambda draft: files.write(saved, draft)) == save:
+        deliver(
+            plot,
+            getattr(analysis, f"plot_{plot_kind or ('errors' if across else 'components')}")(table).savefig,
+        )
+    write = (
+        partial(_write_latex, table, chosen)
+        if save and save.suffix.lower() == ".tex"
+        else partial(files.write, saved)
+    )
+    if save and deliver(save, write) == save:
         output.note(f"Saved {len(table):,} rows to {save}.")
     if json:
         output.print_json(files.records(saved))
+    elif not save and across and not chosen:
+        _print_across(table)
     elif not save:
         errors = budgets.measured_budgets(table)
         titles = {name: budgets.label(name) for name in errors if not chosen}
         guessing = ["baseline"] if table["baseline"].notna().any() else []
         shown = chosen or list(dict.fromkeys([*COMPONENTS, *errors, *guessing, key]))
         _print(table, shown, titles | ({} if chosen else {"baseline": "guessing"}))
+
+
+def _write_latex(table: Any, columns: list[str], file: Path) -> None:
+    from ...analysis.across import grid
+    from ...analysis.table import latex
+    from ...analysis.table.budgets import FULL
+    from ...analysis.table.flat import dataset_name
+    from ...analysis.table.units import error_unit, unit_of
+
+    comment = (
+        f"Errors in {error_unit(unit_of(table))} on {dataset_name(table)}. It needs the package booktabs."
+    )
+    if columns:
+        cells = table[columns].astype(object).where(table[columns].notna(), None)
+        rows = ([*map(latex.escaped, (name, *map(_cell, values)))] for name, *values in cells.itertuples())
+        text = latex.tabular(["encoder", *columns], rows, comment)
+    else:
+        errors, low, high = (grid(table, FULL + end) for end in ("", "_low", "_high"))
+        text = latex.errors_as_latex(errors, low, high, f"{comment} The ranges are 95 percent intervals.")
+    file.write_text(text, encoding="utf-8")
+
+
+def _print_across(table: Any) -> None:
+    from ...analysis.across import BEHIND, grid_as_text
+
+    texts = grid_as_text(table, output.MISSING)
+    output.print_table(["encoder", *texts], texts.itertuples())
+    output.say(f"\nTest errors with their 95% intervals; lower is better. {BEHIND.capitalize()}: on average.")
 
 
 def _print(table: Any, columns: list[str], titles: dict[str, str]) -> None:

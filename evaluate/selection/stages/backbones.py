@@ -128,7 +128,8 @@ def survey(
     if extractor.device.type != "cpu":
         batch = batch[torch.arange(_TIMED_GPU_BATCH) % len(batch)]
     with network.on(extractor.device, extractor.precision):
-        with FlopCounterMode(display=False) as counter:
+        # Without gradients, the counter fails on a module that is handed a view of a parameter.
+        with FlopCounterMode(display=False) as counter, torch.enable_grad():
             network.forward(batch[:1], readouts)
         forward = min(_timed(network, batch, readouts) for _ in range(2))
     side, stride, pixels = None, _STRIDE, 0

@@ -1,0 +1,37 @@
+# Billions of floating-point operations for one image at the encoder's own size, as torch's FlopCounterMode
+# counts them. A product and a sum count as two.
+schema: 1
+aimv2_vitl14: 165
+clip_vitb16: 35.1
+clip_vitb32: 8.82
+clip_vitl14: 162
+datacomp_vitb32: 8.82
+dino_vitb16_last: 35.1
+dinov2_vitb14: 46.3
+dinov2_vitg14: 599
+dinov2_vitl14: 162
+dinov2_vits14: 12.2
+dinov3_vitb16: 47.1
+dinov3_vitl16: 165
+eva02_vitl14_mim: 162
+init_rn18: 3.63
+init_rn50: 8.17
+mae_hierab: 18.7
+mae_hieral: 80.5
+mae_vitb16: 35.1
+mae_vitl16: 123
+openclip_vitb32: 8.82
+openclip_vith14_extractpred: 335
+openclip_vitl14: 162
+pe_core_vitl14_px336: 384
+siglip2_so400m14: 220
+siglip2_vitb16: 35.4
+siglip2_vitl16_px256: 163
+siglip_vitb16: 35.4
+sup_mobilenetv3l: 0.431
+sup_mobilenetv4s: 0.369
+sup_rn18_a1: 3.63
+sup_rn50_a1: 8.17
+sup_vitb16_hf: 35.1
+sup_vitl16: 123
+sup_vits16: 9.2
