@@ -64,8 +64,8 @@ def strangers(photos, work):
         print(
             f"{name}: {100 * everything.unfamiliar.mean():.1f}% of strangers {shares}, whose mean confidence "
             f"is {everything.confidence.mean():.3f}. Own: {100 * own.unfamiliar.mean():.1f}%, calibration "
-            f"error {calibration_error(own, metric_of(name)):.3f}, {(~sure.wrong).sum()} of {len(sure)} "
-            f"right above 0.98. A class left out: {left_out(photos, work, name):.1f}%.",
+            f"error {calibration_error(own, metric_of(name)):.3f}, {(sure.label == sure.truth).sum()} of "
+            f"{len(sure)} right above 0.98. A class left out: {left_out(photos, work, name):.1f}%.",
             flush=True,
         )
 

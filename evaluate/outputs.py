@@ -27,6 +27,11 @@ _NEVER_DATA = (".safetensors", ".onnx", ".npz", ".svg", ".pdf", *PAGE_SUFFIXES)
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # The start of a cell that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone.
 _FORMULA = r"'*[=+\-@\t\r]"
+# Unicode has a visible sign for each control character. A tab and a line break do no harm as they are.
+_SIGNS = {code: 0x2400 + code for code in range(1, 32) if chr(code) not in "\t\n"} | {0x7F: 0x2421}
+_CONTROLS = {sign: code for code, sign in _SIGNS.items()}
+_UNSIGNED = dict.fromkeys([0, *range(0x80, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], 0xFFFD)
+_HARMLESS = _SIGNS | _UNSIGNED
 
 
 @dataclass
@@ -177,8 +182,20 @@ def replacing(file: Path) -> Iterator[Path]:
 
 
 def escape(cell: object) -> object:
-    """A cell for a CSV file: text that a spreadsheet would take for a formula gets a leading apostrophe."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
+    """A cell for a CSV file. A formula gets a leading apostrophe, and a control character its sign."""
+    if not isinstance(cell, str):
+        return cell
+    return (f"'{cell}" if re.match(_FORMULA, cell) else cell).translate(_SIGNS)
+
+
+def with_controls(cell: str) -> str:
+    """A cell of a CSV file, with the control characters that `escape` gave signs to."""
+    return cell if cell.isascii() else cell.translate(_CONTROLS)
+
+
+def harmless(text: str) -> str:
+    """Text of the same length that a terminal shows, and does not obey."""
+    return text.translate(_HARMLESS)
 
 
 def unescape(cell: str) -> str:

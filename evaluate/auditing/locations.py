@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..data.archives import Member
 from ..data.delimited import column_key
 from ..data.images import ImageSet
 
@@ -12,12 +13,19 @@ DEFAULT_ENCODER = "dinov2_vits14"
 
 
 def locations(images: ImageSet, folder: Path | None = None) -> list[str]:
-    """Each image's file, from `folder` or in full. An image that is no file on disk keeps its name."""
+    """Each image's file, from `folder` or in full. An image that is no file keeps its name."""
     files, start = images.source.files, folder and folder.resolve()
 
     def location(row: int) -> str:
-        if not (files and isinstance(file := files[row], str | Path)):
+        if len(files) != len(images.source.ids):
             return images.source.ids[row]
+        return (
+            f"{on_disk(file.archive)}/{file.path}"
+            if isinstance(file := files[row], Member)
+            else on_disk(file)
+        )
+
+    def on_disk(file: str | Path) -> str:
         if start is None or start.drive != Path(file).absolute().drive:
             return str(Path(file).absolute())
         # Links are resolved on both sides, since `..` out of a linked folder leads elsewhere.

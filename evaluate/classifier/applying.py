@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..data.images import ImageSet, read_image
 from ..data.labelling.spellings import with_one_spelling
-from ..data.load import load_images, readable, remarks_of
+from ..data.load import load_images, remarks_of
 from ..data.options import DataOptions
 from ..data.paths import Splits
 from ..data.several import is_several, join_splits
@@ -36,7 +36,7 @@ from .serving import FEW, Serving
 # Images whose features are held at once. An accelerator needs more, to stay busy between two parts.
 _CPU_PART, _PART = 256, 8_192
 _LONGEST_NAME = 60
-_FOR_EVERY_IMAGE = ("pixel_range", "channels")
+_FOR_EVERY_IMAGE = ("pixel_range", "channels", "as_stored", "include", "exclude", "skip_unreadable")
 
 
 def predict(
@@ -101,9 +101,9 @@ def find_images(
     if options.get("framing", "auto") not in ("auto", classifier.facts.framing or "crop"):
         raise InputError("A classifier keeps the framing that it was trained with. Leave the framing out.")
     reading: Any = classifier.facts.reading | {"label_type": target.kind} | asked
-    splits = _load(data, target, reading, lenient=not asked)
+    splits = _load(data, target, reading | {"skip_unreadable": skip_unreadable}, lenient=not asked)
     splits = dict(zip(splits, with_one_spelling(list(splits.values()), target.names), strict=True))
-    task = Task({name: readable(each) for name, each in splits.items()} if skip_unreadable else splits)
+    task = Task(splits)
     if notes := remarks_of(*splits.values()):
         is_one = sum(map(len, splits.values())) == 1
         announce("\n".join(notes), options.get("progress", not is_one))

@@ -150,6 +150,7 @@ def _migrated(fields: dict[str, Any], tensors: dict[str, Tensor]) -> tuple[dict[
         fields = fields | {"encoder": fields["encoder"].replace(old, new), "parts": parts}
     names = fields.get("parts") or [str(zoo.Spec(fields["encoder"], image_size=fields.get("image_size")))]
     added = {"head": {"kind": kind, "settings": settings}, "target": target}
+    added["reading"] = fields.get("reading", {}) | {"as_stored": True}
     return fields | added | {"resizing": [*map(_former_resizing, names)]}, renamed
 
 

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ... import zoo
 from ..data.decode import to_rgb
+from ..data.samples import Rendering
 from ..features.named import JoinedNetwork, ZooNetwork
 from ..features.specs import Encoder
 from .deciding import Decider
@@ -29,13 +30,14 @@ class ClassifierModule(nn.Module):
     def __init__(self, networks: Sequence[ZooNetwork], classifier: Parts) -> None:
         super().__init__()
         self.networks, self.classes = networks, classifier.facts.classes
+        self._rendering = Rendering(as_stored=bool(classifier.facts.reading.get("as_stored")))
         self.encoders = nn.ModuleList(network.module for network in networks)
         familiarity = deepcopy(classifier.familiarity)
         self.decider = Decider(classifier.head, classifier.target, familiarity, classifier.point)
 
     def preprocess(self, picture: Image.Image) -> Tensor | list[Tensor]:
         """One picture as the module takes it, but for the batch dimension."""
-        inputs = [network.transform(to_rgb(picture)) for network in self.networks]
+        inputs = [network.transform(to_rgb(picture, self._rendering)) for network in self.networks]
         return inputs if len(inputs) > 1 else inputs[0]
 
     def features(self, images: Tensor | Sequence[Tensor]) -> Tensor:

@@ -38,7 +38,9 @@ def build() -> typer.Typer:
 def main(args: Sequence[str] | None = None) -> None:
     """Run the command line. Always ends in `SystemExit`: with 2 after a mistake in the input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A finished result must not die on a bar or an accent.
+        # Windows would write to a file or a pipe in a code page that lacks most scripts.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     atexit.register(gc.freeze)  # Python would spend half a second at exit on collecting torch's objects.
     failures: list[Exception] = []
 

@@ -117,6 +117,17 @@ def _shared(
             "--channels", metavar="R,G,B", help="The bands or pages to show, from 1.", show_default="1,2,3"
         ),
     ] = None,
+    include: Annotated[
+        list[str] | None,
+        Option("--include", metavar="PATTERN", help="Read only such images, as '*.jpg'. May be repeated."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        Option("--exclude", metavar="PATTERN", help="Leave out such images or folders. May be repeated."),
+    ] = None,
+    as_stored: Annotated[
+        bool, Option("--as-stored", help="Ignore colour profiles, later frames and files of class names.")
+    ] = False,
     skip_unreadable: Annotated[
         bool, Option("--skip-unreadable", help="Leave out images that cannot be decoded, and name them.")
     ] = False,

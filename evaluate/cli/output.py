@@ -8,6 +8,8 @@ import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..outputs import harmless
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
@@ -24,12 +26,12 @@ def console() -> Console:
 
 def say(text: str | Text = "") -> None:
     """Print a line of the result."""
-    console().print(text, soft_wrap=True)
+    console().print(_shown(text), soft_wrap=True)
 
 
 def note(text: str) -> None:
     """Print a warning, an error or progress."""
-    print(text, file=sys.stderr)
+    print(harmless(text), file=sys.stderr)
 
 
 def number(value: float | None, spec: str = ".2f") -> str:
@@ -46,12 +48,19 @@ def print_table(
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, title in enumerate(header):
-        table.add_column(title, justify="left" if position in left else "right", no_wrap=True)
+        table.add_column(harmless(title), justify="left" if position in left else "right", no_wrap=True)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(_shown, row))
     wide = console()
     wide.width = 10_000
     wide.print(table)
+
+
+def _shown(text: str | Text) -> str | Text:
+    if isinstance(text, str):
+        return harmless(text)
+    text.plain = harmless(text.plain)
+    return text
 
 
 def print_json(value: object) -> None:

@@ -12,13 +12,14 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from .text import FOR_ZIP_NAMES, decode_text
 
 ARCHIVE = re.compile(r"(?P<stem>.+?)\.(zip|tar|tgz|tar\.(gz|bz2|xz))", re.I)
 
@@ -46,6 +47,7 @@ class Member:
     archive: Path
     name: str
     size: int
+    path: str  # The `name` in its right encoding, with slashes.
     offset: int | None = None  # Where the content starts in a tar that is not compressed.
 
     def read(self, most: int = -1) -> bytes:
@@ -113,11 +115,12 @@ class _Contents:
 def _contents(archive: Path) -> _Contents:
     # A rewritten archive must not be served from memory, and a forked process must not share a position.
     with _OPENING:
-        return _index(archive, archive.stat().st_ctime_ns, os.getpid())
+        now = archive.stat()  # On Windows, the third of these is the time of creation.
+        return _index(archive, (now.st_size, now.st_mtime_ns, now.st_ctime_ns), os.getpid())
 
 
 @lru_cache(maxsize=3)
-def _index(archive: Path, changed: int, process: int) -> _Contents:
+def _index(archive: Path, changed: object, process: int) -> _Contents:
     contents = _Contents(archive, max(ANY_RATIO_BYTES, MAX_RATIO * archive.stat().st_size))
     try:
         with archive.open("rb") as stream:
@@ -138,7 +141,7 @@ def _index(archive: Path, changed: int, process: int) -> _Contents:
 def _read_zip(contents: _Contents) -> None:
     contents.zip = archive = zipfile.ZipFile(contents.archive)
     contents.check_size(sum(info.file_size for info in archive.infolist()))
-    for info in archive.infolist():
+    for info, path in zip(archive.infolist(), _zip_paths(archive), strict=True):
         if info.flag_bits & 0x1:
             raise InputError(f"{str(contents.archive)!r} needs a password. Unpack it and pass the folder.")
         if info.compress_type not in (
@@ -148,16 +151,27 @@ def _read_zip(contents: _Contents) -> None:
             raise InputError(
                 f"{str(contents.archive)!r} has an unusual compression. Unpack it and pass the folder."
             )
-        path = info.filename
-        if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without this flag for them.
-            with suppress(UnicodeError):
-                path = path.encode("cp437").decode()
         names = contents.names(path)
         if stat.S_ISLNK(info.external_attr >> 16):
             with archive.open(info) as link:
                 contents.link(path, link.read(4096).decode())
         elif not path.endswith(("/", "\\")):
-            contents.files[names] = Member(contents.archive, info.filename, info.file_size)
+            contents.files[names] = Member(contents.archive, info.filename, info.file_size, "/".join(names))
+
+
+def _zip_paths(archive: zipfile.ZipFile) -> list[str]:
+    """Each entry's path. Without the flag for UTF-8 it is in its maker's code page, or still in UTF-8."""
+    entries = archive.infolist()
+    unmarked = {
+        info.orig_filename: None
+        for info in entries
+        if not (info.flag_bits & 0x800 or info.orig_filename.isascii() or "\n" in info.orig_filename)
+        and info.filename == info.orig_filename.replace(os.sep, "/")  # Or else a further field has named it.
+    }
+    # `zipfile` has read them as cp437, which gives every byte back.
+    text = decode_text("\n".join(unmarked).encode("cp437"), Path(str(archive.filename)).name, FOR_ZIP_NAMES)
+    decoded = dict(zip(unmarked, text.split("\n"), strict=False))
+    return [decoded.get(info.orig_filename, info.filename) for info in entries]
 
 
 def _read_tar(contents: _Contents) -> None:
@@ -173,7 +187,9 @@ def _read_tar(contents: _Contents) -> None:
                 raise tarfile.TarError(f"{info.name!r} is a sparse file")
             elif info.isfile():
                 offset = None if is_packed else info.offset_data
-                contents.files[names] = Member(contents.archive, info.name, info.size, offset)
+                contents.files[names] = Member(
+                    contents.archive, info.name, info.size, "/".join(names), offset
+                )
                 if is_packed and (stream := archive.extractfile(info)):
                     contents.held[info.name] = stream.read()
         # `tarfile` takes a cut or damaged header for the end, and would drop the rest without a word.

@@ -18,6 +18,7 @@ from torchvision.datasets.folder import default_loader, pil_loader
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices, as_array, canonical, check_labels
+from .appearance import in_srgb, may_look_different
 from .decode import (
     DECODE_ERRORS,
     HEAD_BYTES,
@@ -33,7 +34,7 @@ from .files import read_bytes
 from .huggingface import cell_bytes, is_hf_dataset, read_hf_dataset
 from .images import TURN, Files, ImageSet, Source
 from .labelling.cells import Tags, column_cells, text_array
-from .labelling.classes import clean_labels, labelled
+from .labelling.classes import check_lengths, clean_labels, labelled
 from .labelling.columns import NAMES
 from .options import NONE, DataOptions
 from .samples import AS_IS, Extent, Samples
@@ -145,6 +146,7 @@ class Items(Source):
                 "cannot be matched safely. Give each a list `classes`, or let it yield the names."
             )
         if all(isinstance(label, str | None) for label in labels):
+            check_lengths(filter(None, labels), "the Dataset")
             return whole.with_labels([canonical(label or "") for label in labels])
         known = whole.with_labels(["" if label is None else "known" for label in labels])
         present = [label for label in labels if label is not None]
@@ -174,16 +176,15 @@ class Items(Source):
             return (image.transform or (lambda picture: picture))(decode(image.content, self.rendering))
         if not isinstance(image, Image.Image):
             return image
-        return (
-            to_rgb(image, self.rendering)
-            if row in self._scientific or self.rendering.channels
-            else upright(image)
-        )
+        if row in self._scientific or self.rendering.channels:
+            return to_rgb(image, self.rendering)
+        is_converted = image.mode in ("RGB", "RGBA") and not self.rendering.as_stored
+        return in_srgb(upright(image)) if is_converted else upright(image)
 
     def picture(self, row: int, least: int | None = None) -> Image.Image:
         image = self._image(row)
         if isinstance(image, str | os.PathLike):
-            return decode(Path(image).read_bytes(), self.rendering, least)
+            return decode(read_bytes(Path(image)), self.rendering, least)
         if isinstance(image, _Stored):
             return to_rgb(self.read(row)) if image.transform else decode(image.content, self.rendering, least)
         return to_rgb(image, self.rendering if self._follows_rendering(row, image) else AS_IS)
@@ -194,7 +195,7 @@ class Items(Source):
         image = self._image(row)
         samples: Samples | None = None
         if isinstance(image, _Stored | str | os.PathLike):
-            samples = file_samples(image.content if isinstance(image, _Stored) else Path(image).read_bytes())
+            samples = file_samples(image.content if isinstance(image, _Stored) else read_bytes(Path(image)))
         elif self._follows_rendering(row, image):
             samples = item_samples(image)
         return None if samples is None else samples.extent(self.rendering)
@@ -214,7 +215,7 @@ class Items(Source):
         """A Dataset does not say which files it reads, so their content is compared again."""
         for row in (row for row in rows.tolist() if row in self._file_hashes):
             image = self._image(row)
-            content = image.content if isinstance(image, _Stored) else Path(image).read_bytes()
+            content = image.content if isinstance(image, _Stored) else read_bytes(Path(image))
             if hashlib.sha256(content).digest() != self._file_hashes[row]:
                 return False
         return True
@@ -231,12 +232,12 @@ class Items(Source):
     def _inspect(self, row: int, image: Any) -> bytes:
         """Note whether an item may be a scientific picture, and return bytes that change whenever it does."""
         if isinstance(image, _Stored | str | os.PathLike):
-            content = image.content if isinstance(image, _Stored) else Path(image).read_bytes()
+            content = image.content if isinstance(image, _Stored) else read_bytes(Path(image))
             self._file_hashes[row] = hashlib.sha256(content).digest()
             if is_scientific := may_be_scientific(content[:HEAD_BYTES]):
                 self._scientific.add(row)
             if not isinstance(image, _Stored):
-                return content
+                return content + (b"as shown" if may_look_different(content) else b"")
             try:
                 is_scientific = is_scientific and file_samples(content) is not None
                 return _content(self.read(row)) + content * is_scientific
@@ -245,7 +246,7 @@ class Items(Source):
         if isinstance(image, Image.Image):
             if image.mode.startswith(("I", "F")):
                 self._scientific.add(row)
-            return _content(upright(image))
+            return _content(upright(image)) + (image.info.get("icc_profile") or b"")
         if (
             isinstance(image, np.ndarray)
             and image.dtype.kind in "uif"
@@ -313,7 +314,10 @@ def _class_names(dataset: Any) -> dict[int, str]:
         named = [feature.names for feature in dataset.features.values() if hasattr(feature, "names")]
         return dict(enumerate(map(canonical, named[0]))) if len(named) == 1 else {}
     numbers, names = getattr(dataset, "class_to_idx", None), getattr(dataset, "classes", None)
-    names = list(map(canonical, names)) if isinstance(names, list | tuple) else []
+    names = list(names) if isinstance(names, list | tuple) else []
+    if names and all(isinstance(name, tuple) for name in names):  # Each class has a tuple of synonyms.
+        numbers, names = None, [synonyms[0] for synonyms in names]
+    names = list(map(canonical, names))
     # A list of other names than those in `class_to_idx` has been put there to rename the classes.
     if isinstance(numbers, Mapping) and set(names) <= set(map(canonical, numbers)):
         found = {number: canonical(name) for name, number in numbers.items()}

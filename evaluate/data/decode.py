@@ -12,6 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from ..numerics.arrays import Array, as_array
+from .appearance import in_srgb, seek_longest_frame
 from .samples import AS_IS, Rendering, Samples
 from .tiff import read_tiff
 
@@ -64,6 +65,8 @@ def decode(content: bytes, rendering: Rendering = AS_IS, least: int | None = Non
     with _open(content) as image:
         if least:
             image.draft(None, (least, least))
+        if not rendering.as_stored:
+            seek_longest_frame(image)
         image.load()
         return to_rgb(image, rendering)
 
@@ -116,6 +119,8 @@ def to_rgb(item: Any, rendering: Rendering = AS_IS) -> Image.Image:
         if not isinstance(item, Samples | Image.Image):
             _check_not_normalised(samples, rendering)
         image = rendering.render(samples)
+    if not rendering.as_stored:
+        image = in_srgb(image)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return _not_too_thin(image if image.mode == "RGB" else image.convert("RGB"))
@@ -169,7 +174,9 @@ def _png_samples(content: bytes, image: Image.Image) -> Samples:
             raise ValueError(str(error)) from error
     significant = re.search(rb"\0\0\0[\1-\4]sBIT(.)", content[: content.find(b"IDAT")], re.S)
     bits = significant[1][0] if significant else None
-    return Samples(values, bits=bits, has_alpha=values.shape[2] in (2, 4))
+    return Samples(
+        values, bits=bits, has_alpha=values.shape[2] in (2, 4), profile=image.info.get("icc_profile")
+    )
 
 
 def _channels_last(values: Array, is_tensor: bool) -> Array:

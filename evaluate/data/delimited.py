@@ -13,6 +13,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..numerics.arrays import canonical
+from ..outputs import with_controls
 
 SEPARATORS = ",;\t| "
 _HEAD = 60  # The header must lie within this many lines.
@@ -35,6 +36,7 @@ class Table:
         header: The columns' names. In a file without a header they are "1", "2" and so on.
         rows: The rows that are not blank, each as long as the header.
         lines: Each row's line in the file.
+        is_export: Whether a labelling tool wrote it, so that it surely holds the labels.
     """
 
     name: str
@@ -43,6 +45,7 @@ class Table:
     lines: Sequence[int]
     separator: str = ","
     has_header: bool = True
+    is_export: bool = False
 
     def column(self, position: int) -> list[str]:
         """The cells of one column."""
@@ -64,24 +67,24 @@ def column_key(name: str) -> str:
 
 
 def read_table(
-    content: bytes,
+    text: str,
     name: str,
     is_header: Callable[[set[str]], bool],
     expected: str,
     is_data: Callable[[Row], bool] | None = None,
     separators: str = SEPARATORS,
 ) -> Table:
-    """Read UTF-8 text that is separated by commas, semicolons, tabs, bars or spaces.
+    """Read text that is separated by commas, semicolons, tabs, bars or spaces.
 
     Args:
-        content: The file's bytes.
+        text: The file's content.
         name: The file, for messages.
         is_header: Whether a row with these `column_key`s can be the header. Rows above it are titles.
         expected: Describes the header, for the error if there is none.
         is_data: Whether a row is surely data. With it, the header may be absent or have any names.
         separators: The characters to try.
     """
-    lines = re.split("\r\n|\r|\n", canonical(decode_text(content, name)))
+    lines = re.split("\r\n|\r|\n", canonical(text))
     lines = [
         "" if line.startswith("```") else line for line in lines
     ]  # A table copied from a README has these.
@@ -104,23 +107,13 @@ def read_table(
                 raise _too_many_cells(name, line, layout.separator)
             cells = _rejoin(cells, len(header))
         if not (layout.has_header and cells == header):  # Files that were joined repeat their header.
-            rows.append(cells + [""] * (len(header) - len(cells)))
+            rows.append([*map(with_controls, cells)] + [""] * (len(header) - len(cells)))
             numbers.append(line)
     if is_data is None and rows and _SUMMARY.fullmatch(rows[-1][0]):
         warnings.warn(f"Left out line {numbers.pop()} of {name!r}, its {rows.pop()[0]!r} row.", stacklevel=2)
     if not rows:
         raise NoTableError(f"{name!r} has a header and no rows.")
     return Table(name, header, rows, numbers, layout.separator, layout.has_header)
-
-
-def decode_text(content: bytes, name: str) -> str:
-    """A file's text, which must be UTF-8."""
-    try:
-        if b"\0" not in content:
-            return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    raise InputError(f"{name!r} is not UTF-8 text. Save it as 'CSV UTF-8'.")
 
 
 class _Layout(NamedTuple):

@@ -2,16 +2,25 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ..errors import InputError
 from ..numerics.arrays import canonical
 from .archives import Member, members
 
 File = str | Path | Member
-_SYSTEM = ("__MACOSX", "@eaDir", "Thumbs.db", "desktop.ini")
+MAX_FILE_BYTES = 2 << 30
+MAX_DEPTH = 64
+# What operating systems, drives, network storage and open Office documents leave among the files.
+_SYSTEM = re.compile(
+    r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|RECYCLER|FOUND\.\d{3}"
+    r"|System Volume Information|lost\+found|[@#](eaDir|recycle|snapshot|Recently-Snapshot)",
+    re.I | re.S,
+)
 
 
 class Found(NamedTuple):
@@ -43,7 +52,9 @@ def suffix_of(name: str) -> str:
 
 
 def read_bytes(file: File, most: int = -1) -> bytes:
-    """The file's content, or its first `most` bytes."""
+    """The file's content, or its first `most` bytes. A file past the limit is an OSError."""
+    if most < 0 and stamp(file)[0] > MAX_FILE_BYTES:
+        raise OSError(f"it has more than {MAX_FILE_BYTES >> 30} GiB, the limit for one file")
     if isinstance(file, Member):
         return file.read(most)
     with open(file, "rb") as stream:  # noqa: PTH123 - a million Path objects take longer than the calls
@@ -81,8 +92,10 @@ def walk(root: Path) -> list[Found]:
         found = [
             Found(tuple(map(canonical, names)), member)
             for names, member in members(root).items()
-            if not any(map(_is_hidden, names))
+            if not any(map(_SYSTEM.fullmatch, names))
         ]
+        for each in found:
+            _check_depth(each.names[:-1])
     return sorted(found, key=lambda each: each.names)
 
 
@@ -92,16 +105,21 @@ def below(files: list[Found], folder: tuple[str, ...]) -> list[Found]:
     return [Found(names[depth:], file) for names, file in files if names[:-1][:depth] == folder]
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in _SYSTEM
+def _check_depth(folders: tuple[str, ...]) -> None:
+    if len(folders) > MAX_DEPTH:
+        raise InputError(
+            f"The folders in {folders[0]!r} are nested deeper than the limit of {MAX_DEPTH}. Move that "
+            "folder out of the data."
+        )
 
 
 def _walk(folder: str, names: tuple[str, ...], above: frozenset[str]) -> Iterator[Found]:
     if (real := os.path.realpath(folder)) in above:
         return
+    _check_depth(names)
     with os.scandir(folder) as entries:
         for entry in entries:
-            if _is_hidden(entry.name):
+            if _SYSTEM.fullmatch(entry.name):
                 continue
             try:
                 is_folder = entry.is_dir()

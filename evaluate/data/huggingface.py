@@ -16,12 +16,13 @@ from ..errors import InputError, listing
 from ..numerics.arrays import Array
 from .archives import members
 from .delimited import Table
-from .files import File, Found, open_file, stamp
-from .images import TURN, Encoded, ImageSet, split_in, split_named, split_of_folders
+from .files import File, Found, open_file, read_bytes, stamp
+from .images import TURN, Encoded, ImageSet
 from .labelling import columns
 from .labelling.cells import Nested, column_cells, text_array
 from .labelling.classes import clean_labels, labelled
 from .options import NONE, DataOptions, asked_columns
+from .split_names import split_in, split_named, split_of_folders, warn_of_further
 
 Features = Mapping[str, Any]  # Each column's type, as `datasets` writes it down.
 
@@ -51,7 +52,7 @@ def cell_bytes(cell: Any) -> bytes:
         if (member := members(Path(zipped[2])).get(tuple(zipped[1].split("/")))) is None:
             raise FileNotFoundError(f"{zipped[2]!r} has no file {zipped[1]!r}")
         return member.read()
-    return Path(path).read_bytes()
+    return read_bytes(path)
 
 
 def is_hf_dataset(data: Any) -> bool:
@@ -85,6 +86,7 @@ def read_saved(folder: Path, options: DataOptions) -> dict[str, ImageSet]:
         ) from error
     if not isinstance(saved := datasets.load_from_disk(str(folder)), Mapping):
         return read_hf_dataset(saved, options)
+    warn_of_further(name for name in saved if not split_of_folders([name]))
     named = {split: part for name, part in saved.items() if (split := split_of_folders([name]))}
     if list(named) == ["train"]:
         return read_hf_dataset(named["train"], options)
@@ -100,6 +102,12 @@ def has_image_column(found: Found) -> bool:
 
 def read_parquet(files: Sequence[Found], options: DataOptions) -> dict[str, ImageSet]:
     """Parquet files by split, which is read from their paths: `data/train-00000-of-00002.parquet`."""
+    declared = {found: _declared_split(found) for found in files}
+    if "train" in (exact := set(map(split_named, declared.values()))):
+        others = {name for name in declared.values() if name and not split_named(name)}
+        further = {name for name in others if split_in([name]) in (None, *exact)}
+        warn_of_further(sorted(further))
+        files = [found for found in files if declared[found] not in further]
     if len(configurations := sorted(set(map(_configuration, files)))) > 1:
         raise InputError(
             f"These Parquet files belong to several configurations ({listing(configurations)}), which may "
@@ -120,6 +128,12 @@ def read_parquet(files: Sequence[Found], options: DataOptions) -> dict[str, Imag
             shards, split or "train", options if is_whole else {**options, "split_column": NONE}
         )
     return splits
+
+
+def _declared_split(found: Found) -> str:
+    """The split in the Hub's `extra-00000-of-00002.parquet` or `extra/0000.parquet`; else empty."""
+    match = re.fullmatch(r"(?:.*/)?([\w.]+)(-\d{5}-of-\d{5}[^/]*|/\d{4})\.parquet", found.path)
+    return match[1] if match else ""
 
 
 def _configuration(found: Found) -> str:

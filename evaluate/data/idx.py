@@ -14,7 +14,8 @@ from ..errors import InputError
 from ..numerics.arrays import Array, check_labels
 from .decode import to_rgb
 from .files import Found, open_file
-from .images import ImageSet, Source, split_named
+from .images import ImageSet, Source
+from .split_names import split_named
 
 MAX_IDX_BYTES = 8 << 30
 IDX_IMAGES = re.compile(r"(?:.*[-_])?(train|t10k|test)[-_]images[-_.]idx3[-_]ubyte(\.gz)?")

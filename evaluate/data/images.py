@@ -6,11 +6,11 @@ import hashlib
 import itertools
 import json
 import os
-import re
 import threading
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -20,13 +20,15 @@ from PIL import Image, UnidentifiedImageError
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices
+from .appearance import may_look_different
 from .decode import DECODE_ERRORS, HEAD_BYTES, decode, file_samples, may_be_scientific
-from .files import File, read_bytes, stamp
+from .files import File, Found, read_bytes, stamp
 from .samples import AS_IS, Extent, Range, Rendering
 
 # Past either limit, files are known by their names, sizes and time stamps instead of being read.
 MAX_HASHED_FILES = 200_000
 MAX_HASHED_BYTES = 4 << 30
+_LOOKED_AT = 50
 
 # A Dataset may seek in a shared file, so threads take turns to read it.
 TURN = threading.Lock()
@@ -41,6 +43,7 @@ class Source(ABC):
     files: Sequence[File] = ()
     numbers_classes = False  # Whether a whole number as a label may be a position in a list of names.
     has_columns = False  # Whether it was read from a table, whose columns the options can name.
+    name_files: Sequence[Found] = ()  # Files beside the images that may give names to numbered classes.
     rendering = AS_IS
     has_rendering = False  # Whether `rendering` has been chosen, and is not merely the default.
     _ranges: Mapping[int, Range] = {}
@@ -66,8 +69,9 @@ class Source(ABC):
         """The same images under a rendering. `ranges` has the range of each row that depends on it."""
         source = copy.copy(self)
         source.rendering, source._ranges, source.has_rendering = rendering, ranges, True
-        if (rendering.channels, ranges) != (self.rendering.channels, self._ranges):
-            for name in ("digests", "keys", "fingerprint"):
+        before = self.rendering.channels, self.rendering.as_stored, self._ranges
+        if (rendering.channels, rendering.as_stored, ranges) != before:
+            for name in ("digests", "keys", "fingerprint", "_usual_look"):
                 vars(source).pop(name, None)
         return source
 
@@ -80,7 +84,8 @@ class Source(ABC):
     def reading(self) -> dict[str, Any]:
         """The `DataOptions` with which other images would get the same pixels."""
         options = {"pixel_range": self.rendering.range, "channels": self.rendering.channels}
-        return {name: list(value) for name, value in options.items() if value}
+        reading: dict[str, Any] = {name: list(value) for name, value in options.items() if value}
+        return reading | {"as_stored": True} if self.rendering.as_stored else reading
 
     @property
     def is_large(self) -> bool:
@@ -105,7 +110,7 @@ class Source(ABC):
     def fingerprint(self) -> str:
         """Changes when an image is changed, added, removed, renamed or rendered in another way."""
         if self.digests is None:
-            content = self._stamps.tobytes() + self._recipe(self._ranges.values())
+            content = self._stamps.tobytes() + self._recipe(self._ranges.values()) + self._usual_look
         else:
             content = self.digests.tobytes()
         return digest(json.dumps(list(self.ids)).encode() + content).hex()
@@ -118,7 +123,7 @@ class Source(ABC):
 
     def _plain_digest(self, row: int) -> bytes:
         """The digest of an image as it is stored. One that is there already saves reading the file again."""
-        if (known := vars(self).get("digests")) is not None and not self._recipe([self._ranges.get(row)]):
+        if (known := vars(self).get("digests")) is not None and row not in self._altered:
             return bytes(known[row])
         try:
             return digest(self.content(row))
@@ -128,6 +133,11 @@ class Source(ABC):
     @cached_property
     def _identities(self) -> dict[int, bytes]:
         return {}
+
+    @cached_property
+    def _altered(self) -> set[int]:
+        """The rows whose digest covers more than their content."""
+        return set()
 
     def stamps(self, rows: Indices) -> Array:
         """The present sizes and time stamps of the files that hold these images."""
@@ -154,9 +164,25 @@ class Source(ABC):
     def _digest(self, row: int) -> bytes:
         # An image that cannot be opened is reported when it is read, unless it was skipped.
         try:
-            return digest(self.content(row) + self._recipe([self._ranges.get(row)]))
+            content = self.content(row)
         except OSError:
             return b""
+        if how := self._recipe([self._ranges.get(row)]) + self._look(content):
+            self._altered.add(row)
+        return digest(content + how)
+
+    def _look(self, content: bytes) -> bytes:
+        """Tells the digest of an image as a viewer shows it from that of its stored values."""
+        return b"as stored" if self.rendering.as_stored else b""
+
+    @cached_property
+    def _usual_look(self) -> bytes:
+        """One `_look` for files that are too many to read, from a sample of them."""
+        looks = [b""]
+        for row in range(0, len(self.ids), 1 + len(self.ids) // _LOOKED_AT):
+            with suppress(OSError):
+                looks.append(self._look(self.content(row)))
+        return max(looks)
 
     def _recipe(self, ranges: Iterable[Range | None]) -> bytes:
         """How images were rendered, for their digest. It is empty for those that were read as they are."""
@@ -179,6 +205,9 @@ class Encoded(Source):
         samples = file_samples(self.content(row))
         return None if samples is None else samples.extent(self.rendering)
 
+    def _look(self, content: bytes) -> bytes:
+        return b"as shown" if not self.rendering.as_stored and may_look_different(content) else b""
+
 
 class Files(Encoded):
     """One image per file."""
@@ -194,7 +223,7 @@ class Files(Encoded):
 
     def _place(self, row: int) -> bytes:
         recipe = self._recipe([self._ranges.get(row)]) if self._ranges or self.rendering.channels else b""
-        return os.fsencode(str(self.files[row])) + bytes(self._stamps[row].data) + recipe
+        return os.fsencode(str(self.files[row])) + bytes(self._stamps[row].data) + recipe + self._usual_look
 
 
 class Joined(Source):
@@ -211,6 +240,7 @@ class Joined(Source):
             self.files = [file for part in parts for file in part.files]
         self.numbers_classes = any(part.numbers_classes for part in parts)
         self.has_columns = any(part.has_columns for part in parts)
+        self.name_files = [file for part in parts for file in part.name_files]
         self.rendering = parts[0].rendering
         self.has_rendering = all(part.has_rendering and part.rendering == self.rendering for part in parts)
 
@@ -459,39 +489,3 @@ def read_image(source: Source, row: int, *, rgb: bool = False, least: int | None
 def digest(content: bytes) -> bytes:
     """128 bits of SHA-256."""
     return hashlib.sha256(content).digest()[:16]
-
-
-_SPLITS = {
-    "train": ("train", "training"),
-    "test": ("test", "testing", "t10k", "holdout"),
-    "val": ("val", "valid", "validation", "dev", "eval", "evaluation"),
-}
-_FILLERS = frozenset({"data", "dataset", "image", "images", "img", "imgs", "jpg", "photos", "seg", "set"})
-
-
-def split_named(name: str) -> str | None:
-    """`train`, `test` or `val` for the usual spellings of these, else None."""
-    return next((split for split, names in _SPLITS.items() if name.strip().lower() in names), None)
-
-
-def subject_folders(path: str) -> list[str]:
-    """The folders that an image lies in, without that of its split, since a subject may be in several."""
-    return [name for name in path.replace("\\", "/").split("/")[:-1] if not split_named(name)]
-
-
-def split_in(names: Iterable[str]) -> str | None:
-    """The split that a word in a file's path stands for, as in `LOC_val_solution.csv`. The last counts."""
-    found = None
-    for name in names:
-        splits = set(filter(None, map(split_named, _words(name))))
-        found = splits.pop() if len(splits) == 1 else found
-    return found
-
-
-def split_of_folders(names: Iterable[str]) -> str | None:
-    """The split that one of these folders stands for. `train_images` does, but `train station` is a class."""
-    return split_in(name for name in names if len(set(_words(name)) - _FILLERS) == 1)
-
-
-def _words(name: str) -> list[str]:
-    return re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())

@@ -16,17 +16,20 @@ import pandas as pd
 from ..errors import InputError, check_choice, listing
 from ..outputs import protect
 from ..targets.table import TARGETS
+from .choosing import BY_PATTERN, chosen_rows, nothing_allowed
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
-from .images import ImageSet, UnreadableImageError, read_image, split_named, subject_folders
+from .images import ImageSet, UnreadableImageError, read_image
 from .labelling.classes import decide_tags, without_labels
+from .labelling.names import with_class_names
 from .labelling.spellings import with_one_spelling
 from .named import NAMED, fetch_named
-from .options import FOLDER, NONE, DataOptions, named_columns
+from .options import FOLDER, NONE, DataOptions, Lenient, named_columns
 from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
 from .several import is_several, join_splits
 from .single import Blobs, file_content, is_file_content, is_one_picture
+from .split_names import split_named, subject_folders, warn_of_further
 from .survey import choose_rendering
 
 
@@ -44,24 +47,26 @@ def load_images(
             subfolders and label files say.
     """
     if every_image and is_several(data):
-        pools = [{"train": ImageSet.joined(*_read(_pool(part), options).values())} for part in data]
+        pools = [{"train": ImageSet.joined(*_read(_pool(part, options), options).values())} for part in data]
         data = join_splits(pools, data)["train"]
     elif every_image and isinstance(data, str | os.PathLike):
-        data = _pool(data)
-    [splits] = load_together([data], options)
+        data = _pool(data, options)
+    [splits] = load_together([data], options, skip_unreadable)
     return {split: readable(images) for split, images in splits.items()} if skip_unreadable else splits
 
 
-def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
+def load_together(parts: Sequence[Any], options: DataOptions, skip_missing: bool = False) -> list[Splits]:
     """The splits of each part of one data set, the training images first, all rendered alike."""
-    asked = Rendering.parse(options.get("pixel_range"), options.get("channels"))
+    asked = Rendering.parse(
+        options.get("pixel_range"), options.get("channels"), bool(options.get("as_stored"))
+    )
+    options = Lenient(**options, skip_unreadable=skip_missing)
     if (label_type := options.get("label_type")) is not None:
         check_choice("label_type", label_type, TARGETS)
     found = [_read(parts[0], options), *(_read_apart(part, options) for part in parts[1:])]
-    found = [{split: images for split, images in splits.items() if len(images)} for splits in found]
-    if not all(found):
-        raise InputError("The data hold no images.")
+    found = _chosen(found, options)
     sets = decide_tags([images for splits in found for images in splits.values()], label_type)
+    sets, names = (sets, {}) if asked.as_stored or label_type == "number" else with_class_names(sets)
     sets = with_one_spelling(sets)
     protect(file for images in sets for file in images.source.files)
     if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
@@ -77,7 +82,8 @@ def load_together(parts: Sequence[Any], options: DataOptions) -> list[Splits]:
             f"The data give no groups by {groups!r}. Pass a label file with that column filled in."
         )
     if (unwanted := options.get("drop_labels")) is not None and np.size(unwanted):
-        sets = without_labels(sets, np.atleast_1d(unwanted).astype(str).tolist(), label_type)
+        dropped = [names.get(str(label), str(label)) for label in np.atleast_1d(unwanted)]
+        sets = without_labels(sets, dropped, label_type)
     # ImageSets that were loaded before keep their rendering.
     earlier = next((images.source.rendering for images in sets if images.source.has_rendering), asked)
     rendered = iter(choose_rendering(sets, asked.over(earlier)))
@@ -89,8 +95,34 @@ def remarks_of(*sets: ImageSet) -> list[str]:
     return list(dict.fromkeys(note for images in sets for note in images.remarks))
 
 
-def _pool(path: str | os.PathLike[str]) -> Any:
-    return read_pool(Path(path).expanduser().absolute()) or path
+def _chosen(parts: list[Splits], options: DataOptions) -> list[Splits]:
+    """The images that the patterns allow, without any split that is empty."""
+    kept = []
+    for splits in parts:
+        if not (
+            ids := [
+                name for images in splits.values() for name in images.take(np.arange(len(images))[:2]).ids
+            ]
+        ):
+            raise InputError("The data hold no images.")
+        kept.append(
+            {split: rows for split, images in splits.items() if len(rows := chosen_rows(images, options))}
+        )
+        if not kept[-1]:
+            raise nothing_allowed(ids)
+    remarks = remarks_of(*(images for splits in kept for images in splits.values()))
+    is_whole = list(map(len, kept)) == list(map(len, parts)) and not any(
+        BY_PATTERN in each for each in remarks
+    )
+    if is_whole and (patterns := options.get("exclude")):
+        warnings.warn(
+            f"No image matches {listing(np.atleast_1d(patterns))}, so none is left out.", stacklevel=3
+        )
+    return kept
+
+
+def _pool(path: str | os.PathLike[str], options: DataOptions) -> Any:
+    return read_pool(Path(path).expanduser().absolute(), options) or path
 
 
 def _grouped_by_folder(images: ImageSet) -> ImageSet:
@@ -147,12 +179,8 @@ def _read_mapping(data: Mapping[Any, Any], options: DataOptions) -> Splits:
     named = {split: part for name, part in data.items() if (split := split_named(str(name)))}
     if not named:
         raise InputError(f"None of the splits {listing(data)} is train, test or val. Pass one of them.")
-    if len(named) < len(data):
-        used = {split_named(str(name)): name for name in data}
-        unused = [name for name in data if not split_named(str(name)) or name not in used.values()]
-        warnings.warn(
-            f"Left out {listing(unused)}: the splits are train, test and val, once each.", stacklevel=2
-        )
+    used = {split_named(str(name)): name for name in data}
+    warn_of_further(name for name in data if not split_named(str(name)) or name not in used.values())
     if list(named) == ["train"]:  # A column may yet split it, as in many of Hugging Face's data sets.
         return _read(named["train"], options)
     splits = {}

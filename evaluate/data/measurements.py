@@ -13,6 +13,8 @@ from ..errors import InputError, listing
 from ..numerics.arrays import canonical
 from ..numerics.numerals import MISSING, Numerals
 from .delimited import Table, column_key, read_table
+from .files import read_bytes
+from .text import decode_text
 
 _BOOLEANS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
@@ -43,7 +45,7 @@ def read_measurements(
         raise InputError(f"The decimal mark {decimal!r} is neither a point nor a comma. Pass one of the two.")
     wanted = {column_key(canonical(target)), column_key(canonical(env))}
     table = read_table(
-        path.read_bytes(),
+        decode_text(read_bytes(path), str(path)),
         str(path),
         lambda keys: len(keys - {""}) > 1 and not wanted.isdisjoint(keys),
         f"the columns {target!r} and {env!r}",

@@ -15,6 +15,21 @@ NAMED = re.compile(r"(?P<library>torchvision|hf):(?P<name>.+)", re.I)
 
 # For each split, the values of `split=` that torchvision's data sets use for it, the fullest first.
 _SPLIT_VALUES = {"train": ("trainval", "train"), "test": ("test",), "val": ("val", "valid")}
+# The sets whose arguments follow no rule. EMNIST has several sets of classes, and Places365 two sizes.
+_ARGUMENTS: dict[str, dict[str, dict[str, object]]] = {
+    "EMNIST": {split: {"split": "balanced", "train": split == "train"} for split in ("train", "test")},
+    "Places365": {
+        "train": {"split": "train-standard", "small": True},
+        "val": {"split": "val", "small": True},
+    },
+    "INaturalist": {"train": {"version": "2021_train_mini"}, "val": {"version": "2021_valid"}},
+    "LFWPeople": {"train": {"split": "10fold"}},
+}
+_NO_LONGER_SERVED = ("StanfordCars", "LFWPeople")  # torchvision reads their files, but cannot fetch them.
+_WITHOUT_CLASSES = (
+    "Kinetics", "Kitti", "LFWPairs", "MovingMNIST", "PhotoTour", "SBDataset", "SBU", "VOCDetection",
+    "VOCSegmentation", "WIDERFace",
+)  # fmt: skip
 
 
 def fetch_named(library: str, name: str) -> Any:
@@ -62,18 +77,26 @@ def _torchvision(name: str) -> dict[str, Any]:
     if name.lower() not in kinds:
         raise InputError(f"torchvision cannot download a data set named {name!r}.{closest(name, kinds)}")
     kind, root = kinds[name.lower()], zoo.cache_dir() / "datasets"
+    if kind.__name__ in _WITHOUT_CLASSES:
+        raise InputError(
+            f"torchvision's {kind.__name__} does not give pictures with a class each. Make a Dataset of "
+            "(picture, label) pairs from it in Python, and pass that."
+        )
     parameters = inspect.signature(kind).parameters
+    download = not is_offline() and kind.__name__ not in _NO_LONGER_SERVED
 
     def load(**split: object) -> Any:
         try:
             with redirect_stdout(sys.stderr):  # Standard output may be promised to JSON.
-                return kind(str(root), download=not is_offline(), **split)
+                return kind(str(root), download=download, **split)
         except (OSError, RuntimeError, TypeError, ImportError) as error:
             raise InputError(
                 f"Cannot get torchvision's {kind.__name__}: {_first_line(error)} Put its files in "
                 f"{str(root)!r}, or make the Dataset in Python and pass that."
             ) from error
 
+    if kind.__name__ in _ARGUMENTS:
+        return {split: load(**own) for split, own in _ARGUMENTS[kind.__name__].items()}
     if "train" in parameters:
         return {"train": load(train=True), "test": load(train=False)}
     if "split" not in parameters:

@@ -27,6 +27,11 @@ class DataOptions(TypedDict, total=False):
     pixel_range: The values that become black and white in images of more than 8 bits, such as (0, 4095).
         By default one range is chosen for the whole data set.
     channels: The three bands, counted from 1, that become red, green and blue; or one band, as grey.
+    include: Patterns such as "*.jpg" or "site_a". Only images whose path, name or folder matches one are
+        read.
+    exclude: Patterns of images to leave out.
+    as_stored: Take pixels and labels as the files store them. Colour profiles are then ignored, an animation
+        gives its first frame, and numbered classes get no names from a file beside them.
     """
 
     env_folders: bool | None
@@ -39,6 +44,15 @@ class DataOptions(TypedDict, total=False):
     drop_labels: str | int | Sequence[str | int] | None
     pixel_range: str | Sequence[float] | None
     channels: str | int | Sequence[int] | None
+    include: str | Sequence[str] | None
+    exclude: str | Sequence[str] | None
+    as_stored: bool
+
+
+class Lenient(DataOptions, total=False):
+    """With `skip_unreadable`, a label file may name any number of images that are not there."""
+
+    skip_unreadable: bool
 
 
 def asked_columns(options: DataOptions) -> dict[str, str | int]:

@@ -12,17 +12,20 @@ import numpy as np
 
 from ..errors import InputError, listing, no_such_path
 from .archives import ARCHIVE
+from .choosing import allows, chosen_files, without_masks
 from .decode import SUFFIXES
 from .files import Found, below, walk
 from .folders import find_images, read_folders, read_unlisted
 from .huggingface import has_image_column, read_parquet, read_saved
 from .idx import IDX_IMAGES, read_idx
-from .images import Files, ImageSet, split_in, split_of_folders
+from .images import Files, ImageSet
 from .labelling import columns, tables
 from .labelling.discovery import label_files
 from .labelling.locate import Locator
 from .labelling.manifests import Manifest, image_sets, read_manifest, with_facts
+from .labelling.names import name_files
 from .options import FOLDER, DataOptions, named_columns
+from .split_names import split_in, split_of_folders
 
 Splits = dict[str, ImageSet]
 
@@ -54,14 +57,15 @@ def read_path(path: Path, options: DataOptions) -> Splits:
     raise no_such_path(path)
 
 
-def read_pool(path: Path) -> ImageSet | None:
+def read_pool(path: Path, options: DataOptions) -> ImageSet | None:
     """Every image in a folder or an archive, without labels. None if the path holds no image files."""
     if not (path.is_dir() or (path.is_file() and ARCHIVE.fullmatch(path.name))):
         return None
     files = walk(path) if path.is_dir() else _unwrap(walk(path))
     if _parquet_shards(files) or not _pictures(files := _mounted(files)):
         return None
-    return _unlabelled(find_images(path, files)[0])
+    images, remarks = chosen_files(find_images(path, files)[0], options)
+    return replace(_unlabelled(images), remarks=tuple(remarks))
 
 
 def read_frame(frame: Any, options: DataOptions) -> Splits:
@@ -79,17 +83,30 @@ def _read_file(
         return {"train": _unlabelled([found])}
     if found.suffix == ".npz":
         raise InputError(f"{str(path)!r} holds features, not images. Pass it as --features.")
-    if found.suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"{str(path)!r} is a workbook. Save its sheet as 'CSV UTF-8', and pass that file.")
+    if found.suffix in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise InputError(
+            f"{str(path)!r} is a workbook of another format. Save it as .xlsx, and pass that file."
+        )
     if found.suffix not in tables.FORMATS:
         raise InputError(
             f"Cannot read images from {str(path)!r}. Pass a folder, a zip or tar archive, a .parquet file, "
-            "or a label file that ends in .csv, .tsv, .txt, .json or .jsonl."
+            "or a label file that ends in .csv, .tsv, .txt, .xlsx, .json, .jsonl or .xml."
         )
     locator = _locator(path.parent, neighbours, options, on_disk=isinstance(found.file, Path))
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
     table = tables.read_label_table(found.file, str(path), names, locator)
-    return image_sets([read_manifest(table, locator, options)], options)
+    # Listing only its own folder saves a walk through every image.
+    beside = (
+        [Found((each.name,), each) for each in sorted(path.parent.glob("*.*"))] if path.exists() else None
+    )
+    others = [each for each in name_files(beside or neighbours()) if each.names != found.names[-1:]]
+    return _with_name_files(image_sets([read_manifest(table, locator, options)], options), others)
+
+
+def _with_name_files(splits: Splits, files: list[Found]) -> Splits:
+    for images in splits.values():
+        images.source.name_files = files
+    return splits
 
 
 def _locator(
@@ -97,7 +114,7 @@ def _locator(
 ) -> Locator:
     """Looks in the `image_folder` if there is one, and else in the label file's own `folder`."""
     if not (given := options.get("image_folder")):
-        return Locator(lambda: _pictures(_mounted(neighbours())), folder if on_disk else None)
+        return Locator(lambda: without_masks(_pictures(_mounted(neighbours()))), folder if on_disk else None)
     for root in (folder / Path(given).expanduser(), Path(given).expanduser().absolute()):
         if root.is_dir() or (root.is_file() and ARCHIVE.fullmatch(root.name)):
             return Locator(partial(_pictures_in, root), root if root.is_dir() else None)
@@ -119,7 +136,7 @@ def _parquet_shards(files: list[Found]) -> list[Found]:
 
 
 def _pictures_in(root: Path) -> list[Found]:
-    return _pictures(walk(root))
+    return without_masks(_pictures(walk(root)))
 
 
 def _pictures(files: list[Found]) -> list[Found]:
@@ -140,7 +157,12 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
             "file itself as the data."
         )
     by_folder = options.get("label_column") == FOLDER and not named_columns(options)
-    manifests, agreeing = ([], []) if by_folder else label_files(files, images, options)
+    is_allowed = allows(options)
+    unwanted = [image for image in images if not is_allowed(image.path)]  # A label file may list these too.
+    images, remarks = chosen_files(images, options)
+    manifests, agreeing = (
+        ([], []) if by_folder else label_files(files, images + without_masks(unwanted), options)
+    )
     if manifests:
         splits = image_sets(manifests, options)
         listed = set[str]().union(*(manifest.paths for manifest in manifests))
@@ -154,12 +176,14 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
         if list(splits) == ["train"] and options.get("split_column") is None:
             splits = _split_by(agreeing, splits["train"])
     used = {manifest.name for manifest in manifests or agreeing}
-    ignored = [found.path for found in others if found.path not in used]
+    naming = name_files([found for found in others if found.path not in used])
+    splits = _with_name_files(splits, naming)
+    ignored = [found.path for found in others if found.path not in used and found not in naming]
     what = (
         "1 file that is not an image" if len(ignored) == 1 else f"{len(ignored):,} files that are not images"
     )
     note = (f"Ignored {what}: {listing(ignored, 3)}.",) if ignored else ()
-    return {split: replace(each, remarks=each.remarks + note) for split, each in splits.items()}
+    return {split: replace(each, remarks=(*each.remarks, *remarks, *note)) for split, each in splits.items()}
 
 
 def _split_by(manifests: list[Manifest], images: ImageSet) -> Splits:

@@ -27,6 +27,7 @@ class Samples:
         is_inverted: Whether low values are bright.
         is_unusual: Whether the file lays out its bands, or their values, unlike an ordinary picture.
         remark: What the user should be told about how the file was read, to follow "3 images".
+        profile: The ICC profile, which says what colours the values stand for.
     """
 
     values: Array
@@ -38,6 +39,7 @@ class Samples:
     is_inverted: bool = False
     is_unusual: bool = False
     remark: str | None = None
+    profile: bytes | None = None
 
     @property
     def is_deep(self) -> bool:
@@ -97,14 +99,16 @@ class Rendering:
         range: The values that become black and white, in pictures of more than 8 bits.
         channels: The bands, counted from 1, that become red, green and blue; or one band, as grey.
         is_chosen: Whether riskzoo chose the range. A depth that a file declares then takes precedence.
+        as_stored: Whether colour profiles are ignored, and an animation gives its first frame.
     """
 
     range: Range | None = None
     channels: tuple[int, ...] | None = None
     is_chosen: bool = False
+    as_stored: bool = False
 
     @classmethod
-    def parse(cls, pixel_range: Any = None, channels: Any = None) -> "Rendering":
+    def parse(cls, pixel_range: Any = None, channels: Any = None, as_stored: bool = False) -> "Rendering":
         """From the user's options, which are sequences of numbers or text such as "0,4095" and "4,3,2"."""
         ends, bands = _numbers(pixel_range), _numbers(channels)
         if pixel_range is not None and not (len(ends) == 2 and -np.inf < ends[0] < ends[1] < np.inf):
@@ -117,11 +121,12 @@ class Rendering:
                 f"The channels {channels!r} are not one or three bands, counted from 1. Write them as "
                 "--channels 4,3,2 (channels=(4, 3, 2))."
             )
-        return cls((ends[0], ends[1]) if ends else None, tuple(map(int, bands)) or None)
+        return cls((ends[0], ends[1]) if ends else None, tuple(map(int, bands)) or None, as_stored=as_stored)
 
     def over(self, other: "Rendering") -> "Rendering":
         """This rendering, with the other's range and channels where it has none."""
-        return replace(self if self.range else other, channels=self.channels or other.channels)
+        channels, as_stored = self.channels or other.channels, self.as_stored or other.as_stored
+        return replace(self if self.range else other, channels=channels, as_stored=as_stored)
 
     def range_of(self, samples: Samples | Extent) -> Range:
         """The values that become black and white in this picture."""
@@ -154,6 +159,8 @@ class Rendering:
             shown = np.rint(np.nan_to_num(scaled).clip(0, 255)).astype(np.uint8)
         shown = 255 - shown if samples.is_inverted else shown
         picture = Image.fromarray(shown[..., 0] if shown.shape[2] == 1 else shown).convert("RGB")
+        if self.channels is None and self.count_of(samples) == 3:
+            picture.info["icc_profile"] = samples.profile
         if samples.has_alpha and self.channels is None:
             opacity = samples.values[..., -1] * (255 / samples.full_range[1])
             picture.putalpha(Image.fromarray(np.rint(opacity).astype(np.uint8)))

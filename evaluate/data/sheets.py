@@ -52,28 +52,24 @@ def heated(picture: Image.Image, heat: Array) -> Image.Image:
 
 def contact_sheet(sections: Mapping[str, Sequence[Tile]]) -> Image.Image:
     """The tiles in rows, under the title of each section."""
-    from matplotlib.font_manager import findfont
-
-    # Matplotlib's font has far more alphabets than Pillow's.
-    small, large = (ImageFont.truetype(str(findfont("DejaVu Sans")), size) for size in (12, 18))
     span = 2 if any(tile.heat for tiles in sections.values() for tile in tiles) else 1
     columns = _COLUMNS // span
     heights = [_TITLE + _HEIGHT * math.ceil(len(tiles) / columns) for tiles in sections.values()]
     sheet = Image.new("RGB", (_GAP + _COLUMNS * _WIDTH, sum(heights)), "white")
     pen, top = ImageDraw.Draw(sheet), 0
     for (title, tiles), height in zip(sections.items(), heights, strict=True):
-        pen.text((_GAP, top + 10), title, "black", large)
+        _write(pen, (_GAP, top + 10), title, "black", 18, sheet.width)
         for number, tile in enumerate(tiles):
             x, y = _GAP + number % columns * span * _WIDTH, top + _TITLE + number // columns * _HEIGHT
             sheet.paste("whitesmoke", (x, y, x + span * _SIDE, y + _SIDE))
             for at, picture in enumerate(tile.pictures(_SIDE)):
                 left, above = ((_SIDE - side) // 2 for side in picture.size)
                 sheet.paste(picture, (x + at * _SIDE + left, y + above))
-            lines = [(_fitted(line, small, span * _SIDE, keep_end=False), "black") for line in tile.caption]
-            name = tile.name or tile.source.ids[tile.row]
-            lines.append((_fitted(name, small, span * _SIDE, keep_end=True), "dimgray"))
-            for at, (line, colour) in enumerate(lines):
-                pen.text((x, y + _SIDE + 2 + at * _LINE), line, colour, small)
+            for at, line in enumerate([*tile.caption, tile.name or tile.source.ids[tile.row]]):
+                is_name, place = at == len(tile.caption), (x, y + _SIDE + 2 + at * _LINE)
+                _write(
+                    pen, place, line, "dimgray" if is_name else "black", 12, span * _SIDE, keep_end=is_name
+                )
         top += height
     return sheet
 
@@ -87,11 +83,23 @@ def _faded(picture: Image.Image, crop: zoo.Preprocess | None) -> Image.Image:
     return faded
 
 
-def _fitted(text: str, font: ImageFont.FreeTypeFont, width: int, *, keep_end: bool) -> str:
-    """The text on one line, cut to this width."""
-    shown = text = "".join(letter if letter.isprintable() else " " for letter in text)
+def _write(
+    pen: ImageDraw.ImageDraw,
+    place: tuple[int, int],
+    text: str,
+    colour: str,
+    size: int,
+    width: int,
+    *,
+    keep_end: bool = False,
+) -> None:
+    """Draw the text on one line, cut to this width."""
+    from ..fonts import font_file, legible
+
+    font = ImageFont.truetype(file := font_file(text), size)
+    shown = text = legible(text, file)
     for length in range(min(len(text), width), 0, -1):
         if font.getlength(shown) <= width:
             break
         shown = f"…{text[-length:]}" if keep_end else f"{text[:length]}…"
-    return shown
+    pen.text(place, shown, colour, font)

@@ -152,7 +152,7 @@ def load_task(
     """
     check_whole(0, seed=seed)
     usable = readable if skip_unreadable else lambda images: images
-    splits, *apart = load_together([data] if test is None else [data, test], options)
+    splits, *apart = load_together([data] if test is None else [data, test], options, skip_unreadable)
     if testing == "as given":
         (first, train), *others = _as_given(splits, apart).items()
         given = {first: _with_groups(train, options), **dict(others)}

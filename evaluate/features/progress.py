@@ -3,6 +3,8 @@
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from ..outputs import harmless
+
 
 class _StandardError(Console):
     def __init__(self, shown: bool) -> None:
@@ -15,7 +17,7 @@ class _StandardError(Console):
 
 def announce(text: str, shown: bool) -> None:
     """Print a line about the run."""
-    _StandardError(shown).print(text, soft_wrap=True)
+    _StandardError(shown).print(harmless(text), soft_wrap=True)
 
 
 def progress_bar(shown: bool, verb: str = "Extracting") -> Progress:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.style import context
 
+from ..fonts import for_plot
 from ..numerics.arrays import Array, Indices
 from .base import shorten
 
@@ -33,7 +34,7 @@ def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) ->
     """Counts of each pair of class codes, shaded by their share of the true class."""
     shown, counts, shares = count_confusions(truth, label, len(classes))
     size, wrong = len(shown), truth != label
-    names = [shorten(classes[code]) for code in shown]
+    names, fonts = for_plot([shorten(classes[code]) for code in shown])
     title = f"{wrong.sum():,} errors in {len(truth):,} images"
     if size < len(classes):
         title += f": the {size} most confused of {len(classes):,} classes"
@@ -47,5 +48,6 @@ def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) ->
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour, size=9)
         axes.set_xticks(range(size), names, rotation=45, ha="right", rotation_mode="anchor", parse_math=False)
         axes.set_yticks(range(size), names, parse_math=False)
+        axes.tick_params(labelfontfamily=fonts)
         axes.set(xlabel="predicted label", ylabel="true class", title=title)
     return figure

@@ -242,6 +242,8 @@ class Number(Target):
     def plot(self, table: pd.DataFrame) -> "Figure":
         from matplotlib.figure import Figure
 
+        from ..fonts import for_plot
+
         figure = Figure(figsize=(6, 6), layout="constrained")
         axes, missed = figure.subplots(), self.severity(table) > 0
         for rows, label in ((table[~missed], "inside its 90% range"), (table[missed], "outside it")):
@@ -252,8 +254,9 @@ class Number(Target):
             axes.set(xscale="log", yscale="log")
         error = self.figure((table["label"] - table["truth"]).abs().mean())
         axes.set(aspect="equal", title=f"{len(table):,} images, with a mean error of {error}")
-        axes.set_xlabel(f"true {shorten(self.names[0])}", parse_math=False)
-        axes.set_ylabel(f"predicted {shorten(self.names[0])}", parse_math=False)
+        [name], fonts = for_plot([shorten(self.names[0])])
+        axes.set_xlabel(f"true {name}", parse_math=False, family=fonts)
+        axes.set_ylabel(f"predicted {name}", parse_math=False, family=fonts)
         axes.legend(loc="upper left", frameon=False)
         return figure
 

@@ -219,13 +219,16 @@ class Tags(Target):
     def plot(self, table: pd.DataFrame) -> "Figure":
         from matplotlib.figure import Figure
 
+        from ..fonts import for_plot
+
         tested = [pair for pair in self.by_name(table).items() if pair[1].n_images]
         shown = sorted(tested, key=lambda pair: -pair[1].n_images)[:_MOST_PLOTTED]
         figure = Figure(figsize=(7, 1.6 + 0.3 * len(shown)), layout="constrained")
         axes, places = figure.subplots(), np.arange(len(shown))
         for shift, name in ((-0.2, "recall"), (0.2, "precision")):
             axes.barh(places + shift, [getattr(each, name) or 0 for _, each in shown], 0.4, label=name)
-        axes.set_yticks(places, [f"{shorten(n)} ({each.n_images:,})" for n, each in shown], parse_math=False)
+        names, fonts = for_plot([f"{shorten(name)} ({each.n_images:,})" for name, each in shown])
+        axes.set_yticks(places, names, parse_math=False, family=fonts)
         which = (
             "Each tag" if len(shown) == len(tested) else f"The {len(shown)} commonest of {len(tested)} tags"
         )

@@ -11,9 +11,9 @@ from riskzoo import metadata, zoo
 from support import ROOT
 
 LAYERS = (
-    "choices", "errors", "outputs", "tables", "numerics", "targets", "data", "features", "judge", "probe",
-    "learners", "causal", "classifier", "framing", "route", "risk", "auditing", "selection", "fitted",
-    "fitting", "analysis", "records", "cli",
+    "choices", "errors", "outputs", "fonts", "tables", "numerics", "targets", "data", "features", "judge",
+    "probe", "learners", "causal", "classifier", "framing", "route", "risk", "auditing",
+    "selection", "fitted", "fitting", "analysis", "records", "cli",
 )  # fmt: skip
 # What `metadata` may take from `zoo`.
 SHARED = (["zoo", "reader"], ["zoo", "errors"])

@@ -9,8 +9,10 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import StrMethodFormatter
 
+from ...fonts import families
 from ..table.units import target_of
 
 _STYLE: dict[Any, Any] = {
@@ -31,7 +33,10 @@ _LONGEST_NAME = 48
 def canvas(width: float, height: float) -> Iterator[Figure]:
     """A figure of this many inches, outside pyplot. Text drawn within the block is never mathematics."""
     with rc_context(_STYLE):
-        yield Figure(figsize=(width, height), dpi=150, layout="constrained")
+        yield (figure := Figure(figsize=(width, height), dpi=150, layout="constrained"))
+        for text in figure.findobj(Text):
+            if not text.get_text().isascii():
+                text.set_fontfamily(families(text.get_text()))
 
 
 def label_errors(axis: Axis, table: pd.DataFrame) -> None:

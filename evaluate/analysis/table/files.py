@@ -10,6 +10,7 @@ import pandas as pd
 
 from ... import tables
 from ...data.delimited import column_key, read_table
+from ...data.text import decode_text
 from ...errors import InputError
 from ...numerics.numerals import MISSING, Numerals
 from ...outputs import unescape
@@ -59,7 +60,10 @@ def _suffix(path: Path) -> str:
 
 def _read_csv(path: Path) -> pd.DataFrame:
     table = read_table(
-        path.read_bytes(), str(path), lambda keys: bool(keys & {"encoder", "enc"}), "an `encoder` column"
+        decode_text(path.read_bytes(), str(path)),
+        str(path),
+        lambda keys: bool(keys & {"encoder", "enc"}),
+        "an `encoder` column",
     )
     names = [_SPELLING.get(column_key(name), name) for name in table.header]
     columns = [(name, list(map(unescape, table.column(at)))) for at, name in enumerate(names)]

@@ -50,7 +50,7 @@ def column_cells(values: Sequence[Any], names: Mapping[int, str] | None = None) 
     lists = [value for value in values if _is_list(value)]
 
     def name(value: Any) -> str:
-        return names.get(value, _text(value)) if names else _text(value)
+        return names.get(value, cell_text(value)) if names else cell_text(value)
 
     if not lists:
         return [Nested("{...}") if isinstance(value, Mapping) else name(value) for value in values]
@@ -81,7 +81,8 @@ def _is_name(item: Any) -> bool:
     return isinstance(item, str | int | np.integer | None) or (isinstance(item, float) and item.is_integer())
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
+    """One value as text, which is empty if it is missing."""
     if pd.isna(value):
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()

@@ -18,6 +18,7 @@ from .cells import NO_TAGS, Flags, Nested, Tags, tags_in
 
 # With no more all-zero rows than this, columns of 0 and 1 that never have two 1s in a row are classes.
 MOST_UNMARKED = 0.1
+MAX_LABEL_LENGTH = 2_000
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NA|NV|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|ERROR!)", re.I)
 # Among words, each of these may be a real class, such as North America or sodium.
 _LIKE_MISSING = frozenset({"na", "n/a", "<na>", "nan", "null", "?", "-"})
@@ -31,6 +32,15 @@ def is_numeric(cells: Iterable[str]) -> bool:
     return bool(filled) and all(map(_NUMERAL.fullmatch, filled))
 
 
+def check_lengths(cells: Iterable[str], owner: str) -> None:
+    """Refuse a label, a group or an environment past the limit, since an array pads every cell to it."""
+    if len(longest := max(cells, key=len, default="")) > MAX_LABEL_LENGTH:
+        raise InputError(
+            f"In {owner!r}, the cell that starts with {longest[:30]!r} has {len(longest):,} characters. The "
+            f"limit for a label is {MAX_LABEL_LENGTH:,}. Check that the right column is read."
+        )
+
+
 def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> list[str]:
     """Each cell's label; empty where it has none. `owner` names the file, for the messages."""
     if any(type(cell) is Nested for cell in cells):
@@ -38,6 +48,7 @@ def clean_labels(cells: Sequence[str], owner: str, label_type: str | None) -> li
             f"In {owner!r}, a label is a record or a list of measurements. Give each image a class, a "
             "number or a list of tags."
         )
+    check_lengths(cells, owner)
     blank = NO_TAGS if label_type == "tags" else ""
     typed = {cell for cell in cells if cell and not isinstance(cell, Tags)}
     labels = {cell: canonical(cell) for cell in typed if not _SPREADSHEET_ERROR.fullmatch(cell)}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...errors import InputError, listing
 from ...outputs import unescape
 from ..delimited import NoTableError, Table, column_key
-from ..images import split_named
 from ..options import FOLDER, NONE, DataOptions, asked_columns
+from ..split_names import split_named
 from .cells import Flags, Nested, Tags
 from .classes import MOST_UNMARKED, is_numeric
 from .locate import has_image_ending

@@ -1,6 +1,5 @@
 """The label files that lie among a folder's images, and whether they or the folders give the classes."""
 
-import json
 import re
 import warnings
 from collections import Counter
@@ -12,15 +11,16 @@ from ...errors import InputError, listing
 from ..delimited import NoTableError, Table
 from ..files import Found, read_bytes, stamp
 from ..folders import NO_CLASS
-from ..images import split_in, split_of_folders
 from ..options import NONE, DataOptions, named_columns
+from ..split_names import split_in, split_of_folders
+from ..text import decode_text
 from . import columns
 from .cells import Tags, tags_in
-from .locate import Locator
+from .exports import VOC_LISTS, pascal_voc
+from .locate import Locator, has_image_ending
 from .manifests import Manifest, read_manifest
-from .tables import FORMATS, read_label_table, records_table
+from .tables import FORMATS, MAX_LABEL_BYTES, export_table, parse_json, read_label_table, records_table
 
-MAX_LABEL_BYTES = 1 << 30
 _MAX_UNUSUAL = 100
 # The names under which label files are published. Such a file overrules the folders; any other does not.
 _USUAL = re.compile(
@@ -74,24 +74,35 @@ def _manifests(
 ) -> Iterator[Manifest]:
     """Each file that lists some of the images. A fault is an error only if a label file `is_needed`."""
     locator, stems = Locator(lambda: images), {image.stem.rpartition("/")[2] for image in images}
+    stems |= {stem.partition(".")[0] for stem in stems if stem[0].isdigit()}
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
-    for found in _candidates(files, stems):
-        table = None
+    voc = pascal_voc(files, images)
+    if voc:
+        table = export_table(voc, "the Pascal VOC annotations")
+        # Boxes that were drawn inside class folders mark where an object is, and need not say what it is.
+        table = replace(table, is_export=any(found.names[-3:-1] == VOC_LISTS for found in files))
+        yield _with_splits(read_manifest(table, locator, options), Found((), ""), options)
+    for found in _candidates([each for each in files if not (voc and "ImageSets" in each.names)], stems):
+        listed = None
         try:
-            table = read_label_table(found.file, found.path, names, locator)
-            if any(locator.moved(cell) for row in table.rows[:20] for cell in row if _may_be_id(cell, table)):
-                yield _with_splits(read_manifest(table, locator, options, found.names), found, options)
+            listed = read_label_table(found.file, found.path, names, locator)
+            if _names_classes(found, listed):
+                continue
+            if any(
+                locator.moved(cell) for row in listed.rows[:20] for cell in row if _may_be_id(cell, listed)
+            ):
+                yield _with_splits(read_manifest(listed, locator, options, found.names), found, options)
         except (NoTableError, OSError):
             continue
         except InputError as error:
-            if table is None and not _lists_images(found, stems):
+            if listed is None and not _lists_images(found, stems):
                 continue
             if is_needed and (_USUAL.search(found.names[-1]) or named_columns(options)):
                 raise
             warnings.warn(f"Did not use {found.path!r}. {error}", stacklevel=2)
-    if table := _sidecars(files, images):
-        with suppress(NoTableError):
-            yield _with_splits(read_manifest(table, locator, options), Found((), ""), options)
+    with suppress(NoTableError):
+        if sidecars := _sidecars(files, images):
+            yield _with_splits(read_manifest(sidecars, locator, options), Found((), ""), options)
 
 
 def _candidates(files: list[Found], stems: set[str]) -> list[Found]:
@@ -111,7 +122,14 @@ def _candidates(files: list[Found], stems: set[str]) -> list[Found]:
 
 
 def _is_usual(manifest: Manifest) -> bool:
-    return bool(_USUAL.search(manifest.name.rpartition("/")[2]))
+    return manifest.is_export or bool(_USUAL.search(manifest.name.rpartition("/")[2]))
+
+
+def _names_classes(found: Found, table: Table) -> bool:
+    """Whether this is a file such as `classes.csv`, whose numbers match the images' names by chance."""
+    is_distinct = all(len(set(table.column(at))) == len(table.rows) for at in range(len(table.header)))
+    is_named = re.search("class|categor|name|map", found.names[-1], re.I)
+    return bool(is_named) and is_distinct and not any(map(has_image_ending, table.rows[0]))
 
 
 def _may_be_id(cell: str, table: Table) -> bool:
@@ -130,15 +148,18 @@ def _sidecars(files: list[Found], images: list[Found]) -> Table | None:
     beside = {found.path: found.file for found in files if found.suffix in (".cls", ".json")}
     records = []
     for image in images:
+        # WebDataset's key ends at the first dot of a name, as in `7.rgb.jpg` and `7.cls`.
+        keys = image.stem, re.sub(r"\.[^/]*$", "", image.path)
+        described, numbered = (
+            [key + end for key in keys if key + end in beside] for end in (".json", ".cls")
+        )
         record = {}
-        if file := beside.get(image.stem + ".json"):
-            try:
-                content = json.loads(read_bytes(file))
-            except (ValueError, RecursionError):  # The image is then counted among those without a label.
-                content = None
-            record = content if isinstance(content, dict) else {}
-        if file := beside.get(image.stem + ".cls"):
-            record["label"] = read_bytes(file).decode(errors="replace")
+        with suppress(InputError):  # The image is then counted among those without a label.
+            for path in described[:1]:
+                content = parse_json(decode_text(read_bytes(beside[path]), path), path)
+                record = content if isinstance(content, dict) else {}
+            for path in numbered[:1]:
+                record["label"] = decode_text(read_bytes(beside[path]), path)
         if record:
             records.append(record | {"path": image.path})
     return (

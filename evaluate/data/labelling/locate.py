@@ -1,6 +1,7 @@
 """Finding the image that a cell of a label file names."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ...numerics.arrays import canonical
+from ..archives import ARCHIVE, members
 from ..decode import SUFFIXES
-from ..files import Found, suffix_of
+from ..files import File, Found, suffix_of
 
 Names = tuple[str, ...]
 
@@ -41,6 +43,8 @@ class Locator:
             for spelling in (path, canonical(path), unicodedata.normalize("NFD", path)):
                 if os.path.isfile(file := self._disk / spelling):  # noqa: PTH113 - no error for a long name
                     return Found(tuple(canonical(path).split("/")), file)
+                if member := _in_archive(file):
+                    return Found(tuple(canonical(path).split("/")), member)
             if has_image_ending(path):
                 return None
         wanted = "/".join((*folder, *_names(path)))
@@ -48,13 +52,15 @@ class Locator:
         return found[0] if len(found) == 1 else None
 
     def matches(self, cell: str) -> list[Found]:
-        """The images whose paths end as the cell does. Those in the same case take precedence."""
+        """The images whose paths end as the cell does. The nearest spelling takes precedence."""
         if not (names := _names(cell)):
             return []
-        found = self._by_tail.get("/".join(names[-2:]).casefold(), [])
+        found = self._by_tail.get(_loosely("/".join(names[-2:])), [])
         ending = "/" + "/".join(names)
-        exact = [each for each in found if _ends_with(each, ending, str)]
-        return exact or [each for each in found if _ends_with(each, ending, str.casefold)]
+        alike = (
+            [each for each in found if _ends_with(each, ending, s)] for s in (str, str.casefold, _loosely)
+        )
+        return next(filter(None, alike), [])
 
     def moved(self, cell: str) -> list[Found]:
         """The images that match the longest end of a path, such as one from another machine."""
@@ -69,9 +75,21 @@ class Locator:
             tails = {
                 "/".join(path.split("/")[-count:]) for path in (image.path, image.stem) for count in (1, 2)
             }
-            for tail in tails:
-                index[tail.casefold()].append(image)
+            for tail in set(map(_loosely, tails)):
+                index[tail].append(image)
         return index
+
+
+def _loosely(path: str) -> str:
+    """A spreadsheet drops the zeros that a number starts with, and an upload replaces spaces."""
+    return re.sub(r"(^|/)0+(?=\d+($|[./]))", r"\1", path.casefold().replace(" ", "_"))
+
+
+def _in_archive(file: Path) -> File | None:
+    """The file that a path such as `photos.zip/cat/1.jpg` leads to."""
+    for archive in (each for each in file.parents if ARCHIVE.fullmatch(each.name) and each.is_file()):
+        return members(archive).get(file.relative_to(archive).parts)
+    return None
 
 
 def _names(cell: str) -> Names:

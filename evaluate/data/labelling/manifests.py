@@ -16,12 +16,18 @@ from ...numerics.arrays import canonical
 from ...outputs import unescape
 from ..delimited import Table
 from ..files import Found
-from ..images import Files, ImageSet, split_in, split_of_folders
+from ..folders import own_folders
+from ..images import Files, ImageSet
 from ..options import FOLDER, DataOptions, asked_columns
+from ..split_names import split_in, split_of_folders
 from . import columns
 from .cells import NO_TAGS, Tags, tags_in, text_array
-from .classes import TAG_SEPARATOR, clean_labels, labelled
+from .classes import TAG_SEPARATOR, check_lengths, clean_labels, labelled
 from .locate import Locator, Names
+from .spellings import meaning
+
+# A published label file may outlive a few of its images. More than this share suggests a wrong folder.
+_MOST_MISSING = 0.02
 
 
 class Entry(NamedTuple):
@@ -43,6 +49,7 @@ class Manifest:
         is_guess: Whether the label column has an unusual name, and was taken only for want of another.
         label_column: As in `ImageSet`, and likewise `label_candidates`.
         cautions: What to warn of if this manifest is used.
+        is_export: As in `Table`.
     """
 
     name: str
@@ -52,6 +59,7 @@ class Manifest:
     cautions: list[str]
     label_column: str | None
     label_candidates: tuple[str, ...]
+    is_export: bool
 
     @cached_property
     def paths(self) -> set[str]:
@@ -100,9 +108,16 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     splits: Sequence[str | None] = [None] * len(labels)
     if at["split"] is not None:
         splits = columns.split_names(table, at["split"])
-    images = _find(table, at_path, locator, place, labels, splits, is_moved=bool(options.get("image_folder")))
+    found = _find(table, at_path, locator, place, labels, splits, is_moved=bool(options.get("image_folder")))
+    images, kept = [image for image in found if image], [row for row, image in enumerate(found) if image]
+    if len(kept) < len(found):
+        cautions.append(_missing(table, at_path, found, bool(dict(options).get("skip_unreadable"))))
+        table = replace(
+            table, rows=[table.rows[row] for row in kept], lines=[table.lines[row] for row in kept]
+        )
+        labels, splits = [labels[row] for row in kept], [splits[row] for row in kept]
     if "label" in by_folder:
-        labels = ["".join(image.names[-2:-1]) for image in images]
+        labels = own_folders([image.names[:-1] for image in images])
     if "split" in by_folder or (
         at["split"] is None
         and options.get("split_column") is None
@@ -127,7 +142,7 @@ def read_manifest(table: Table, locator: Locator, options: DataOptions, place: N
     if "split" in used and options.get("split_column") is None:
         note += columns.UNDO_SPLIT
     candidates = () if chosen.columns else chosen.candidates
-    return Manifest(table.name, entries, note, is_guess, cautions, chosen.name, candidates)
+    return Manifest(table.name, entries, note, is_guess, cautions, chosen.name, candidates, table.is_export)
 
 
 def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str, ImageSet]:
@@ -146,6 +161,7 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
         for kind, cells in (("environment", envs), ("group", groups)):
             if any(cells) and not all(cells):
                 raise InputError(f"In {owner!r}, {images[cells.index('')].path!r} has no {kind}. Fill it in.")
+        check_lengths((*envs, *groups), owner)
         source = Files([image.file for image in images], [image.path for image in images])
         source.has_columns = True
         names = dict.fromkeys(name for row in others for name in row)
@@ -204,27 +220,44 @@ def _find(
     labels: Sequence[str],
     splits: Sequence[str | None],
     is_moved: bool,
-) -> list[Found]:
+) -> list[Found | None]:
     """Each row's image. If some paths lead straight to theirs, a path that does not is a missing image."""
     cells, folder = table.column(column), place[:-1]
     direct = [locator.direct(cell, folder) for cell in cells]
     own_split = split_in(place or Path(table.name).parts[-1:])
     may_search = is_moved or not any(direct)
-    images = []
+    images: list[Found | None] = []
     for row, (cell, image) in enumerate(zip(cells, direct, strict=True)):
         found = [image] if image else (locator.moved if is_moved else locator.matches)(cell)
         if not (image or may_search):
             found = [each for each in found if len(each.names) == len(folder) + len(re.split(r"[/\\]", cell))]
         if len(found) > 1:
             found = _likeliest(found, folder, splits[row] or own_split, labels[row])
-        if len(found) != 1:
-            problem = f"could be any of {listing(each.path for each in found)}" if found else "does not exist"
-            raise InputError(
-                f"{table.place(row)} names the image {cell!r}, which {problem}. Correct it, or name the "
-                "images' folder with --image-folder (image_folder=)."
-            )
-        images.append(found[0])
+        if len(found) > 1:
+            raise _not_found(table, row, column, f"could be any of {listing(each.path for each in found)}")
+        images.append(found[0] if found else None)
     return images
+
+
+def _missing(table: Table, column: int, found: Sequence[Found | None], may_skip: bool) -> str:
+    """The warning for rows whose images are gone. If they are many, that is an error unless it `may_skip`."""
+    rows = [row for row, image in enumerate(found) if image is None]
+    if len(rows) == len(found):
+        raise _not_found(table, rows[0], column, "does not exist")
+    if len(rows) > _MOST_MISSING * len(found) and not may_skip:
+        error = _not_found(table, rows[0], column, "does not exist")
+        raise InputError(
+            f"{error} --skip-unreadable leaves out the {len(rows):,} such rows of {len(found):,}."
+        )
+    names = listing((table.rows[row][column] for row in rows), 20)
+    return f"Left out {len(rows):,} rows of {table.name!r} whose images do not exist: {names}."
+
+
+def _not_found(table: Table, row: int, column: int, problem: str) -> InputError:
+    return InputError(
+        f"{table.place(row)} names the image {table.rows[row][column]!r}, which {problem}. Correct it, or "
+        "name the images' folder with --image-folder (image_folder=)."
+    )
 
 
 def _likeliest(images: list[Found], folder: Names, split: str | None, label: str) -> list[Found]:
@@ -240,7 +273,7 @@ def _once_each(table: Table, entries: list[Entry], label_type: str | None) -> li
         return _merged(entries)
     first: dict[object, int] = {}
     for row, entry in enumerate(entries):
-        if entries[other := first.setdefault(entry.image.file, row)].label == entry.label:
+        if meaning(entries[other := first.setdefault(entry.image.file, row)].label) == meaning(entry.label):
             continue
         typed = (each.label for each in entries if not isinstance(each.label, Tags))
         if label_type == "tags" and not any(map(TAG_SEPARATOR.search, typed)):

@@ -56,8 +56,8 @@ def _respelt(columns: Sequence[Array | None], known: list[str]) -> tuple[list[Ar
         uses.update(dict.fromkeys(tags_in(cell) or _NAME.findall(cell), count))
     chosen: dict[str, str] = {}
     for name in [*known, *sorted(uses, key=lambda name: (-uses[name], name))]:
-        chosen.setdefault(_meaning(name), name)
-    changed = {name: chosen[_meaning(name)] for name in uses.keys() - known if chosen[_meaning(name)] != name}
+        chosen.setdefault(meaning(name), name)
+    changed = {name: chosen[meaning(name)] for name in uses.keys() - known if chosen[meaning(name)] != name}
     if not changed:
         return list(columns), {}
     new = {cell: _renamed(cell, lambda name: changed.get(name, name)) for cell in cells}
@@ -72,7 +72,7 @@ def _renamed(cell: str, rename: Callable[[str], str]) -> str:
     return _NAME.sub(lambda name: rename(name[0]), cell)
 
 
-def _meaning(name: str) -> str:
+def meaning(name: str) -> str:
     """A name without its case and its final full stop, and with one space for any gap."""
     plain = re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name).casefold()).removesuffix(".").strip()
     return plain if len(plain) > _SHORT and any(map(str.isalpha, plain)) else name

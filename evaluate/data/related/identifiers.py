@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...numerics.arrays import Array, Indices
-from ..images import subject_folders
+from ..split_names import subject_folders
 from .groups import CLASS_GROUPS, CLASS_SHARE, DATA_GROUPS, DATA_SHARE
 
 # With fewer values, something is an attribute, unless its name says otherwise or each value has one class.

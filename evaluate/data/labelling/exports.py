@@ -1,0 +1,230 @@
+"""What labelling tools export, as records with a `path` and a `label`. Each is known by its signature."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+from xml.etree import ElementTree
+
+from ...errors import InputError
+from ..delimited import NoTableError
+from ..files import Found, read_bytes
+from ..split_names import split_named
+from ..text import decode_text
+from .locate import Locator, has_image_ending
+
+Records = list[dict[str, Any]]
+
+VOC_LISTS = ("ImageSets", "Main")
+LABEL_STUDIO_COLUMNS = frozenset({"annotation_id", "annotator"})
+_BOOKKEEPING = LABEL_STUDIO_COLUMNS | {"id", "created_at", "updated_at", "lead_time", "agreement"}
+_ANSWER = re.compile(r"choices|taxonomy|rating|number|\w*labels")
+_UPLOAD = re.compile(r"^[0-9a-f]{8}-")  # Label Studio puts this before the name of an uploaded file.
+
+
+def json_export(content: Any, name: str, locator: Locator) -> Records | None:
+    """The records of COCO, Label Studio or FiftyOne; None for any other JSON."""
+    first = content[0] if isinstance(content, list) and content else content
+    keys = first.keys() if isinstance(first, dict) else set()
+    try:
+        if isinstance(content, list):
+            if keys >= {"data", "annotations"}:
+                return _label_studio_tasks(content, locator)
+            return label_studio_rows(content, locator) if any(map(_is_label_studio_row, content)) else None
+        if keys >= {"images", "annotations", "categories"}:
+            return _coco(content)
+        if keys == {"samples"}:
+            return _fiftyone_samples(content["samples"], locator)
+        if keys <= {"classes", "labels"} and isinstance(
+            content["labels"] if "labels" in keys else None, dict
+        ):
+            return _fiftyone_labels(content["labels"], content.get("classes"))
+    except (LookupError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"The annotations in {name!r} are incomplete ({error}). Export them again."
+        ) from error
+    return None
+
+
+def label_studio_rows(rows: Records, locator: Locator) -> Records:
+    """Label Studio's CSV and JSON-MIN, which have a row for each annotation."""
+    image = next((key for row in rows for key, cell in row.items() if _address(cell)), None)
+    answers = [
+        {
+            key: _answers(_parsed(cell))
+            for key, cell in row.items()
+            if key != image and key not in _BOOKKEEPING
+        }
+        for row in rows
+    ]
+    return _with_paths([row.get(image or "") for row in rows], answers, locator)
+
+
+def cvat(content: bytes, name: str) -> Records:
+    """CVAT's format for images: the labels of each image's tags and shapes."""
+    if (root := _xml(content, name)).tag != "annotations" or root.find("image") is None:
+        raise NoTableError(f"{name!r} is no export of 'CVAT for images'. For Pascal VOC, pass its folder.")
+    images = root.findall("image")
+    labels = [[each.attrib["label"] for each in image if "label" in each.attrib] for image in images]
+    if all(each.tag == "tag" for image in images for each in image):
+        labels = _as_classes(labels)
+    subsets = [image.get("subset", "") for image in images]
+    splits = [{"split": subset} if all(map(split_named, set(subsets))) else {} for subset in subsets]
+    return [
+        {"path": image.get("name"), "label": label} | split
+        for image, label, split in zip(images, labels, splits, strict=True)
+    ]
+
+
+def pascal_voc(files: Sequence[Found], images: Sequence[Found]) -> Records:
+    """The classes from VOC's lists of 1 and -1, or else from each image's XML file, if there are any."""
+    lists = {
+        each.names[-1][:-4]: each
+        for each in files
+        if each.names[-3:-1] == VOC_LISTS and each.suffix == ".txt"
+    }
+    splits, labels = dict[str, str](), defaultdict[str, list[str]](list)
+    for title, file in sorted(lists.items(), key=lambda item: not item[0].endswith("trainval")):
+        label, _, subset = title.rpartition("_")
+        for line in filter(None, map(str.strip, decode_text(read_bytes(file.file), file.path).splitlines())):
+            key, mark = line.rsplit(maxsplit=1) if label and " " in line else (line, "")
+            splits[key] = split_named(subset) or splits.get(key, "train")
+            if mark in ("1", "0", "-1"):  # 0 marks an object that is there, but hard to see.
+                labels[key] += [label] * (mark != "-1")
+    by_name = {image.stem.rpartition("/")[2]: image for image in images}
+    if labels:
+        return [{"path": key, "label": each, "split": splits[key]} for key, each in labels.items()]
+    records, beside = [], {image.stem: image for image in images}
+    for file in (each for each in files if each.suffix == ".xml"):
+        key = file.stem.rpartition("/")[2]
+        image = beside.get(file.stem) or by_name.get(key)
+        if image and (root := _xml(read_bytes(file.file), file.path)).tag == "annotation":
+            record = {"path": image.path, "label": [each.text for each in root.findall("object/name")]}
+            records.append(record | ({"split": splits.get(key, "train")} if splits else {}))
+    return records
+
+
+def _coco(content: dict[str, Any]) -> Records:
+    categories = {category["id"]: category["name"] for category in content["categories"]}
+    tags: dict[object, set[str]] = {image["id"]: set() for image in content["images"]}
+    for annotation in content["annotations"]:
+        tags[annotation["image_id"]].add(str(categories[annotation["category_id"]]))
+    return [
+        {"file_name": image["file_name"], "category": sorted(tags[image["id"]])}
+        for image in content["images"]
+    ]
+
+
+def _label_studio_tasks(tasks: Records, locator: Locator) -> Records:
+    """A record for each annotation that counts, so that two which disagree are reported."""
+    addresses, answers = [], []
+    for task in tasks:
+        done = [each for each in task["annotations"] if not each.get("was_cancelled")]
+        for annotation in [each for each in done if each.get("ground_truth")] or done or [{}]:
+            found = defaultdict[str, list[Any]](list)
+            for result in annotation.get("result", ()):
+                found[result.get("from_name", "")] += _answers(result.get("value"))
+            addresses.append(next(filter(_address, task["data"].values()), None))
+            answers.append(dict(found))
+    return _with_paths(addresses, answers, locator)
+
+
+def _is_label_studio_row(row: Any) -> bool:
+    return isinstance(row, dict) and row.keys() >= LABEL_STUDIO_COLUMNS
+
+
+def _with_paths(
+    addresses: Sequence[Any], answers: Sequence[dict[str, list[Any]]], locator: Locator
+) -> Records:
+    """A column for each question. A row that repeats another is dropped."""
+    questions = list(dict.fromkeys(key for answer in answers for key, values in answer.items() if values))
+    columns = {
+        "label" if len(questions) == 1 else key: _as_classes([answer.get(key, []) for answer in answers])
+        for key in questions
+    }
+    records = (
+        {"path": _located(_address(address), locator)} | {key: cells[row] for key, cells in columns.items()}
+        for row, address in enumerate(addresses)
+    )
+    return list({repr(record): record for record in records}.values())
+
+
+def _as_classes(labels: list[list[Any]]) -> list[Any]:
+    """Where no image has two labels, one without any is not labelled yet."""
+    if any(len(set(map(str, each))) > 1 for each in labels):
+        return [sorted(set(map(str, each))) for each in labels]
+    return [each[0] if each else None for each in labels]
+
+
+def _answers(value: Any) -> list[Any]:
+    """The labels in a result. Of a path in a taxonomy, the last step counts."""
+    if isinstance(value, dict):
+        kept = {key: each for key, each in value.items() if _ANSWER.fullmatch(key)}
+        return _answers([[path[-1] for path in kept.pop("taxonomy", ())], *kept.values()])
+    if isinstance(value, list):
+        return [answer for each in value for answer in _answers(each)]
+    return [] if value in (None, "") else [value]
+
+
+def _parsed(cell: Any) -> Any:
+    if isinstance(cell, str) and cell.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+    return cell
+
+
+def _address(cell: Any) -> str:
+    """The path in an image's address, such as `/data/local-files/?d=a%20b.jpg`; empty for any other cell."""
+    with suppress(ValueError):
+        url = urlsplit(cell if isinstance(cell, str) else "")
+        return next(filter(has_image_ending, [*parse_qs(url.query).get("d", ()), unquote(url.path)]), "")
+    return ""
+
+
+def _located(path: str, locator: Locator) -> str:
+    """The image here that a path on the tool's own machine stands for."""
+    if locator.direct(path):
+        return path
+    folder, _, name = path.replace("\\", "/").rpartition("/")
+    found = locator.moved(path) or locator.moved(f"{folder}/{_UPLOAD.sub('', name)}")
+    return found[0].path if len(found) == 1 else name
+
+
+def _fiftyone_labels(labels: dict[str, Any], classes: list[str] | None) -> Records:
+    def names(target: Any) -> Iterator[Any]:
+        for each in target if isinstance(target, list) else [target]:
+            label = each["label"] if isinstance(each, dict) else each
+            yield classes[label] if classes and isinstance(label, int) else label
+
+    def label(target: Any) -> Any:
+        return list(names(target)) if isinstance(target, list) else next(names(target))
+
+    return [{"path": key, "label": label(target)} for key, target in labels.items()]
+
+
+def _fiftyone_samples(samples: Records, locator: Locator) -> Records:
+    """The field `ground_truth` is the label. Any other field of labels is a column of its own name."""
+    records = []
+    for sample in samples:
+        record: dict[str, Any] = {"path": _located(sample["filepath"], locator)}
+        for key, field in sample.items():
+            kind, column = isinstance(field, dict) and field.get("_cls"), key.replace("ground_truth", "label")
+            if kind == "Classification":
+                record[column] = field.get("label")
+            elif kind in ("Classifications", "Detections"):
+                record[column] = [each["label"] for each in field[kind.lower()]]
+        records.append(
+            record | {"split": next(filter(None, map(split_named, sample.get("tags", ()))), "train")}
+        )
+    return records
+
+
+def _xml(content: bytes, name: str) -> ElementTree.Element:
+    """Python's parser fetches nothing from outside the file, and bounds what its entities expand to."""
+    try:
+        return ElementTree.fromstring(content)
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise InputError(f"{name!r} is not valid XML ({error}). Export it again.") from error
