@@ -1,4 +1,4 @@
-"""Are the floor, the advice and the forecast true at the sizes that users bring?
+"""Are the floor and the forecast true at the sizes that users bring?
 
     OMP_NUM_THREADS=1 python benchmarks/diagnosis.py PHOTOS [--keep FILE] [--sets ...] [--encoders ...]
 
@@ -11,7 +11,7 @@ import sys
 import tempfile
 import warnings
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,6 @@ from harness import FASHION_MNIST, gaussians, probe_error
 from photo_sets import PHOTO_SETS, pooled_features
 
 from riskzoo import evaluate
-from riskzoo.evaluate.risk.advice import compared
 
 SMALL = ("sup_rn18_a1@32", "init_rn18@32", "dinov2_vits14@28", "dinov2_vits14:avg@28")
 PHOTO_ENCODERS = ("dinov2_vits14@112", "sup_rn18_a1@112", "sup_rn18_a1@64", "init_rn18@64")
@@ -93,23 +92,9 @@ def floors(table):
     return [figures.groupby(keys, sort=False).agg(how) for keys in (["set", "labels"], ["labels"])]
 
 
-def advice(table):
-    """Each encoder's advice beside each other one, where the two steps differ by over 3 points."""
-    cases = []
-    for (name, *_), draw in table[~table["set"].isin(GAUSSIANS)].groupby(["set", "labels", "seed"]):
-        for own, other in permutations(draw.itertuples(), 2):
-            if 10 in own.later and abs(own.later[10] - other.result.risk) > 3:
-                better = "labels" if own.later[10] < other.result.risk else "encoder"
-                said = compared({"own": own.result, "other": other.result})["own"].advice.action
-                behind = own.result.risk > other.result.risk
-                cases.append({"set": name, "behind": behind, "better": better, "said": said})
-    cases = pd.DataFrame(cases).eval("right = said == better")
+def on_noise(table):
     noise = table.loc[table["set"] == "noise", "result"].map(lambda result: result.advice.action)
-    return [
-        *(cases.groupby(keys)["right"].agg(["mean", "size"]) for keys in ("set", "behind")),
-        pd.crosstab(cases["better"], cases["said"]),
-        noise.value_counts().rename("advice on noise"),
-    ]
+    return noise.value_counts().rename("advice on noise")
 
 
 def forecasts(table):
@@ -163,7 +148,7 @@ def main():
                     print(key, file=sys.stderr, flush=True)
                 rows += kept[key]
     table = pd.DataFrame(rows)
-    for part in (*floors(table), *advice(table), *forecasts(table), shifts(options.photos)):
+    for part in (*floors(table), on_noise(table), *forecasts(table), shifts(options.photos)):
         print(part.round(2).to_string(), end="\n\n")
     unshifted = table["result"].map(lambda result: result.advice.action == "shift")
     print(f"A shift was named in {unshifted.sum()} of {len(table)} draws that have none.")

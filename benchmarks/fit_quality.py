@@ -24,7 +24,7 @@ import numpy as np
 import pandas as pd
 from harness import COMMAND, python, timed
 from matplotlib.figure import Figure
-from photo_sets import PHOTO_SETS, load
+from photo_sets import PHOTO_SETS, labelled_files
 
 from riskzoo import evaluate
 from riskzoo.evaluate.choices import FRAMINGS
@@ -65,10 +65,7 @@ def tiles(photos):
 
 def drawn(photos, name):
     """Training and test images at random from all of a set's."""
-    task = load(photos, name, testing="as given", groups="none")
-    parts = task.splits.values()
-    files = [Path(each.source.files[row]).resolve() for each in parts for row in each.rows]
-    table = shuffled(files, [f"class {label}" for each in parts for label in each.labels])
+    table = shuffled(*zip(*labelled_files(photos, name), strict=True))
     return table[TESTS:], table[:TESTS]
 
 

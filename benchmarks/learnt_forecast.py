@@ -27,8 +27,10 @@ SETS = {
 OPTIONS = {"probe": "attention", "framing": "crop", "groups": "none", "progress": False}
 
 
-def error(train, test, seed):
-    [features] = open_route(ENCODER, train, test, **OPTIONS).run(Featurised.extract).successes().values()
+def head_error(encoder, train, test, seed, **options):
+    """The test error of an attention head."""
+    route = open_route(encoder, train, test, **OPTIONS | options)
+    [features] = route.run(Featurised.extract).successes().values()
     head = (
         probe_for(features.encoder, seed, "cpu")
         .train(features.train, features.labels, features.labels.rows)
@@ -48,7 +50,7 @@ def cases(photos):
             unused = result.classifier.predict(pool[size:] + test, cache=True, backend="auto", progress=False)
             for each in evaluate.analysis.forecast(result, factors):
                 if (more := int(each.factor * size)) not in errors:
-                    errors[more] = error(pool[:more], test, seed)
+                    errors[more] = head_error(ENCODER, pool[:more], test, seed)
                 yield {
                     "set": name,
                     "holds": each.low <= errors[more] <= each.high,

@@ -35,6 +35,16 @@ def load(folder, name, **options):
     return load_task(**reading(folder, name), **options)
 
 
+def labelled_files(folder, name):
+    """Each of a set's files with its class, whatever its split."""
+    parts = load(folder, name, testing="as given", groups="none").splits.values()
+    return [
+        (Path(each.source.files[row]).resolve(), f"class {label}")
+        for each in parts
+        for row, label in zip(each.rows, each.labels, strict=True)
+    ]
+
+
 def pooled_features(folder, name, encoder):
     """An encoder's features of all of a set's images, whatever their split, and their class codes."""
     parts = evaluate.extract_features(encoder, **reading(folder, name), progress=False).values()

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 from rich.filesize import decimal
 
-from .classifier.familiarity import are_many
 from .classifier.model import Classifier
 from .classifier.predictions import Predictions
 from .errors import listing
 from .judge.rates import Interval, count
-from .risk.result import Decomposition
+from .risk.result import Decomposition, Verdict
 from .selection.stages.clock import NO_TIME, PROMISING
 
 FORMAT = 1
@@ -43,7 +42,7 @@ class FittedClassifier(Classifier):
         seconds: The time that `fit` took, without loading or downloading each encoder the first time.
 
     >>> classifier = fit(None, "photos/")
-    >>> classifier.error, classifier.diagnosis, classifier.tried
+    >>> classifier.error, classifier.verdict, classifier.tried
     """
 
     predictions: Predictions
@@ -62,6 +61,11 @@ class FittedClassifier(Classifier):
     def interval(self) -> Interval:
         """The 95% interval of the `error`."""
         return count(self.predictions.errors, self.predictions.tested(self.target.metric)).interval
+
+    @property
+    def verdict(self) -> Verdict:
+        """How good it is, why, and what to do next, in everyday words."""
+        return self.decomposition.verdict
 
     @property
     def diagnosis(self) -> str:
@@ -92,7 +96,6 @@ class FittedClassifier(Classifier):
             *said,
             *self.point.remarks,
             *self.point.tested(self.predictions),
-            *_strangers(self.predictions),
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -112,6 +115,7 @@ class FittedClassifier(Classifier):
             "latency": self.latency,
             "operating_point": asdict(self.point),
             "in_use": self.in_use,
+            "verdict": asdict(self.verdict),
             "diagnosis": self.diagnosis,
             "cut_short": self.cut_short,
             "mistakes": self.predictions.mistakes(),
@@ -121,49 +125,23 @@ class FittedClassifier(Classifier):
             "format_version": FORMAT,
         }
 
+    @property
+    def remarks(self) -> list[str]:
+        """What follows the verdict: which classifier this is, and what it takes to use it."""
+        said = [Classifier.__str__(self), self.target.sum_up(self.predictions.figures)]
+        if added := self.facts.n_added:
+            said.append(
+                f"It was tested after training on {self.facts.n_train - added:,} images, and then trained on "
+                f"all {self.facts.n_train:,}, so the test images can no longer test it."
+            )
+        return [each for each in (*said, self.cut_short, *self.in_use) if each]
+
     def __str__(self) -> str:
-        return "\n".join(self._sentences())
+        return "\n".join([str(self.verdict), "", *self.remarks])
 
     def _repr_html_(self) -> str:
-        paragraphs = "".join(f"<p>{html.escape(sentence)}</p>" for sentence in self._sentences())
+        paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in str(self).splitlines() if line)
         return paragraphs + str(tried_as_text(self.tried).to_html(index=False))
-
-    def _sentences(self) -> list[str]:
-        target, (low, high), guessing = self.target, self.interval, self.decomposition.baseline
-        assert guessing is not None
-        metric = "Balanced test" if target.metric == "balanced" else "Test"
-        error = (
-            f"{metric} error: {target.show(self.error, 2)} on {len(self.predictions):,} images (95% interval "
-            f"{target.figure(low)} to {target.figure(high)}). The error of guessing is "
-            f"{target.show(guessing)}."
-        )
-        explained = (
-            [] if target.is_exclusive else [f"{target.definition} {target.sum_up(self.predictions.figures)}"]
-        )
-        if added := self.facts.n_added:
-            before = self.facts.n_train - added
-            explained.append(
-                f"It was tested after training on {before:,} images, and then trained on all "
-                f"{self.facts.n_train:,}, so the test images can no longer test it."
-            )
-        return [
-            super().__str__(),
-            error,
-            *explained,
-            *filter(None, [self.cut_short]),
-            self.diagnosis,
-            *self.in_use,
-        ]
-
-
-def _strangers(predictions: Predictions) -> list[str]:
-    count = int(predictions["unfamiliar"].sum())
-    if not are_many(count, len(predictions)):
-        return []
-    return [
-        f"{count:,} of the {len(predictions):,} test images are unfamiliar: they are unlike all training "
-        "images, so their confidence is lowered."
-    ]
 
 
 def tried_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:

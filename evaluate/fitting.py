@@ -31,6 +31,7 @@ from .selection.stages.limits import OVER, Limits, none_within
 from .selection.stages.short_list import SHORT_LIST
 from .selection.stages.timed_race import TimedRace
 
+PREDICT = "riskzoo predict {} --data new_photos/"
 # An encoder of the short list is left out if one pass over the images would take more of the time than this.
 _MOST_FOR_ONE = 0.6
 
@@ -82,7 +83,7 @@ def fit(
         options: See `Options`.
 
     Returns:
-        The classifier, with its test `error` and `predictions`, its `diagnosis` and what was `tried`. If the
+        The classifier, with its test `error` and `predictions`, its `verdict` and what was `tried`. If the
         call is interrupted, the same call resumes from the cache.
 
     Examples:
@@ -115,6 +116,8 @@ def fit(
         race.record(result.encoder, "frozen")
     else:
         result = _race(race, settings, finetune=finetune, reframes=reframes)
+    if result.advice.action == "none" and result.verdict.command:  # The classifier is made already.
+        result = replace(result, verdict=replace(result.verdict, command=PREDICT.format("model.safetensors")))
     best = result.classifier
     assert best is not None and result.predictions is not None
     parts = [getattr(best, each.name) for each in fields(Classifier)]

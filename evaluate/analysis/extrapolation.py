@@ -96,7 +96,8 @@ def forecast(decomposition: Results, factors: Sequence[float] = FACTORS) -> list
 def forecasts(table: pd.DataFrame) -> dict[str, list[Forecast]]:
     """The forecast of each encoder that has one and was measured with riskzoo."""
     found = {}
-    for name in table.index[~table["is_published"]]:
+    is_sound = table["has_forecast"].ne(False) if "has_forecast" in table else True
+    for name in table.index[~table["is_published"] & is_sound]:
         try:
             found[name] = forecast(table.loc[[name]])
         except InputError:

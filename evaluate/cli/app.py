@@ -18,12 +18,14 @@ import typer
 
 from ..errors import USER_ERRORS, FailureWarning, reason
 from . import commands, options, output
+from .help import Command, Commands
 
 
 def build() -> typer.Typer:
     """The application, with the commands of every module in `commands`."""
     app = typer.Typer(
         help="Load pretrained vision encoders, find the one to use on your data, and learn why it errs.",
+        cls=Commands,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -31,7 +33,9 @@ def build() -> typer.Typer:
     )
     app.callback()(_root)
     for found in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{found.name}").app)
+        app.add_typer(part := importlib.import_module(f"{commands.__name__}.{found.name}").app)
+        for command in part.registered_commands:
+            command.cls = Command
     return app
 
 

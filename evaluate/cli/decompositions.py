@@ -11,7 +11,7 @@ from ..analysis.table.units import error_unit
 from ..errors import InputError
 from ..risk.result import Decomposition
 from .mistakes import print_mistakes
-from .output import MISSING, console, number, print_json, print_table, say
+from .output import MISSING, number, paragraph, print_json, print_table, print_verdict, say
 
 # A shade each, so that the bars also read without colour.
 _SHADES = {"approx": "▒", "usability": "█", "probe_gen": "░", "enc_gen": "▓"}
@@ -19,38 +19,54 @@ _BAR_WIDTH = 20
 _MAX_CLASSES = 12
 
 
-def show(results: Sequence[Decomposition], as_json: bool, *, explain_skipped: bool = False) -> None:
-    """Print the components, the errors at other label budgets, the classes, the advice and the notes."""
+def show(
+    results: Sequence[Decomposition], as_json: bool, *, details: bool, has_budgets: bool = False
+) -> None:
+    """Print the best encoder's verdict and the components, and then the details if they are wanted.
+
+    The errors at other budgets are no detail if the user `has_budgets` of their own.
+    """
     if as_json:
         print_json(
             [{**result.to_dict(), "forecast": [*map(asdict, _forecast(result))]} for result in results]
         )
         return
     best, *others = sorted(results, key=lambda result: result.risk)
+    print_verdict(best.verdict.parts)
+    say()
     say(f"{best.n_train:,} training and {best.n_test:,} test images {str(best.target).partition(':')[0]}.")
     kind = "Balanced error (the mean over classes)" if best.provenance.metric == "balanced" else "Error"
     unit = error_unit(best.target.unit)
     say(f"{kind} in {unit}, ± the wider side of its 95% interval. Estimator: {best.estimator}.\n")
-    _print_components(results)
-    _print_budgets(results)
+    print_components(results)
+    if details or has_budgets:
+        _print_budgets(results)
+    if details:
+        _print_mistakes(best)
+        for result in others:
+            say(f"\n{result.encoder}: {result.advice}")
+
+    def notes(result: Decomposition) -> list[str]:
+        skipped = result.skipped if has_budgets else {}
+        unsaid = [each for each in result.notes if details or each not in result.cautions]
+        return [*unsaid, *(f"{budget} was skipped: {reason}" for budget, reason in skipped.items())]
+
+    _print_notes(results, notes)
+    if not details:
+        say("\n--details adds each class, the worst mistakes, and the errors with fewer and more labels.")
+
+
+def _print_mistakes(best: Decomposition) -> None:
     _print_classes(best)
     if not best.classes:
-        console().print(f"\n{best.target.sum_up(best.figures)}")
+        paragraph(f"\n{best.target.sum_up(best.figures)}")
     if best.predictions is not None and best.predictions.wrong.any():
         say()
         print_mistakes(best.predictions)
-    console().print(f"\n{best.advice}" if others else f"\n{best.diagnosis}")
-    for result in others:
-        console().print(f"- {result.encoder}: {result.advice}")
-
-    def notes(result: Decomposition) -> list[str]:
-        skipped = result.skipped if explain_skipped else {}
-        return [*result.notes, *(f"{budget} was skipped: {reason}" for budget, reason in skipped.items())]
-
-    _print_notes(results, notes)
 
 
-def _print_components(results: Sequence[Decomposition]) -> None:
+def print_components(results: Sequence[Decomposition]) -> None:
+    """A row and a bar for each result, and what the columns mean."""
     has_approx = any(result.approx is not None for result in results)
     shades = {name: shade for name, shade in _SHADES.items() if has_approx or name != "approx"}
     longest = max(sum(max(getattr(result, name) or 0, 0) for name in shades) for result in results)
@@ -80,9 +96,8 @@ def _print_components(results: Sequence[Decomposition]) -> None:
     print_table(header, rows, left=(0, len(header) - 1))
     words = meanings(of_classes=results[0].target.is_exclusive)
     causes = "; ".join(f"{name}: {words[name]}" for name in shades)
-    console().print(
-        f"\nThe risk is the test error, and the sum of its causes ({causes}). "
-        + results[0].target.definition
+    paragraph(
+        f"\nThe risk is the test error, and the sum of its causes ({causes})."
         + (" kNN is a vote of the 20 nearest training images." if "kNN" in others else "")
     )
 
@@ -142,7 +157,7 @@ def _print_classes(result: Decomposition) -> None:
 
 def _forecast(result: Decomposition) -> list[Forecast]:
     try:
-        return forecast(result)
+        return forecast(result) if result.advice.has_forecast else []
     except InputError:
         return []
 
@@ -157,4 +172,4 @@ def _print_notes(results: Sequence[Decomposition], notes: Callable[[Decompositio
         say()
     for text, names in about.items():
         label = "Note" if len(names) == len(results) else f"Note on {', '.join(names)}"
-        console().print(f"{label}: {text}")
+        paragraph(f"{label}: {text}")

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..errors import check_choice, no_such_path
 from ..outputs import check_output, claiming
 
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+Details = Annotated[bool, Option("--details", help="After the verdict, print every table and note.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace outputs that exist, but never an input.")]
 DATA = Option(
     "--data", help="A folder, an archive, a label file, hf:OWNER/REPO or torchvision:NAME. May be repeated."
@@ -272,6 +274,12 @@ def reading_flags(shared: dict[str, Any]) -> list[str]:
         switches = {True: flag, False: flag.replace("--", "--no-")}
         flags += [switches[value] if isinstance(value, bool) else f"{flag}={value}" for value in values]
     return flags
+
+
+def data_flags(data: Path | None, test: Path | None, shared: dict[str, Any]) -> tuple[str, str]:
+    """The flags with which another command reads the same images, and the same test images, as typed."""
+    reading = [*path_flags("--data", data), *reading_flags(shared)]
+    return shlex.join(reading), shlex.join(path_flags("--test", test))
 
 
 def path_flags(flag: str, paths: Path | list[Path] | None) -> list[str]:

@@ -29,6 +29,20 @@ def say(text: str | Text = "") -> None:
     console().print(_shown(text), soft_wrap=True)
 
 
+def paragraph(text: str) -> None:
+    """Print sentences, broken between words at the terminal's width."""
+    console().print(harmless(text))
+
+
+def print_verdict(parts: Iterable[tuple[str, str]]) -> None:
+    """Print each part after its heading. A command stays on one line, so that it can be copied."""
+    from rich.text import Text
+
+    for heading, text in parts:
+        line = Text.assemble((f"{heading}: ", "bold"), harmless(text))
+        console().print(line, soft_wrap=heading == "Type" or not sys.stdout.isatty())
+
+
 def note(text: str) -> None:
     """Print a warning, an error or progress."""
     print(harmless(text), file=sys.stderr)

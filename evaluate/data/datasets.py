@@ -18,10 +18,11 @@ from torchvision.datasets.folder import default_loader, pil_loader
 
 from ..errors import InputError, listing
 from ..numerics.arrays import Array, Indices, as_array, canonical, check_labels
-from .appearance import in_srgb, may_look_different
+from .appearance import may_look_different
 from .decode import (
     DECODE_ERRORS,
     HEAD_BYTES,
+    coloured,
     decode,
     file_samples,
     item_samples,
@@ -178,8 +179,7 @@ class Items(Source):
             return image
         if row in self._scientific or self.rendering.channels:
             return to_rgb(image, self.rendering)
-        is_converted = image.mode in ("RGB", "RGBA") and not self.rendering.as_stored
-        return in_srgb(upright(image)) if is_converted else upright(image)
+        return coloured(upright(image), self.rendering) if image.mode in ("RGB", "RGBA") else upright(image)
 
     def picture(self, row: int, least: int | None = None) -> Image.Image:
         image = self._image(row)

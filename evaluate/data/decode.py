@@ -119,11 +119,20 @@ def to_rgb(item: Any, rendering: Rendering = AS_IS) -> Image.Image:
         if not isinstance(item, Samples | Image.Image):
             _check_not_normalised(samples, rendering)
         image = rendering.render(samples)
-    if not rendering.as_stored:
-        image = in_srgb(image)
+    image = coloured(image, rendering)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return _not_too_thin(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def coloured(image: Image.Image, rendering: Rendering) -> Image.Image:
+    """The picture in the colours that the rendering asks for. No later step finds a profile to apply."""
+    if not rendering.as_stored:
+        return in_srgb(image)
+    if "icc_profile" in image.info:
+        image = image.copy()
+        del image.info["icc_profile"]
+    return image
 
 
 def upright(image: Image.Image) -> Image.Image:

@@ -155,7 +155,7 @@ def _inside(splits: dict[str, list[_Placed]]) -> dict[str, list[_Placed]]:
     """The images of each split without its folder, and without any that only repeat it."""
     inner = {split: _without_folder(each, 0) for split, each in splits.items()}
     classes = set(map(_top, _unwrapped(inner.get("train", []))))
-    return {split: _unwrapped(each, classes) for split, each in inner.items()}
+    return {split: _unwrapped(each, () if split == "train" else classes) for split, each in inner.items()}
 
 
 def _by_own_folders(splits: dict[str, list[_Placed]], depth: int) -> dict[str, list[_Placed]]:

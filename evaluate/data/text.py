@@ -18,7 +18,7 @@ FOR_ZIP_NAMES = ("cp850", "cp852", "cp866", *_EAST_ASIAN)
 def decode_text(content: bytes, name: str, code_pages: tuple[str, ...] = FOR_FILES) -> str:
     """The text of the file `name`. Nothing in a file says which code page it is in, so that is announced."""
     # Thousands of plain file names would outweigh the few words that tell the code pages apart.
-    words = b" ".join(dict.fromkeys(_TELLING.findall(content)))
+    words = b" ".join(dict.fromkeys([*_TELLING.findall(content), *re.findall(rb"[a-z]+", content[:40])]))
     encoding = chardet.detect(
         words,
         compat_names=False,

@@ -13,7 +13,7 @@ from ..learners.base import Trained
 from ..learners.linear import TrainedProbe
 from ..learners.table import probe_for
 from ..probe.neighbours import vote
-from .advice import advised, next_step
+from .advice import next_step
 from .components import components
 from .fewshot import ErrorsOfDraws, few_shot_error, learnt_errors, probe_errors
 from .learnt import measure_learnt
@@ -22,6 +22,7 @@ from .notes import imbalance_notes, study_notes
 from .reference import Reference
 from .result import Decomposition, Provenance
 from .settings import Settings
+from .verdict import advised
 
 
 def decompose_rows(
@@ -126,14 +127,15 @@ def decomposition_of(
         classifier=classifier,
         predictions=predictions,
     )
-    notes = [*(reference.notes if reference else ()), *imbalance_notes(result, labels)]
+    cautions = [*imbalance_notes(result, labels)]
     if isinstance(made, Classifier) and made.facts.caveat:
-        notes.append(made.facts.caveat)
+        cautions.append(made.facts.caveat)
+    if not result.provenance.converged:
+        cautions.append("A probe ran out of iterations, so its error may be overstated.")
+        warnings.warn(f"{name}: {cautions[-1]}", stacklevel=4)
+    notes = [*(reference.notes if reference else ()), *cautions]
     if estimator == "study":
         notes += study_notes(result, settings)
-    if not result.provenance.converged:
-        notes.append("A probe ran out of iterations, so its error may be overstated.")
-        warnings.warn(f"{name}: {notes[-1]}", stacklevel=4)
     has_better_head = (
         bool(encoder and encoder.is_open) and result.provenance.probe == "linear" and not settings.tried_heads
     )
@@ -143,4 +145,4 @@ def decomposition_of(
         pretrained_on_train=settings.pretrained_on_train,
         has_better_head=has_better_head,
     )
-    return advised(replace(result, notes=tuple(notes)), advice)
+    return advised(replace(result, notes=tuple(notes), cautions=tuple(cautions)), advice)

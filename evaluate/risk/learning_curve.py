@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from ..judge.rates import Rate
 
 COVERAGE = 0.9
+_NORMAL = float(ndtri((1 + COVERAGE) / 2))  # Standard errors to either end of the range.
 # These three were chosen on CIFAR-10 features. The gap to the floor shrinks as labels^-_EXPONENT. A forecast
 # strays by a share of its gain, and new labels move an error by a share of their own sampling noise.
 _EXPONENT, _GAIN_NOISE, _LABEL_NOISE = 0.45, 0.25, 0.5
@@ -57,13 +58,11 @@ class LearningCurve:
         error, n = self.error(factor), self.test.n
         labels = _LABEL_NOISE * _standard_error(self.risk, n / self.share_tested)
         spread = math.hypot(_GAIN_NOISE * self.gain(factor), _standard_error(error, n), labels)
-        reach = float(ndtri((1 + COVERAGE) / 2)) * spread
+        reach = _NORMAL * spread
         steepest = self.risk - (self.held_out - self.lowest_floor) * (1 - remaining(factor))
-        # The nearer the floor is to 0, the steeper a curve can be: up to twice the exponent.
-        gap = self.held_out - self.floor
-        steepest = min(
-            steepest, self.risk - gap * (1 - remaining(factor) ** (1 + gap / (self.held_out or 1)))
-        )
+        if self.floor == 0:  # The curve fell faster than the exponent allows, so try twice that.
+            steep = max(self.risk - self.held_out * (1 - remaining(factor) ** 2), 0.0)
+            steepest = min(steepest, steep - _NORMAL * math.hypot(_standard_error(steep, n), labels))
         return max(0.0, min(error - reach, steepest)), min(100.0, error + reach)
 
 

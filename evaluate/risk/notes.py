@@ -18,17 +18,15 @@ def imbalance_notes(result: Decomposition, labels: Labels) -> Iterator[str]:
     if "balanced_error" not in result.figures:
         return
     sizes, balanced = np.bincount(labels.y), result.figures["balanced_error"]
-    recalls = {name: each.recall for name, each in result.classes.items() if each.recall is not None}
     if (
         labels.target.metric == "error"
         and sizes.max() >= _UNEQUAL * sizes.min()
         and balanced >= result.risk + _HIDDEN
     ):
-        worst = min(recalls, key=recalls.__getitem__)
         yield (
-            f"The classes are imbalanced, from {sizes.min():,} to {sizes.max():,} training images. The probe "
-            f"finds {recalls[worst]:.0f}% of class {str(worst)!r}, and its mean error over the classes is "
-            f"{balanced:.1f}%. If every class matters, use the metric 'balanced'."
+            f"The classes are imbalanced, from {sizes.min():,} to {sizes.max():,} training images, so this "
+            "error mostly describes the common ones. With every class counting equally it is "
+            f"{balanced:.1f}%. If every class matters, pass --metric balanced."
         )
 
 

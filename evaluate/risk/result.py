@@ -13,20 +13,23 @@ from .learning_curve import LearningCurve
 
 COMPONENTS = ("approx", "usability", "probe_gen", "enc_gen")
 FORMAT = 3
+YOUR_DATA = "--data photos/"
 
-Action = Literal["labels", "head", "encoder", "finetune", "shift", "none", "unclear"]
+Action = Literal["labels", "head", "encoder", "shift", "none", "unclear"]
 
 
 @dataclass(frozen=True)
 class Advice:
-    """What to do next about one encoder. `str(advice)` is its `text`.
+    """What to do next about one encoder. `str(advice)` is its `choice` and its `text`.
 
     Attributes:
-        action: `"labels"` to label more images; `"head"` to try a better head on this encoder;
-            `"encoder"` to take another encoder; `"finetune"` where none of those compared is good enough when
-            frozen; `"shift"` where the test images differ from the training images; `"none"` where little is
-            left to gain; `"unclear"` where the data cannot tell.
-        text: The reasons, with this run's figures.
+        action: `"labels"` to label more images; `"head"` to try a better head on this encoder, or to
+            fine-tune it; `"encoder"` to take another encoder; `"shift"` where the test images differ from the
+            training images; `"none"` where little is left to gain; `"unclear"` where the data cannot tell.
+        text: The step and its reasons, with this run's figures.
+        choice: How the encoder compares with the others of its run.
+        instead: The encoder of the run to take, where that is the step.
+        has_forecast: False where the images are too few to say what more labels would gain.
 
     >>> advice = decompose_features((X, y)).advice
     >>> advice.action, str(advice)
@@ -34,9 +37,62 @@ class Advice:
 
     action: Action
     text: str
+    choice: str = ""
+    instead: str = ""
+    has_forecast: bool = True
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.choice} {self.text}".strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The answer in everyday words. `str(verdict)` is what the terminal and the report show.
+
+    A part is empty where there is nothing to say.
+
+    Attributes:
+        result: How good the classifier is on new photos, with its range and beside guessing.
+        choice: How its encoder compares with the others.
+        cautions: Whatever limits that figure.
+        weak: The classes or tags that are not good enough.
+        untested: Those that are too rarely tested to say, each with its number of test images.
+        why: The largest cause of the error.
+        step: The one thing to do next.
+        command: What to type for that.
+    """
+
+    result: str = ""
+    choice: str = ""
+    cautions: tuple[str, ...] = ()
+    weak: str = ""
+    untested: str = ""
+    why: str = ""
+    step: str = ""
+    command: str = ""
+
+    @property
+    def parts(self) -> list[tuple[str, str]]:
+        """Each part's heading and text."""
+        parts = [
+            ("Result", self.result),
+            ("Encoder", self.choice),
+            *(("Caution", each) for each in self.cautions),
+            ("Not good enough", self.weak and f"{self.weak}."),
+            ("Too few test images to judge", self.untested and f"{self.untested}."),
+            ("Why", self.why),
+            ("Next step", self.step),
+            ("Type", self.command),
+        ]
+        return [(heading, text.replace("\n", " ")) for heading, text in parts if text]
+
+    def for_data(self, data: str, test: str = "") -> "Verdict":
+        """The same, with the user's own flags for the `data` and any `test` images in its command."""
+        flags = f"{data} {test}".strip() if self.command.startswith("riskzoo fit") else data
+        return replace(self, command=self.command.replace(YOUR_DATA, flags))
+
+    def __str__(self) -> str:
+        return "\n".join(f"{heading}: {text}" for heading, text in self.parts)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +143,7 @@ class Decomposition:
         risk: The test error.
         intervals: The 95% interval of each of these, and of the `floor`.
         advice: What to do next.
+        verdict: How good the classifier is, why, and what to do next, in everyday words.
         diagnosis: Which component is the largest, and the advice.
         baseline: The test error of guessing, such as always answering the commonest training class.
         beats_guessing: Whether the probe is clearly better than that, on held-out or on test images.
@@ -99,6 +156,7 @@ class Decomposition:
         skipped: Why the data could not fill a budget.
         n_fit: The number of labels that the held-out error, `floor + probe_gen`, stands for.
         notes: Where a figure means less than it seems to.
+        cautions: Those of the `notes` that concern the `risk` itself.
         remarks: How the images were read and grouped.
         classifier: The classifier whose test error `risk` is. If riskzoo set the test images aside, it has
             since learnt from them too.
@@ -113,6 +171,7 @@ class Decomposition:
     risk: float
     intervals: dict[str, Interval]
     advice: Advice = field(default=Advice("unclear", ""))
+    verdict: Verdict = field(default=Verdict(), repr=False, compare=False)
     diagnosis: str = field(default="", repr=False, compare=False)
     baseline: float | None = None
     beats_guessing: bool = True
@@ -128,6 +187,7 @@ class Decomposition:
     n_fit: int
     z_dim: int
     notes: tuple[str, ...]
+    cautions: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     provenance: Provenance
     target: Target = field(default=Classes(()), repr=False, compare=False)
@@ -163,7 +223,7 @@ class Decomposition:
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `riskzoo decompose --json` prints them."""
         plain = asdict(replace(self, classifier=None, predictions=None))
-        del plain["classifier"], plain["predictions"], plain["target"]
+        del plain["classifier"], plain["predictions"], plain["target"], plain["cautions"]
         plain["classes"] = {str(name): figures for name, figures in plain["classes"].items()}
         derived = {name: getattr(self, name) for name in ("floor", "estimator", "label_type")}
         derived["unit"] = self.target.unit

@@ -16,7 +16,8 @@ MAX_CLASSES = 30
 def count_confusions(truth: Indices, label: Indices, n_classes: int) -> tuple[Indices, Indices, Array]:
     """The classes to show, the count of each pair of them, and its share of the true class.
 
-    Of more than `MAX_CLASSES` classes, those that take part in the most errors are shown.
+    Of more than `MAX_CLASSES` classes, those that take part in the most errors are shown. A last
+    column then counts the images that got any other class.
     """
     wrong = truth != label
     involved = np.bincount(np.r_[truth[wrong], label[wrong]], minlength=n_classes)
@@ -27,7 +28,8 @@ def count_confusions(truth: Indices, label: Indices, n_classes: int) -> tuple[In
     counts = np.zeros((size + 1, size + 1), dtype=int)
     np.add.at(counts, (place[truth], place[label]), 1)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
-    return shown, counts[:size, :size], shares[:size, :size]
+    columns = size + (size < n_classes)
+    return shown, counts[:size, :columns], shares[:size, :columns]
 
 
 def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) -> Figure:
@@ -46,7 +48,10 @@ def plot_confusion(truth: Indices, label: Indices, classes: Sequence[object]) ->
         for row, column in np.argwhere(shares):
             colour = "white" if shares[row, column] > 0.6 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour, size=9)
-        axes.set_xticks(range(size), names, rotation=45, ha="right", rotation_mode="anchor", parse_math=False)
+        labels = [*names, "any other class"][: counts.shape[1]]
+        axes.set_xticks(
+            range(len(labels)), labels, rotation=45, ha="right", rotation_mode="anchor", parse_math=False
+        )
         axes.set_yticks(range(size), names, parse_math=False)
         axes.tick_params(labelfontfamily=fonts)
         axes.set(xlabel="predicted label", ylabel="true class", title=title)

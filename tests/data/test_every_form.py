@@ -60,6 +60,58 @@ class Reversed(ImageFolder):
         return names, {name: number for number, name in enumerate(reversed(names))}
 
 
+def exports(rows, classes):
+    """The files of each labelling tool's export, as its documentation describes them."""
+
+    def images(folder):
+        return {f"{folder.format(split)}/{name}": content for split, _, name, content in rows}
+
+    def by_split(name, text):
+        return {name.format(split): text([(y, n) for s, y, n, _ in rows if s == split]) for split in SPLITS}
+
+    def tasks(part):
+        return json.dumps([
+            {"data": {"img": f"/data/upload/1/00ff00ff-{name}"},
+             "annotations": [{"result": [{"from_name": "c", "value": {"choices": [y]}}]}]}
+            for y, name in part
+        ])  # fmt: skip
+
+    def short(part):
+        addresses = [(y, f"/data/local-files/?d=mine/{name}") for y, name in part]
+        return pd.DataFrame(addresses, columns=["choice", "image"]).assign(annotator=1, annotation_id=1, id=1)
+
+    def fiftyone(part):
+        return json.dumps({"classes": classes, "labels": {Path(n).stem: classes.index(y) for y, n in part}})
+
+    tags = "".join(
+        f'<image name="{n}" subset="{s.title()}"><tag label="{y}"/></image>' for s, y, n, _ in rows
+    )
+    samples = [
+        {"filepath": f"data/{n}", "tags": [s], "ground_truth": {"_cls": "Classification", "label": y}}
+        for s, y, n, _ in rows
+    ]
+    voc = {
+        f"ImageSets/Main/{name}_{split}.txt": "".join(
+            f"{Path(n).stem} {1 if y == name else -1:2}\n" for s, y, n, _ in rows if s == split
+        )
+        for name in classes
+        for split in SPLITS
+    }
+    numbered = {f"{s}/{classes.index(y)}/{n}": content for s, y, n, content in rows}
+    return {
+        "Label Studio": images("media") | by_split("{}.json", tasks),
+        "Label Studio CSV": images("media")
+        | by_split("{}.csv", lambda part: short(part).to_csv(index=False)),
+        "JSON-MIN": images("media") | by_split("{}.json", lambda part: short(part).to_json(orient="records")),
+        "CVAT": images("images") | {"annotations.xml": f"<annotations>{tags}</annotations>"},
+        "FiftyOne classes": images("{}/data") | by_split("{}/labels.json", fiftyone),
+        "FiftyOne": images("data") | {"samples.json": json.dumps({"samples": samples})},
+        "VOC": images("JPEGImages") | voc,
+    } | (
+        {} if all(map(str.isdigit, classes)) else {"names": numbered | {"classes.json": json.dumps(classes)}}
+    )
+
+
 def forms(root, rows):
     """`rows` has each picture's split, class, file name and content."""
     classes = sorted({label for _, label, _, _ in rows}, reverse=True)
@@ -81,6 +133,16 @@ def forms(root, rows):
     }
     for name, text in texts.items():
         yield name, write(tables, {name: text}) / name
+    frame.to_excel(tables / "book.xlsx", index=False, startrow=2)
+    yield "workbook", tables / "book.xlsx"
+    yield "Unicode Text", write(tables, {"u.txt": frame.to_csv(sep="\t").encode("utf-16")}) / "u.txt"
+    yield "Windows CSV", write(tables, {"w.csv": frame.to_csv(sep=";").encode("cp1252")}) / "w.csv"
+    yield (
+        "wrapped",
+        write(root / "wrapped", {f"set/{p.split('/')[0]}/{p}": file for p, file in nested.items()}),
+    )
+    for name, files in exports(rows, classes).items():
+        yield name, write(root / name, files)
     yield "metadata", pack(root / "metadata.zip", flat | {"metadata.csv": texts["plain.csv"]})
     yield "frame", frame.assign(path=[tables / path for path in frame["path"]])
     parts = {split: [row[1:] for row in rows if row[0] == split] for split in SPLITS}

@@ -163,7 +163,7 @@ def test_a_level_of_folders_names_the_environment(tmp_path):
 
 def test_very_many_files_are_fingerprinted_without_being_read(root, monkeypatch):
     monkeypatch.setattr(images_module, "MAX_HASHED_FILES", 5)
-    monkeypatch.setattr(images_module.Files, "content", None)
+    monkeypatch.setattr(images_module.Files, "_digest", None)
     before = load_task(root, groups="none").fingerprint
     assert load_task(root, groups="none").fingerprint == before
     shutil.copy(root / "train/one/012.png", root / "train/one/013.png")

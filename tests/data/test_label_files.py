@@ -181,8 +181,8 @@ def test_any_other_file_that_disagrees_is_mentioned(folders):
 
 
 def test_a_faulty_or_partial_file_does_not_overrule_class_folders(folders):
-    write(folders, {"labels.csv": listed("path,label", "é{y}").encode("cp1252")})
-    with pytest.warns(UserWarning, match=r"Did not use 'labels.csv'.*not UTF-8"):
+    write(folders, {"labels.csv": listed("path,label", "{y}") + '\n"part0/p0.png,x\n'})
+    with pytest.warns(UserWarning, match=r"Did not use 'labels.csv'.*opens a quote"):
         assert classes(folders) == {"part0", "part1"}
     write(folders, {"labels.csv": "path,label\npart0/p0.png,cat\npart0/p2.png,dog\n"})
     with pytest.warns(UserWarning, match="'labels.csv' gives other labels"):

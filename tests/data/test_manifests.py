@@ -79,12 +79,6 @@ def test_a_manifest_that_is_ambiguous_or_wrong_names_the_cause(save, text, messa
         load_images(save(text))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_named(save, encoding):
-    with pytest.raises(InputError, match="not UTF-8"):
-        load_images(save(CLEAN, encoding))
-
-
 def test_labels_that_differ_in_case_are_one_class_with_a_word(save):
     images = load_images(save(CLEAN.replace("NA", "none")))["train"]
     assert list(images.labels) == ["None", "None", "007", "7"] and "none as None" in images.remarks[-1]

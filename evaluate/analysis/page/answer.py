@@ -19,7 +19,7 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
     """The facts of the best row, which is the first. None unless the user measured all rows on the same data.
 
     `fitted` is the classifier behind that row if `fit` made it, and `file` is where it is saved. The
-    `verdict` is what the terminal prints, line for line.
+    `verdict` has the heading and the text of each line that the terminal prints. A record has none.
     """
     if table["is_published"].any() or data_marks(table).nunique() > 1:
         return None
@@ -31,11 +31,13 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
         "is_balanced": best["metric"] == "balanced",
         "baseline": best.get("baseline"),
         "n_test": best.get("n_test"),
-        "advice": " ".join(filter(None, [_untested_lead(table), best.get("advice")])),
+        "lead": _untested_lead(table),
+        "advice": best.get("advice"),
         "components": {name: _estimate(best, name) for name in COMPONENTS if name in best},
         "floor": best.get("training_error") if best["estimator"] == "curve" else None,
         "figures": target_of(table).sum_up(best),
-        "verdict": [],
+        "verdict": [line.split(": ", 1) for line in best.get("verdict", "").splitlines() if ": " in line],
+        "remarks": [],
         "lines": {},
         "tried": None,
     }
@@ -44,7 +46,7 @@ def answer(table: pd.DataFrame, fitted: FittedClassifier | None, file: str) -> d
         python = f'from riskzoo import evaluate; evaluate.load_classifier({file!r}).predict("new_photos/")'
         return found | {
             "error": (fitted.error, *fitted.interval),
-            "verdict": str(fitted).splitlines(),
+            "remarks": fitted.remarks,
             "lines": {"Label new images:": predict, "The same in Python:": python},
             "tried": tried_as_text(fitted.tried) if len(fitted.tried) > 1 else None,
         }

@@ -14,8 +14,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from ...errors import InputError
+from ..extrapolation import forecasts
 from ..plots import figures
 from ..plots.datasets import plot_errors
+from ..table.budgets import measured_budgets
 from ..table.flat import is_across
 
 _PLOTS: dict[str, tuple[str, Callable[[pd.DataFrame], Figure]]] = {
@@ -44,6 +46,13 @@ def drawings(table: pd.DataFrame) -> tuple[dict[str, dict[str, Any]], list[str]]
         if name == "tradeoff" and len(table) == 1:  # One dot shows no trade-off.
             continue
         if name == "errors" and not is_across(table):
+            continue
+        if (
+            name == "labels"
+            and len(table) == 1
+            and len(measured_budgets(table)) == 1
+            and not forecasts(table)
+        ):
             continue
         try:
             figure = plot(table)

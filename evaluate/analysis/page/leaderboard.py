@@ -132,10 +132,11 @@ def _data_sets(table: pd.DataFrame, marks: pd.Series) -> dict[str, str]:
 def _cell(row: pd.Series, column: _Column, target: Target) -> dict[str, Any]:
     """`value` is what the column sorts by."""
     if pd.isna(value := row[column.name]):
-        return {"value": "", "text": MISSING, "margin": None, "mark": None}
-    margin = None
+        return {"value": "", "text": MISSING, "margin": None, "mark": None, "ends": ""}
+    margin, ends = None, ""
     if column.name == FULL and pd.notna(row.get(f"{FULL}_low")) and pd.notna(row.get(f"{FULL}_high")):
         margin = " to ".join(target.figure(row[f"{FULL}_{end}"]) for end in ("low", "high"))
+        ends = f"{row[f'{FULL}_low']} {row[f'{FULL}_high']}"
     elif pd.notna(spread := row.get(f"{column.name}_spread")):
         margin = f"± {target.figure(spread)}"
     if column.name == "n_parameters":
@@ -147,4 +148,4 @@ def _cell(row: pd.Series, column: _Column, target: Target) -> dict[str, Any]:
     mark = next(
         (mark for note, mark in _MARKS.items() if note.format(column.name) in str(row["notes"])), None
     )
-    return {"value": "" if mark else value, "text": text, "margin": margin, "mark": mark}
+    return {"value": "" if mark else value, "text": text, "margin": margin, "mark": mark, "ends": ends}

@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import math
+import os
 from collections.abc import Mapping
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Unpack
@@ -14,7 +16,7 @@ import pandas as pd
 from ...errors import InputError, KeywordError, listing
 from ...features.options import Options, shows_options, split_options
 from ...fitted import FittedClassifier
-from ...risk.advice import diagnose
+from ...risk.causes import diagnose
 from ...risk.result import COMPONENTS, Decomposition
 from ...targets.base import Target
 from ..across import grid_as_text
@@ -63,7 +65,7 @@ def report(
     Args:
         results: What `decompose` or `fit` returned; or a table of results or its file, which has no classes
             or pictures to show. By default the study's results on ImageNet.
-        title: The page's heading. By default it names the data.
+        title: The page's heading. By default it names the data and the date.
         pictures: False leaves out the thumbnails of your images. Their file names stay.
         classifier_file: The name of the saved classifier, for the lines that apply it.
         data: The images that `decompose` or `fit` was given. If their labels are classes, the page then lists
@@ -114,9 +116,12 @@ def report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script, (plots, left_out) = (_TEMPLATES / "page.js").read_text(encoding="utf-8"), drawings(table)
+    has_board, (plots, left_out) = len(table) > 1 or not best, drawings(table)
+    scripts = ["page.js", "leaderboard.js"] if has_board else ["page.js"]
+    script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in scripts)
     return environment.get_template("page.html").render(
-        title=title or f"{'Report' if best else 'Risk decomposition'} on {dataset_name(table)}",
+        title=title or _title(table, data, is_run=bool(best)),
+        has_board=has_board,
         version=version("riskzoo"),
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -129,9 +134,9 @@ def report(
         mistakes=mistakes(predictions, target, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
         labels=labels,
         across=grid_as_text(table, MISSING) if is_across(table) else None,
-        # The verdict of `fit` is at the top already.
-        diagnoses={} if fitted else _names_by_text(_diagnoses(table, target)),
-        notes=_names_by_text(table["notes"]),
+        # The best encoder's verdict is at the top already.
+        diagnoses=_names_by_text(_diagnoses(table[1:] if best and best["verdict"] else table, target)),
+        notes=_names_by_text(_unsaid_notes(table, best)),
         forecasts=forecasts(table),
         factors=FACTORS,
         risks=table[FULL].to_dict(),
@@ -142,6 +147,27 @@ def report(
         **leaderboard(table),
         **_provenance(table),
     )
+
+
+def _title(table: pd.DataFrame, data: Any, *, is_run: bool) -> str:
+    if not is_run:
+        return f"Risk decomposition on {dataset_name(table)}"
+    paths = [
+        each for each in (data if isinstance(data, list) else [data]) if isinstance(each, str | os.PathLike)
+    ]
+    names = [Path(os.path.abspath(each)).name for each in paths]  # noqa: PTH100 - a link keeps its own name
+    today = date.today()
+    name = " and ".join(names) if 0 < len(names) < 4 else dataset_name(table)
+    return f"Report on {name}, {today.day} {today:%B %Y}"
+
+
+def _unsaid_notes(table: pd.DataFrame, best: dict[str, Any] | None) -> pd.Series:
+    """Each encoder's notes, without the cautions of the verdict."""
+    notes = table["notes"].dropna()
+    for heading, text in best["verdict"] if best else ():
+        if heading == "Caution":
+            notes = notes.map(lambda each, said=text: each.replace(said, "").strip())
+    return notes[notes != ""]
 
 
 def _best_run(results: object) -> Decomposition | None:
@@ -163,7 +189,8 @@ def _diagnoses(table: pd.DataFrame, target: Target) -> pd.Series:
     )
     if len(table) <= _MAX_SENTENCES or (table["estimator"] == "curve").any():
         return pd.Series(
-            {name: _diagnosis(row, table.loc[name].dropna(), target) for name, row in parts.iterrows()}
+            {name: _diagnosis(row, table.loc[name].dropna(), target) for name, row in parts.iterrows()},
+            dtype=object,
         )
     largest = parts.fillna(-math.inf).idxmax(axis="columns")
     means = parts.groupby([largest, parts["approx"].isna() & (largest == "usability")]).transform("mean")
@@ -174,7 +201,7 @@ def _diagnosis(parts: pd.Series, row: pd.Series, target: Target) -> str:
     ends = {
         name: (row.get(f"{name}_low", math.inf), row.get(f"{name}_high", math.inf)) for name in COMPONENTS
     }
-    return diagnose(parts, ends, row.get("advice"), target, row.dropna().get("probe", "linear"))
+    return diagnose(parts, row.get("advice"), ends, target, row.get("probe", "linear"), row["estimator"])
 
 
 def _names_by_text(texts: pd.Series) -> dict[str, list[str]]:

@@ -13,7 +13,8 @@ NAME = "encoder_name"
 TYPES = (
     column_types()
     | dict.fromkeys(("training_error", f"{FULL}_low", f"{FULL}_high", "baseline"), float)
-    | dict.fromkeys(("label_type", "unit", "remarks"), str)
+    | dict.fromkeys(("label_type", "unit", "remarks", "verdict"), str)
+    | {"has_forecast": bool}
 )
 _COUNTS = (
     "epochs", "batch_size", "nviews", "n_parameters", "z_dim", "n_train", "n_test", "n_fit",

@@ -9,6 +9,7 @@ import pandas as pd
 from ....metadata import COMPONENTS, FewShot, Provenance, Result, budget_column, tabulate
 from ...data.splits import Budget
 from ...errors import InputError, listing
+from ...risk.result import Verdict
 
 _FORMAT = 3  # the newest format_version that this module reads
 
@@ -43,7 +44,9 @@ def as_result(run: Mapping[str, Any]) -> Result:
         "dataset": "your data",
         "baseline": run.get("baseline"),
         "knn": run.get("knn"),
-        "advice": run["advice"]["text"] if "advice" in run else None,
+        "advice": f"{advice.get('choice', '')} {advice['text']}".strip()
+        if (advice := run.get("advice"))
+        else None,
         "few_shot": {_column(shot["budget"]): _fields_of(FewShot, shot) for shot in run.get("few_shot", ())},
         "notes": run.get("notes", ()),
         "provenance": _fields_of(Provenance, facts),
@@ -61,12 +64,14 @@ def _in_any_unit(run: Mapping[str, Any]) -> Result:
 
 
 def _beyond_the_record(run: Mapping[str, Any]) -> dict[str, Any]:
-    """The cells that a record has no field for. `remarks` has a sentence on each line."""
+    """The cells that a record has no field for. `remarks` and `verdict` have several lines."""
     return {
         **{name: run["provenance"].get(name) for name in ("order", "approx_source", "framing", "probe")},
         "label_type": run.get("label_type", "classes"),
         "unit": run.get("unit"),
         "remarks": "\n".join(run.get("remarks", ())) or None,
+        "verdict": str(Verdict(**run.get("verdict", {}))) or None,
+        "has_forecast": run.get("advice", {}).get("has_forecast", True),
         **run.get("figures", {}),
     }
 

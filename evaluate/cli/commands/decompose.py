@@ -48,10 +48,11 @@ def decompose(
     sheet: mistakes.Sheet = None,
     report: mistakes.Report = None,
     pictures: mistakes.Pictures = True,
+    details: options.Details = False,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
-    """Split encoders' errors on your images into four components."""
+    """Say how well encoders do on your images, why they err, and what to do next."""
     if not (names and data and not features) and not (features and not (names or data or test)):
         raise InputError("Give encoders and --data PATH, or --features FILE.npz alone.")
     if features and probe != "linear":
@@ -86,7 +87,9 @@ def decompose(
                 names, data, test, probe=probe, twin_epochs=twin_epochs, **settings, **shared
             ).values()
         ]
-    show(results, as_json, explain_skipped=budgets != options.BUDGETS)
+    flags = options.data_flags(data, test, shared)
+    results = [replace(result, verdict=result.verdict.for_data(*flags)) for result in results]
+    show(results, as_json, details=details, has_budgets=budgets != options.BUDGETS)
     if plot:
         deliver(plot, evaluate.analysis.plot_components(results).savefig)
     if (predictions := min(results, key=lambda result: result.risk).predictions) is not None:

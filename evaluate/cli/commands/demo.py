@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
+from .... import zoo
+from ...outputs import replacing
 from .. import options, output
 
 app = Typer()
@@ -20,6 +22,7 @@ def demo(
     digits: Annotated[
         bool, Option("--digits", help="Use handwritten digits, which need no extra package.")
     ] = False,
+    details: options.Details = False,
     as_json: options.Json = False,
 ) -> None:
     """Compare three encoders on photographs of solar cells or, without the demo extra, on digits."""
@@ -39,7 +42,20 @@ def demo(
             "(CC BY-NC-SA 4.0). The encoders are DINOv2, a supervised ResNet-18 and an untrained one."
         )
         data, size = _solar_cells(Path(str(package.origin)).with_name("data")), _CELL_SIZE
-    show(list(evaluate.decompose(_ENCODERS, data, image_size=size).values()), as_json)
+    results = list(evaluate.decompose(_ENCODERS, data, image_size=size, framing="crop").values())
+    if as_json or details:
+        show(results, as_json, details=details)
+    else:
+        output.print_verdict(min(results, key=lambda result: result.risk).verdict.parts)
+    page = evaluate.analysis.report(
+        results, title=f"Three encoders on {'solar cells' if package else 'digits'}"
+    )
+    zoo.cache_dir().mkdir(parents=True, exist_ok=True)
+    with replacing(file := zoo.cache_dir().absolute() / "demo.html") as draft:
+        draft.write_text(page, encoding="utf-8")
+    (output.note if as_json else output.say)(
+        f"\nOpen the report, with the pictures that went wrong: {file.as_uri()}"
+    )
 
 
 def _digits() -> Any:

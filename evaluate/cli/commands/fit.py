@@ -1,6 +1,7 @@
 """`riskzoo fit`: from labelled images to a saved classifier."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,6 +65,7 @@ def fit(
     sheet: mistakes.Sheet = None,
     report: mistakes.Report = None,
     pictures: mistakes.Pictures = True,
+    details: options.Details = False,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
@@ -74,6 +76,7 @@ def fit(
         raise InputError(f"The file cannot hold the weights of {name}. Leave out --with-weights.")
     clock = Clock(parse_time(time), _REPORT_SECONDS if report else 0)
 
+    from ...fitting import PREDICT
     from ...fitting import fit as fit_classifier
 
     classifier = fit_classifier(
@@ -82,25 +85,35 @@ def fit(
         max_size=max_size, seed=seed, **shared,
     )  # fmt: skip
     saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))
+    predict = PREDICT.format(shlex.quote(str(saved or file)))
+    verdict = classifier.verdict.for_data(*options.data_flags(data, test, shared))
+    if classifier.decomposition.advice.action == "none":
+        verdict = replace(verdict, command=predict)
+    classifier = replace(classifier, decomposition=replace(classifier.decomposition, verdict=verdict))
     if as_json:
         output.print_json(classifier.to_dict() | {"file": saved})
     else:
-        _show(classifier)
+        _show(classifier, details=details)
     if saved and not as_json:
-        following = f"riskzoo predict {shlex.quote(str(saved))} --data PATH"
-        output.say(f"\nSaved after {classifier.seconds:,.0f} s. Next: {following}")
+        output.say(f"\nSaved after {classifier.seconds:,.0f} s. To use it: {predict}")
     save_pictures(classifier.predictions)
     save_report(classifier, classifier_file=str(file), data=data, test=test, seed=seed, **shared)
 
 
-def _show(classifier: "FittedClassifier") -> None:
+def _show(classifier: "FittedClassifier", *, details: bool) -> None:
     from ...fitted import tried_as_text
+    from ..decompositions import print_components
 
+    output.print_verdict(classifier.verdict.parts)
+    output.say("\n".join(["", *classifier.remarks]))
+    if not details:
+        return
+    output.say()
+    print_components([classifier.decomposition])
+    output.say()
+    mistakes.print_mistakes(classifier.predictions)
     if len(tried := tried_as_text(classifier.tried)) > 1:
         words = [place for place, name in enumerate(tried) if name in ("candidate", "stage", "note")]
+        output.say()
         output.print_table(list(tried), tried.to_numpy().tolist(), left=words)
-        output.say("\n".join(["", *(_MEANINGS[name] for name in tried if name in _MEANINGS), ""]))
-    output.say(str(classifier))
-    for note in classifier.decomposition.notes:
-        output.say(f"Note: {note}")
-    mistakes.print_mistakes(classifier.predictions)
+        output.say("\n".join(["", *(_MEANINGS[name] for name in tried if name in _MEANINGS)]))

@@ -97,7 +97,7 @@ def recommend(
 
 def _print_by_source(best: Any) -> None:
     for source, rows in best.groupby("source", sort=False):
-        output.console().print(f"{source}: {rows['notes'].iloc[0]}")
+        output.paragraph(f"{source}: {rows['notes'].iloc[0]}")
         cells = (
             [
                 row.Index,

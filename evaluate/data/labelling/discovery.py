@@ -17,8 +17,9 @@ from ..text import decode_text
 from . import columns
 from .cells import Tags, tags_in
 from .exports import VOC_LISTS, pascal_voc
-from .locate import Locator, has_image_ending
+from .locate import Locator
 from .manifests import Manifest, read_manifest
+from .names import name_files
 from .tables import FORMATS, MAX_LABEL_BYTES, export_table, parse_json, read_label_table, records_table
 
 _MAX_UNUSUAL = 100
@@ -86,10 +87,12 @@ def _manifests(
         listed = None
         try:
             listed = read_label_table(found.file, found.path, names, locator)
-            if _names_classes(found, listed):
-                continue
+            by_number = not _names_classes(found, listed, len(images))
             if any(
-                locator.moved(cell) for row in listed.rows[:20] for cell in row if _may_be_id(cell, listed)
+                locator.moved(cell)
+                for row in listed.rows[:20]
+                for cell in row
+                if _may_be_id(cell, listed, by_number)
             ):
                 yield _with_splits(read_manifest(listed, locator, options, found.names), found, options)
         except (NoTableError, OSError):
@@ -125,16 +128,19 @@ def _is_usual(manifest: Manifest) -> bool:
     return manifest.is_export or bool(_USUAL.search(manifest.name.rpartition("/")[2]))
 
 
-def _names_classes(found: Found, table: Table) -> bool:
+def _names_classes(found: Found, table: Table, images: int) -> bool:
     """Whether this is a file such as `classes.csv`, whose numbers match the images' names by chance."""
-    is_distinct = all(len(set(table.column(at))) == len(table.rows) for at in range(len(table.header)))
-    is_named = re.search("class|categor|name|map", found.names[-1], re.I)
-    return bool(is_named) and is_distinct and not any(map(has_image_ending, table.rows[0]))
+    if not name_files([found]) or table.is_export or 2 * len(table.rows) > images:
+        return False
+    # A `labels.csv` for some of the images repeats its labels.
+    repeats = any(len(set(cells)) < len(cells) for cells in zip(*table.rows, strict=True))
+    return not repeats or not re.search("label|image|file", found.names[-1], re.I)
 
 
-def _may_be_id(cell: str, table: Table) -> bool:
+def _may_be_id(cell: str, table: Table, by_number: bool) -> bool:
     """Whether this cell can name an image. A number in any table may match an image's name by chance."""
-    return not cell.isdecimal() or not table.has_header or any(map(table.named, columns.NAMES["path"]))
+    has_ids = not table.has_header or any(map(table.named, columns.NAMES["path"]))
+    return not cell.isdecimal() or (by_number and has_ids)
 
 
 def _lists_images(found: Found, stems: set[str]) -> bool:
