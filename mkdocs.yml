@@ -44,6 +44,7 @@ nav:
       - docs/own-models.md
       - docs/performance.md
       - docs/clusters.md
+      - docs/network.md
       - docs/analysis.md
       - docs/invariance.md
       - docs/search.md
@@ -58,6 +59,7 @@ nav:
       - api/analysis.md
       - docs/reference.md
       - docs/methods.md
+      - docs/suite.md
       - docs/results.md
       - docs/encoder-table.md
       - CHANGELOG.md

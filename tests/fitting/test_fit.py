@@ -12,10 +12,9 @@ from riskzoo.evaluate import FailureWarning, InputError, fitting
 from riskzoo.evaluate.learners import finetune
 from riskzoo.evaluate.learners.finetune import Finetune
 from riskzoo.evaluate.numerics.training import Training
-from riskzoo.evaluate.selection.race import Race
 from riskzoo.evaluate.selection.stages import backbones, clock, finetuning, frozen
 from riskzoo.evaluate.selection.stages.short_list import SHORT_LIST, Listed
-from support.fitting import RESNET, VIT, random_weights
+from support.fitting import RESNET, VIT, plant, random_weights
 from support.images import digits, linear_encoder, write_folder, write_splits
 
 SMALL_VIT, SMALL_RESNET = f"{VIT}:cls@32", f"{RESNET}:avgpool@32"
@@ -34,25 +33,6 @@ def _offline_and_quick(monkeypatch):
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
     return write_splits(tmp_path_factory.mktemp("photos"), classes=4, train=30, test=8)
-
-
-def plant(monkeypatch, columns):
-    """Let the race see `columns(name, y, noise)` in place of each candidate's features."""
-
-    real = Race.features
-
-    def planted(encoder, y, width):
-        noise = np.random.default_rng(list(encoder.name.encode())).normal(size=(len(y), 2))
-        return np.pad(columns(encoder.name, y, noise), ((0, 0), (0, width - 2))).astype(np.float32)
-
-    def features(race, encoders, rows=None):
-        y, found = race.sample(rows).labels.y, real(race, [m for each in encoders for m in each.members], 4)
-        return {
-            each: np.hstack([planted(member, y, found[member].shape[1]) for member in each.members])
-            for each in encoders
-        }
-
-    monkeypatch.setattr(Race, "features", features)
 
 
 def before_each_step(monkeypatch, act):

@@ -6,7 +6,6 @@ from contextlib import chdir
 
 import numpy as np
 import pytest
-import torch
 import yaml
 
 from riskzoo import evaluate, metadata, zoo
@@ -30,10 +29,10 @@ def snippets(page):
 
 @pytest.mark.weights
 @pytest.mark.parametrize("page", [page for page in PAGES if any(snippets(page))], ids=lambda page: page.name)
-def test_every_snippet_runs(page, cli, tmp_path, monkeypatch):
+def test_every_snippet_runs(page, cli, tmp_path):
     write_splits(tmp_path / "photos", classes=4, train=12, test=4)
-    # The hub reads this checkout in place of the one on GitHub.
-    monkeypatch.setattr(torch.hub, "_get_cache_or_reload", lambda *_, **__: str(ROOT))
+    for name in ("hubconf.py", "zoo", "metadata"):  # The folder then serves the hub as a clone does.
+        (tmp_path / name).symlink_to(ROOT / name)
     namespace = {"__name__": "__main__"}
     with chdir(tmp_path):
         for snippet in snippets(page):

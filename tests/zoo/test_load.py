@@ -182,3 +182,12 @@ def test_a_timm_name_is_timms_model(name, readout, tmp_path):
     expected = peer.forward_head(peer.forward_features(images), pre_logits=True)
     torch.testing.assert_close(model(images), expected)
     assert (model.readout, zoo.record(f"timm/{name}").dim) == (readout, expected.shape[1])
+
+
+def test_keywords_reach_the_network_and_a_convolutional_one_gives_its_stages():
+    model = zoo.load("init_vits16", image_size=32, drop_path_rate=0.3)[0]
+    assert model.network.blocks[-1].drop_path1.drop_prob == pytest.approx(0.3) and model.dim == 384
+    model, images = zoo.load("init_rn18")[0], torch.rand(2, 3, 64, 96)
+    early, last = model.feature_maps(images, [1, -1])
+    assert early.shape == (2, 64, 16, 24)
+    torch.testing.assert_close(last.mean((2, 3)), model(images))

@@ -30,7 +30,7 @@ def assert_same(ours, theirs, record_property):
     [
         ("dinov2_vits14", "facebook/dinov2-small", None),
         ("dinov2_vits14", "facebook/dinov2-small", 56),
-        pytest.param("dinov2_vitb14", "facebook/dinov2-base", 224, marks=pytest.mark.slow),
+        pytest.param("dinov2_vitb14", "facebook/dinov2-base", None, marks=pytest.mark.slow),
         pytest.param("sup_vitb16_hf", "google/vit-base-patch16-224", None, marks=pytest.mark.slow),
     ],
 )
@@ -64,6 +64,7 @@ def test_vits_match_transformers(name, repo, image_size, photos, record_property
         ("sup_rn18_a1", "resnet18.a1_in1k"),
         ("sup_rn50_a1", "resnet50.a1_in1k"),
         ("sup_mobilenetv3l", "mobilenetv3_large_100.ra_in1k"),
+        ("sup_mobilenetv4s", "mobilenetv4_conv_small.e2400_r224_in1k"),
         ("timm/ResNet18", "resnet18.a1_in1k"),
     ],
 )
@@ -78,8 +79,38 @@ def test_convolutional_networks_match_timm(name, timm_name, photos, record_prope
 
 @pytest.mark.slow
 @torch.no_grad()
-def test_siglip_matches_transformers(photos, record_property):
-    (model, preprocess), repo = zoo.load("siglip_vitb16"), "google/siglip-base-patch16-224"
+def test_mae_matches_transformers(photos, record_property):
+    (model, preprocess), repo = zoo.load("mae_vitb16"), "facebook/vit-mae-base"
+    transform = timm.data.create_transform(224, crop_pct=0.875, interpolation="bicubic")  # As MAE evaluates.
+    # The conversion's configuration has 1e-12, where MAE was trained with 1e-6.
+    peer = transformers.AutoModel.from_pretrained(repo, mask_ratio=0.0, layer_norm_eps=1e-6).eval()
+    ours, theirs = (torch.stack([each(photo) for photo in photos]) for each in (preprocess, transform))
+    assert_same(model.read(ours, ["cls"])["cls"], peer(theirs).last_hidden_state[:, 0], record_property)
+
+
+@pytest.mark.parametrize("size", [(112, 112), (70, 154)])
+@torch.no_grad()
+def test_dinov2s_feature_maps_match_transformers_at_any_size(size, record_property):
+    model, peer = (
+        zoo.load("dinov2_vits14")[0],
+        transformers.AutoModel.from_pretrained("facebook/dinov2-small"),
+    )
+    images = torch.randn(2, 3, *size, generator=torch.Generator().manual_seed(0))
+    blocks = peer.eval()(images, output_hidden_states=True).hidden_states[1:]
+    theirs = [
+        peer.layernorm(blocks[at])[:, 1:].transpose(1, 2).unflatten(2, [side // 14 for side in size])
+        for at in (-1, 5)
+    ]
+    assert_same(torch.stack(model.feature_maps(images, [-1, 5])), torch.stack(theirs), record_property)
+    with pytest.raises(zoo.ZooError, match="multiple of 14"):
+        model(images[..., 1:])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", ["siglip", "siglip2"])
+@torch.no_grad()
+def test_siglip_matches_transformers(family, photos, record_property):
+    (model, preprocess), repo = zoo.load(f"{family}_vitb16"), f"google/{family}-base-patch16-224"
     inputs = transformers.AutoImageProcessor.from_pretrained(repo, **PILLOW)(photos, return_tensors="pt")
     theirs = transformers.AutoModel.from_pretrained(repo).eval().vision_model(**inputs).pooler_output
     assert_same(model(torch.stack([preprocess(photo) for photo in photos])), theirs, record_property)
