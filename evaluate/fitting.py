@@ -120,14 +120,14 @@ def fit(
         result = replace(result, verdict=replace(result.verdict, command=PREDICT.format("model.safetensors")))
     best = result.classifier
     assert best is not None and result.predictions is not None
-    parts = [getattr(best, each.name) for each in fields(Classifier)]
+    parts = {each.name: getattr(best, each.name) for each in fields(Classifier)}
     assert best.encoder is not None
     size, latency = (
         exported_bytes(best.encoder, len(best.classes)),
         seconds_for_one(best.encoder, route.task.train),
     )
     return FittedClassifier(
-        *parts, predictions=result.predictions, decomposition=result, tried=tried_table(race.tried),
+        **parts, predictions=result.predictions, decomposition=result, tried=tried_table(race.tried),
         size=size, latency=latency, seconds=clock.elapsed,
     )  # fmt: skip
 

@@ -123,7 +123,7 @@ def _failure(source: Source) -> str | None:
 
 def _check_weights(entry: Record, found: Findings) -> None:
     """A fallback that fails, or that holds other weights, would otherwise show only when it is needed."""
-    failures, passed, first = [], {}, None
+    failures, passed, first = [], dict[Source, Source](), None
     for position, source in enumerate(entry.weights):
         place = f"{entry.place}.weights[{position}]: {source}"
         try:

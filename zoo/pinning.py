@@ -52,7 +52,7 @@ def pin(entry: Record, checked: Mapping[Source, Source]) -> None:
         registry.index.cache_clear()
 
 
-def _mappings(node: yaml.Node) -> set[yaml.MappingNode]:
+def _mappings(node: yaml.Node | None) -> set[yaml.MappingNode]:
     if isinstance(node, yaml.MappingNode):
         return {node}.union(*(_mappings(value) for _, value in node.value))
     return set().union(*map(_mappings, node.value)) if isinstance(node, yaml.SequenceNode) else set()

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Unpack
@@ -230,7 +230,7 @@ def _with_the_rest(splits: Splits, folder: Any, reading: DataOptions) -> Splits:
     return {name: ImageSet.joined(images, rest) for name, images in splits.items()}
 
 
-def _truths(splits: Splits, target: Target) -> dict[str, pd.Series]:
+def _truths(splits: Mapping[str, ImageSet], target: Target) -> dict[str, pd.Series]:
     """Each split's true labels as a column. It is empty if none of them has any that can be scored."""
     if all(images.labels is None for images in splits.values()):
         return {}

@@ -48,7 +48,7 @@ class Familiarity(nn.Module):
 
     def distances(self, features: Tensor) -> Tensor:
         """To each example, (rows, examples)."""
-        directions = nn.functional.normalize(features[:, : self.examples.shape[1]].float(), dim=1)
+        directions = nn.functional.normalize(_within_one(features[:, : self.examples.shape[1]]), dim=1)
         return 1 - nn.functional.linear(directions, self.examples.float()) * self.scales
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
@@ -70,9 +70,9 @@ def judged_rows(labels: Labels, seed: int, most: int = _MOST_JUDGED) -> Array:
 
 def fit_familiarity(X: Array, labels: Labels, *, after_body: bool = False) -> Familiarity:
     """From rows in the order of `judged_rows`. Each is measured against the examples of other groups."""
-    rows = torch.tensor(np.asarray(X), dtype=torch.float32)
+    rows = _within_one(torch.tensor(np.asarray(X), dtype=torch.float64))
     count = min(max(MOST_BYTES // rows.shape[1], _FEWEST_EXAMPLES), _MOST_EXAMPLES, len(rows))
-    examples = (127 * rows[:count] / rows[:count].abs().amax(1, keepdim=True).clamp(min=1e-30)).round().char()
+    examples = (127 * rows[:count]).round().char()
     units = torch.from_numpy(labels.units)
     if count - torch.bincount(units[:count]).max() < _NEIGHBOURS:  # One group has nearly all the examples.
         units = torch.arange(len(rows))
@@ -83,6 +83,12 @@ def fit_familiarity(X: Array, labels: Labels, *, after_body: bool = False) -> Fa
     return Familiarity(
         examples, max(float(bound), 1e-4), max(float((tail - tail[0]).mean()), 1e-5), after_body
     )
+
+
+def _within_one(rows: Tensor) -> Tensor:
+    """Each row scaled to a largest value of 1, so that it fits float32 whatever its unit."""
+    largest = rows.abs().amax(1, keepdim=True)
+    return (rows / torch.where(largest > 0, largest, torch.ones_like(largest))).float()
 
 
 def _to_the_nearest(distances: Tensor) -> Tensor:

@@ -175,7 +175,7 @@ def _encoder(tensors: dict[str, Tensor], facts: ClassifierFacts) -> Encoder:
         state = _under(f"encoder.{position}.", tensors)
         encoder = encoder.framed(facts.framing.split(" + ")[position]) if facts.framing else encoder
         if (own := encoder.preprocessing) and facts.resizing:
-            stored = {
+            stored: dict[str, Any] = {
                 name: tuple(v) if isinstance(v, list) else v for name, v in facts.resizing[position].items()
             }
             if (trained := replace(own, **stored)) != own:

@@ -44,6 +44,8 @@ class Serving:
         assert encoder is not None
         with self._turn:
             if (extractor := self._extractors.get(key)) is None:
+                for member in (each for each in encoder.members if each.facts):
+                    member.check_readout()
                 with loading(self.classifier.facts):
                     extractor = Extractor([encoder], **options)
                 self.classifier.facts.check_weights(encoder, extractor.network.weights)

@@ -222,7 +222,7 @@ def _inner_splits(images: list[_Placed]) -> dict[str, list[_Placed]]:
     if None in splits.values() or "train" not in splits.values() or len(set(splits.values())) < 2:
         return {}
     _warn_left_out([found for found, folders in images if not folders], "in no class folder")
-    by_split = defaultdict(list)
+    by_split = defaultdict[str, list[_Placed]](list)
     for image in inside:
         by_split[str(splits[image.folders[1:2]])] += _without_folder([image], 1)
     return dict(by_split)

@@ -42,7 +42,8 @@ def next_step(
     if not learns:
         return Advice(
             "labels",
-            f"Label more images. {result.n_train:,} are too few to tell how far the error can fall.",
+            f"Label more images. {result.n_train:,} training images are too few to tell how far the error "
+            "can fall.",
             has_forecast=False,
         )
     gain, (low, high) = _gain(result), result.intervals["floor"]

@@ -40,6 +40,8 @@ def advised(result: Decomposition, advice: Advice) -> Decomposition:
 def _headline(result: Decomposition) -> str:
     target, (low, high) = result.target, result.intervals["risk"]
     meaning = target.error_is + (", with every class counting equally" if target.metric == "balanced" else "")
+    if target.unit != "%":
+        meaning += f", in the unit of {target.unit!r}"
     guessing = "" if result.baseline is None else (
         f" Guessing, which {target.guessing}, has an error of {target.show(result.baseline)}."
     )  # fmt: skip

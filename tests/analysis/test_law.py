@@ -49,7 +49,11 @@ def test_recommend_at_a_measured_budget():
 def test_a_prediction_lies_between_the_neighbouring_budgets(published):
     predicted = analysis.recommend(published, shots=10, top=None)
     assert (len(predicted), set(predicted["basis"])) == (169, {"predicted"})
-    errors = predicted["error"].reindex(published.index)
+    errors = (
+        predicted["error"]
+        .reindex(published.rename(index=metadata.errata().renamed).index)
+        .set_axis(published.index)
+    )
     assert errors.between(published[metadata.budget_column(fraction=0.01)], published[FIVE]).all()
 
 
@@ -143,5 +147,5 @@ def test_reported_figures_are_marked_and_kept_out_of_the_study(cli):
         analysis.recommend(reported=False),
     ):
         assert not table.index.isin(reported).any()
-    assert "Reported: the publisher's own" in cli("recommend").out
+    assert "Reported: the figure of a publisher" in cli("recommend").out
     assert "dinov2" not in cli("recommend", "--no-reported").out

@@ -60,7 +60,7 @@ def test_the_studys_page_says_where_it_is_from_and_what_it_left_out(study_page):
     assert "169 encoders are those published by Dubois" in html
     assert "riskzoo[analysis]" in html
     assert 'id="forecast"' not in html
-    assert "On average: probe_gen is the largest component" in html
+    assert "is there because the labelled photos are too few. That part is called probe_gen." in html
 
 
 def test_names_stay_text(visit, awkward, tmp_path):
@@ -129,7 +129,7 @@ def test_a_few_encoders_are_found_pinned_and_kept_in_the_address(visit, study_pa
     page, table = visit(study_page, width), metadata.results_df(False)
     page.get_by_label("Search").fill("ViT-B")
     assert set(names(page)) >= set(table.index[table["architecture"] == "vitb"]) != set()
-    page.get_by_label("Search").fill("mae_vitb16 dino_rn50")
+    page.get_by_label("Search").fill("mae_vitb16, dino_rn50")
     for name in (pinned := ["dino_rn50", "mae_vitb16"]):
         page.get_by_label(f"Pin {name}", exact=True).check()
     page.get_by_label("Search").fill("")

@@ -57,7 +57,7 @@ def test_it_answers_from_the_top_with_the_runs_own_words(visit, run, width):
     sections = page.locator("section").evaluate_all("(all) => all.map((each) => each.id)")
     assert sections[:6] == ["answer", "why", "mistakes", "labels", "use", "leaderboard"]
     low, high = run.best["intervals"]["risk"]
-    for words in (NAME, run.best["advice"]["text"], f"95% interval is {low:.1f} to {high:.1f}"):
+    for words in (NAME, run.best["advice"]["text"], f"95% range: {low:.1f} to {high:.1f}"):
         assert words in page.inner_text("#answer")
     assert "linear probe is the simplest classifier" in page.inner_text("#why")
     assert b"floor: unlimited labels" in base64.b64decode(page.get_attribute("#why img", "src").split(",")[1])
@@ -71,7 +71,7 @@ def test_a_cell_opens_its_pictures_and_the_planted_label_is_shown(visit, run, wi
     assert page.locator("#confusion tbody tr").evaluate_all(
         "(rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText))"
     ) == [[SCRIPT, "5", "", ""], ["green", "", "5", ""], ["red", "1", "", "5"]]
-    assert page.locator("#mistakes img:visible").count() == 0
+    assert page.locator("[popover] img:visible").count() == 0
     page.locator("#confusion .wrong button").click()
     opened = page.locator("[popover]:visible")
     assert f"red taken for {SCRIPT}" in opened.inner_text() and FILE in opened.inner_text()
@@ -154,15 +154,14 @@ def unsplit(tmp_path_factory):
     return folder
 
 
-def test_fits_report_has_the_terminals_verdict_and_remarks(cli, unsplit, tmp_path):
+def test_fits_report_has_the_terminals_remarks(cli, unsplit, tmp_path):
     line = "fit", NAME, "--data", unsplit, "--no-finetune", "--output", tmp_path / "model.safetensors"
     with random_weights():
         done = cli(*line, "--report", tmp_path / "fit.html")
     page = markup.unescape((tmp_path / "fit.html").read_text(encoding="utf-8"))
-    verdict = re.findall("<p>(.*?)</p>", re.search('id="verdict">(.*)', page)[1])
-    assert "\n".join(verdict) in done.out
-    assert any("then trained on all 46" in sentence for sentence in verdict)
-    assert any(sentence.startswith("Test error") for sentence in verdict)
+    remarks = re.findall('<p class="aside">(.*?)</p>', re.search('id="classifier">(.*)', page)[1])
+    assert "\n".join(remarks) in done.out
+    assert any("then trained on all 46" in sentence for sentence in remarks)
     assert re.search("Kept .* related images together.*", done.err)[0] in page
 
 

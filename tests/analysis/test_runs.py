@@ -57,7 +57,7 @@ def test_from_decompose_to_the_report(cli, digits, tmp_path):
     assert [vars(each) for each in analysis.forecast(saved)] == found["forecast"]
     assert cli("report", "--input", saved, "--output", tmp_path / "run.html").status == 0
     html = (tmp_path / "run.html").read_text(encoding="utf-8")
-    assert found["diagnosis"] in html
+    assert found["verdict"]["why"] in html and found["verdict"]["step"] in html
     assert found["provenance"]["data_fingerprint"] in html
     assert all(note in html for note in found["notes"])
 

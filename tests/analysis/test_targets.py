@@ -63,8 +63,8 @@ def test_a_numbers_page_has_its_own_unit_and_no_percentage_of_error(prices):
     error, guessing = (np.abs(answer - truth).mean() for answer in (said["label"], np.median(y[:200])))
     held = ((said["low"] <= truth) & (truth <= said["high"])).sum()
     text = words(analysis.report(run))
-    assert f"test error of {round(error, -2):,.0f} (in the unit of 'label')" in text
-    assert f"The error of guessing is {round(guessing, -2):,.0f}." in text
+    assert f"expect an error of {round(error, -2):,.0f} (" in text and "in the unit of 'label'" in text
+    assert f"the median, has an error of {round(guessing, -2):,.0f}." in text
     assert f"holds the true number for {held}% of these images" in text
     assert f"{100 - held} of 100 test images have a true number outside" in text
     assert "predicted = true" in text and "test error (label)" in text
@@ -96,7 +96,7 @@ def test_a_number_keeps_its_unit_from_json_to_a_spreadsheet_and_a_page(cli, pric
     assert "error (price)" in best and shown in best
     assert cli("report", "--input", file, "--output", tmp_path / "run.html").status == 0
     text = words((tmp_path / "run.html").read_text(encoding="utf-8"))
-    assert run.diagnosis in text and f"for {run.figures['coverage']:.0f}% of these images" in text
+    assert run.verdict.why in text and f"for {run.figures['coverage']:.0f}% of these images" in text
 
 
 def test_tiny_errors_keep_their_digits_and_fill_their_plot():
@@ -170,7 +170,7 @@ def brightness_page(cli, tmp_path_factory):
 def test_a_fitted_numbers_page_shows_its_plot_and_its_worst_picture(visit, brightness_page, width):
     page = visit(brightness_page, width)
     assert "in the unit of 'level'" in page.inner_text("#answer")
-    assert "The 90% range holds" in page.inner_text("#verdict")
+    assert "The 90% range holds" in page.inner_text("#classifier")
     worst = page.locator("#worst li").first
     assert "is 900" in worst.inner_text() and "79.png" in worst.inner_text()
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")

@@ -48,7 +48,7 @@ def same_everywhere(terminal, found, page, error, interval):
     ]
     assert figures[:3] == pytest.approx([error, *interval], abs=0.051, rel=0.01)
     name, *words = shlex.split(found["command"])[1:]
-    typer.main.get_command(build()).commands[name].make_context(name, words)
+    typer.main.get_command(build()).commands[name].make_context(name, [*words])
     assert "labels.csv" in words or name == "predict"
 
 

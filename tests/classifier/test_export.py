@@ -130,9 +130,7 @@ def test_the_manuals_snippet_says_what_predict_says(kind, target, photos, tmp_pa
         "torch.onnx._internal.exporter._onnx_program._LARGE_MODEL_THRESHOLD", 1, raising=False
     )
     (made := classifier_of(kind, target, photos)).save(tmp_path / "model.safetensors")
-    [snippet] = re.findall(
-        r"```python\n(import json.*?)```", (ROOT / "docs/export.md").read_text(), re.DOTALL
-    )
+    [snippet] = re.findall(r"```python\n(import io.*?)```", (ROOT / "docs/export.md").read_text(), re.DOTALL)
     with chdir(tmp_path):
         done = cli("export", "model.safetensors")
         exec(snippet, space := {})

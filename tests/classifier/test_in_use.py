@@ -25,9 +25,10 @@ COLOURS = {"red": (255, 0, 0), "blue": (0, 0, 255)}
 
 
 @pytest.fixture(autouse=True)
-def downloads():
+def downloads(monkeypatch):
     with random_weights() as asked:
         yield asked
+        monkeypatch.undo()  # A test's own patch of zoo.load must go first, or it brings this one back.
 
 
 def spotted(count, seed=0):

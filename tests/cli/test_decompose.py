@@ -78,13 +78,15 @@ def test_an_unlabelled_folder_exports(cli, data, tmp_path):
 
 def test_the_table_has_the_figures_a_bar_a_forecast_and_a_sentence(cli, npz, tmp_path):
     [result] = json.loads(cli("decompose", "--features", npz, "--approx", "2%", "--json").out)
-    text = cli("decompose", "--features", npz, "--approx", "2", "--plot", tmp_path / "plot.png").out
+    text = cli(
+        "decompose", "--features", npz, "--approx", "2", "--details", "--plot", tmp_path / "plot.png"
+    ).out
     [row, _] = [line for line in text.splitlines() if line.startswith("[red]blobs ")]
     assert all(f"{result[name]:.2f} ±" in row for name in FIELDS[:5])
     assert "▒█" in row
     assert f"{result['forecast'][1]['error']:.1f} (" in text
     assert "extrapolation" in text
-    assert "usability is the largest component" in text
+    assert "would remain however many photos you labelled" in text
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -128,7 +130,8 @@ def test_the_commands_defaults_are_the_librarys():
     first, second = (inspect.signature(command).parameters for command in (decompose_command, regenerate))
     for options in (first, second):
         assert (options["budgets"].default, options["draws"].default) == (",".join(map(str, BUDGETS)), DRAWS)
-    assert (first["twin_epochs"].default, second["view_images"].default) == (TWIN_EPOCHS, VIEW_IMAGES)
+    assert (first["twin_epochs"].default, second["view_images"].default) == (TWIN_EPOCHS, None)
+    assert str(VIEW_IMAGES) in second["view_images"].annotation.__metadata__[0].show_default
 
 
 def test_a_terminal_without_unicode_still_gets_the_figures(cli, npz):
@@ -144,7 +147,7 @@ def test_a_terminal_without_unicode_still_gets_the_figures(cli, npz):
 def test_the_balanced_metric_and_the_classes_are_shown(cli, npz, tmp_path):
     job = "decompose", "--features", npz, "--budgets", "none", "--metric", "balanced"
     [result] = json.loads(cli(*job, "--json").out)
-    text = " ".join(cli(*job, "--confusion", tmp_path / "confusion.png").out.split())
+    text = " ".join(cli(*job, "--details", "--confusion", tmp_path / "confusion.png").out.split())
     assert (result["estimator"], result["provenance"]["metric"]) == ("curve", "balanced")
     assert f"{result['baseline']:.2f} {result['knn']:.2f}" in text
     assert f"2 50 {result['classes']['2']['recall']:.1f} {result['classes']['2']['precision']:.1f}" in text
@@ -154,6 +157,6 @@ def test_the_balanced_metric_and_the_classes_are_shown(cli, npz, tmp_path):
 
 
 def test_several_encoders_get_one_recommendation_and_a_line_each(cli, data):
-    done = cli("decompose", "init_rn18@16", "init_rn18@8", *data[:2], "--budgets", "none")
-    assert sum(line.startswith("- init_rn18@") for line in done.out.splitlines()) == 1
+    done = cli("decompose", "init_rn18@16", "init_rn18@8", *data[:2], "--budgets", "none", "--details")
+    assert sum(line.startswith(("init_rn18@16: ", "init_rn18@8: ")) for line in done.out.splitlines()) == 1
     assert done.out.count("paired test") + done.out.count("None of these encoders") == 1

@@ -102,7 +102,7 @@ def test_a_full_disk_costs_neither_the_result_nor_the_other_outputs(run):
     Path("model.safetensors").write_text("earlier")
     with full_disk(1 << 20):
         done = run(f"{FIT} --with-weights --sheet sheet.png --overwrite")
-    assert done.status == 2 and "Test error" in done.out and "Saved" not in done.out
+    assert done.status == 2 and "Result: " in done.out and "Saved" not in done.out
     assert re.match(
         "Error: Cannot write 'model.safetensors': File too large.* again", done.err.splitlines()[-1]
     )

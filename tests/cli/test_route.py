@@ -62,7 +62,10 @@ every_command = pytest.mark.parametrize("command", COMMANDS, ids=str)
 
 
 @pytest.fixture(autouse=True)
-def sites(tmp_path):
+def sites(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "riskzoo.evaluate.learners.attention._MOST_STEPS", 3
+    )  # No test here needs a good head.
     for number, site in enumerate(("east", "north", "south")):
         write_folder(tmp_path / "sites" / site, digits(2, 8, skip=8 * number))
     with chdir(tmp_path):

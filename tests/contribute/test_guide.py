@@ -46,7 +46,7 @@ def test_a_new_resnet_reaches_the_hub_and_the_results(checkout, cli, server, res
     torch.save({"epoch": 9, "model": resnet.state_dict()}, "checkpoint.pth")
     write_photos(checkout / "photos")
 
-    run("riskzoo new")
+    run("riskzoo new mine_rn18")
     url = server.publish("/checkpoint.pth", (checkout / "checkpoint.pth").read_bytes())
     edit("zoo/records/mine_rn18.yaml", "url: null", f"url: {url}")
     edit("zoo/records/mine_rn18.yaml", r"(resize|crop): \d+", r"\1: 32")
@@ -60,7 +60,7 @@ def test_a_new_resnet_reaches_the_hub_and_the_results(checkout, cli, server, res
     exec(block("model, preprocess = torch.hub.load"), scope)
     with torch.no_grad():
         torch.testing.assert_close(scope["model"](image(32)), resnet(image(32)))
-    row = eval(block('torch.hub.load(".", "results_df"'), scope).droplevel(0)
+    row = eval(block('torch.hub.load(".", "results_df"'), scope).iloc[0].droplevel(0)
     assert (row["train_test"], row["z_dim"], row["weight_decay"]) == (0, 512, 0.000001)
     monkeypatch.setenv("TORCH_HOME", str(hub_cache(tmp_path / "torch", checkout)))
     assert "mine_rn18" in torch.hub.list(REPO, trust_repo=True)

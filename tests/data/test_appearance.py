@@ -1,7 +1,6 @@
 """Pictures reach an encoder as a viewer shows them."""
 
 import io
-import struct
 
 import numpy as np
 import pytest
@@ -11,31 +10,12 @@ from PIL import Image, ImageCms
 
 from riskzoo import evaluate
 from riskzoo.evaluate.data.load import load_images
-from support.published import pixels, write
+from support.published import PRIMARIES, pixels, prophoto, write
 
-# ProPhoto's primaries in XYZ, and the matrix from there to linear sRGB (Lindbloom's tables, D50).
-PRIMARIES = np.array([(0.7977, 0.288, 0), (0.1352, 0.7119, 0), (0.0313, 0.0001, 0.8249)])
+# The matrix from XYZ to linear sRGB (Lindbloom's tables, D50).
 TO_SRGB = np.array([(3.1339, -1.6169, -0.4906), (-0.9788, 1.9161, 0.0335), (0.0719, -0.229, 1.4052)])
 STORED = np.full((16, 16, 3), (150, 100, 70), np.uint8)
 SHOWN = 255 * (1.055 * (TO_SRGB @ ((STORED[0, 0] / 255) ** 1.8 @ PRIMARIES)) ** (1 / 2.4) - 0.055)
-
-
-def prophoto():
-    def xyz(values):
-        return b"XYZ \0\0\0\0" + struct.pack(">3i", *(round(65536 * each) for each in values))
-
-    tags = {b"wtpt": xyz(PRIMARIES.sum(0))}
-    for band, primary in zip((b"r", b"g", b"b"), PRIMARIES, strict=True):
-        tags |= {band + b"XYZ": xyz(primary), band + b"TRC": b"curv" + struct.pack(">4xIH6x", 1, 461)}
-    start = 132 + 12 * len(tags)
-    head = struct.pack(">I4xI12s12x4s28x", start + 20 * len(tags), 0x02100000, b"mntrRGB XYZ ", b"acsp")
-    index = b"".join(name + struct.pack(">II", start + 20 * at, 20) for at, name in enumerate(tags))
-    return (
-        (head + tags[b"wtpt"][8:]).ljust(128, b"\0")
-        + struct.pack(">I", len(tags))
-        + index
-        + b"".join(tags.values())
-    )
 
 
 def saved(form, **options):

@@ -64,7 +64,7 @@ def test_one_name_without_finetuning_saves_the_classifier_of_decompose(photos, t
     result = evaluate.decompose(SMALL_VIT, photos)
     result.classifier.save(files[1])
     assert files[0].read_bytes() == files[1].read_bytes()
-    assert f"Test error: {result.risk:.2f}% on 32 images" in done.out and result.diagnosis in done.out
+    assert result.verdict.result in done.out and result.verdict.step in done.out
 
 
 @pytest.mark.parametrize(("readout", "head"), [("avg", "linear"), ("tokens-mid", "attention")])
@@ -307,7 +307,7 @@ def test_an_own_module_is_raced_as_it_is_and_shown_as_text(tmp_path):
     assert "given by name" in classifier.tried["note"].iloc[-1] and classifier.error < 30
     page = classifier._repr_html_()
     assert "&lt;b&gt;one" in page and "<b>" not in page and "<i>" not in page
-    assert repr(classifier).splitlines()[1].startswith(f"Test error: {classifier.error:.2f}% on 6 images")
+    assert f"expect an error of {classifier.error:.1f}%" in repr(classifier).splitlines()[0]
 
 
 @given(st.integers(0, 5), st.integers(0, 99), st.integers(1, 99))

@@ -96,7 +96,8 @@ def test_derived_columns(published):
 def test_errata_never_change_a_measured_figure():
     groups = ["risk_decomposition", "metrics", "statistics"]
     pd.testing.assert_frame_equal(
-        metadata.results_df()[groups], metadata.results_df(as_published=True)[groups]
+        metadata.results_df()[groups].sort_index(),
+        metadata.results_df(as_published=True)[groups].rename(index=metadata.errata().renamed).sort_index(),
     )
 
 
@@ -129,7 +130,9 @@ def test_every_erratum_changes_something():
 
 def test_doubtful_and_clipped_rows_say_so(corrected):
     notes = corrected["notes"].fillna("")
-    flagged = {name for doubt in metadata.errata().doubts for name in doubt.encoders}
+    flagged = {
+        name for doubt in metadata.errata().doubts for name in doubt.encoders
+    } - metadata.errata().renamed.keys()
     assert set(notes.index[notes.str.contains("Doubtful")]) == flagged >= {"beitv2_vitl16_pt1k"}
     total = corrected[["approx", "usability", "probe_gen", "enc_gen"]].sum(axis="columns", skipna=False)
     clipped = total - corrected["train_test"] > 1e-4
@@ -139,7 +142,11 @@ def test_doubtful_and_clipped_rows_say_so(corrected):
 
 
 def test_licences(published, corrected):
-    listed = published["license"].str.contains("NC|NonCommercial")
+    listed = (
+        published.rename(index=metadata.errata().renamed)
+        .loc[corrected.index, "license"]
+        .str.contains("NC|NonCommercial")
+    )
     commercial = corrected["license"].map(metadata.allows_commercial_use)
     assert listed.sum() == 48
     assert not commercial[listed].any()

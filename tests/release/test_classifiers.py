@@ -10,6 +10,7 @@ from PIL import Image
 from scipy.special import softmax
 
 from riskzoo import evaluate
+from support.published import prophoto
 from support.release import digits, write_new_pictures
 
 HERE = Path(__file__).parent
@@ -56,9 +57,19 @@ def assert_same_answers(table, answers):
 
 
 def assert_whole(classifier, said, pictures):
-    assert {name: getattr(classifier.facts, name) for name in said["facts"]} == said["facts"]
+    # These releases read pictures as they are stored, without saying so.
+    facts = said["facts"] | {"reading": said["facts"].get("reading", {}) | {"as_stored": True}}
+    assert {name: getattr(classifier.facts, name) for name in facts} == facts
     assert list(classifier.classes) == said["facts"]["classes"]
     assert_same_answers(classifier.predict(pictures, top=2, precision="fp32", progress=False), said["fp32"])
+
+
+@stored("probe")
+def test_a_classifier_goes_on_ignoring_colour_profiles(file, said, pictures):
+    for path in pictures.rglob("*.png"):
+        Image.open(path).convert("RGB").save(path, icc_profile=prophoto())
+    found = evaluate.load_classifier(file).predict(pictures, top=2, precision="fp32", progress=False)
+    assert_same_answers(found, said["fp32"])
 
 
 @stored("*")

@@ -26,7 +26,7 @@ def together(*results):
         ({"n": 600, "d": 4, "gap": 8}, "none", "Little is left to gain"),
         ({"n": 600, "d": 4, "gap": 3, "shift": 1.5}, "shift", "differ from the training images"),
         ({"n": 900, "d": 50, "gap": 0}, "encoder", "no better than guessing"),
-        ({"n": 9, "d": 4, "gap": 8, "n_test": 3}, "unclear", "too few to tell"),
+        ({"n": 9, "d": 4, "gap": 8, "n_test": 3}, "labels", "too few to tell"),
         ({"n": 9, "d": 40, "gap": 2.5}, "labels", "9 training images are too few"),
         ({"n": 1500, "d": 4, "gap": 1.5, "estimator": "study"}, "encoder", "Change the encoder"),
     ],
@@ -57,7 +57,7 @@ def test_a_probe_that_only_answers_the_majority_is_exposed():
     result = decompose_features((X, np.arange(1000) % 50 == 0), budgets=())
     assert (result.risk, result.baseline, result.classes[True].recall) == (2, 2, 0)
     assert "no better than guessing" in result.diagnosis
-    assert "finds 0% of class 'True'" in result.notes[0]
+    assert result.verdict.weak == "True (0 of 4 found)" and "it is 50.0%" in result.verdict.cautions[0]
 
 
 def test_each_encoder_is_told_the_step_that_buys_more():
@@ -67,24 +67,23 @@ def test_each_encoder_is_told_the_step_that_buys_more():
         run(240, 300, 3.6, "starved"),
         run(240, 4, 0, "noise"),
     )
-    assert str(best).startswith("Use best. Its lead of ")
+    assert str(best).startswith("best is the best of these 4. Its lead of ")
     assert [weak.action, starved.action, noise.action] == ["encoder", "labels", "encoder"]
-    assert "not catch up" in str(weak)
-    assert "no better than guessing" in str(noise)
+    assert weak.instead == "best"
 
 
 def test_a_lead_within_the_noise_is_called_a_tie():
-    first, second = sorted(map(str, together(run(600, 4, 3, "a"), run(600, 4, 3, "b", seed=1))), reverse=True)
-    assert first.startswith(("Use a or b", "Use b or a"))
-    assert "may be chance" in second
+    assert all(
+        "may be chance" in each.choice for each in together(run(600, 4, 3, "a"), run(600, 4, 3, "b", seed=1))
+    )
 
 
-def test_where_no_floor_is_good_fine_tuning_is_suggested():
-    best, other = together(run(1500, 4, 1.5, "a"), run(1500, 4, 1, "b"))
-    assert (best.action, other.action) == ("finetune", "encoder")
+def test_the_best_encoder_is_told_the_same_step_alone_and_among_others():
+    best, other = together(alone := run(1500, 4, 1.5, "a"), run(1500, 4, 1, "b"))
+    assert (best.action, best.text, other.action) == (alone.advice.action, alone.advice.text, "encoder")
 
 
 def test_among_useless_encoders_none_is_recommended():
     advice = together(run(300, 4, 0, "a"), run(300, 4, 0, "b", seed=1))
     assert sum("None of these encoders" in str(each) for each in advice) == 1
-    assert not any("Use " in str(each) for each in advice)
+    assert not any("is the best" in str(each) for each in advice)

@@ -6,7 +6,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 
 from riskzoo.evaluate import fit_probes
 from riskzoo.evaluate.judge.rates import Rate
-from riskzoo.evaluate.risk.advice import diagnose
+from riskzoo.evaluate.risk.causes import diagnose
 from riskzoo.evaluate.risk.components import Risks, components
 from riskzoo.evaluate.risk.result import COMPONENTS
 from support import reference
@@ -66,16 +66,15 @@ def test_an_interval_gives_back_its_rows(rate):
 
 @pytest.mark.parametrize("name", COMPONENTS)
 def test_the_diagnosis_names_the_largest_component(name):
-    assert diagnose(dict.fromkeys(COMPONENTS, 1.0) | {name: 7.25}).startswith(
-        f"{name} is the largest component (7.2"
-    )
+    said = diagnose(dict.fromkeys(COMPONENTS, 1.0) | {name: 7.25})
+    assert said.startswith("The largest part of the error, 7.2") and f"is called {name}." in said
 
 
 def test_the_diagnosis_says_what_is_missing():
-    assert "with approx in it" in diagnose({"approx": None, "usability": 3, "probe_gen": 1, "enc_gen": 0})
-    assert "of those measured" in diagnose({"usability": np.nan, "probe_gen": 1, "enc_gen": 0})
+    assert "approx + usability" in diagnose({"approx": None, "usability": 3, "probe_gen": 1, "enc_gen": 0})
+    assert "that was measured" in diagnose({"usability": np.nan, "probe_gen": 1, "enc_gen": 0})
     assert "too few to tell" in diagnose(
-        {"usability": 0, "probe_gen": 8, "enc_gen": -8}, {"probe_gen": (-1, 30)}
+        {"usability": 0, "probe_gen": 8, "enc_gen": -8}, None, {"probe_gen": (-1, 30)}
     )
     assert "not decomposed" in diagnose({})
     assert "no errors" in diagnose(dict.fromkeys(COMPONENTS, 0))

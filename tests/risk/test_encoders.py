@@ -44,7 +44,7 @@ def test_a_planted_fault_lands_in_its_component(faulty, component):
     rises = {name: getattr(bad, name) - getattr(good, name) for name in COMPONENTS}
     assert max(rises, key=rises.get) == component
     assert bad.intervals[component][0] > good.intervals[component][1]
-    assert bad.diagnosis.startswith(component)
+    assert f"is called {component}." in bad.diagnosis
 
 
 def test_a_supervised_encoder_gives_approx():

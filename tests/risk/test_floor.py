@@ -83,7 +83,7 @@ def test_every_figure_follows_the_balanced_metric():
     assert balanced.floor == pytest.approx(100 - 100 * by_bayes_rule, abs=1.5)
     assert balanced.few_shot[0].error != plain.few_shot[0].error
     assert balanced.classes[1].recall > 75 > 55 > plain.classes[1].recall
-    assert (balanced.notes, ["metric 'balanced'" in note for note in plain.notes]) == ((), [True])
+    assert (balanced.notes, ["--metric balanced" in note for note in plain.notes]) == ((), [True])
     peer = KNeighborsClassifier(20, metric="cosine", weights=lambda far: np.exp((1 - far) / 0.07)).fit(*train)
     assert plain.knn == pytest.approx(100 - 100 * peer.score(X_test, y_test), abs=0.1)
 

@@ -164,8 +164,10 @@ def edited(file, folder, fields, without=None):
     with safe_open(file, "pt") as stored:
         facts = json.loads(stored.metadata()[KEY])
     del facts["checksum"], facts["head"], facts["target"], facts["label_type"], facts["n_added"]
+    del facts["familiarity"]
     tensors = {name.replace("head.", "classifier."): tensor for name, tensor in load_file(file).items()}
-    tensors = {name: tensor for name, tensor in tensors.items() if name != without and "learnt" not in name}
+    tensors = {name: tensor for name, tensor in tensors.items() if name != without}
+    tensors = {name: each for name, each in tensors.items() if not name.startswith(("learnt", "familiar"))}
     save_file(tensors, folder / "edited.safetensors", {KEY: json.dumps(facts | {"format": 1} | fields)})
     return folder / "edited.safetensors"
 

@@ -1,6 +1,7 @@
 """Small data sets written as people publish them, and a way to see what riskzoo reads from one."""
 
 import io
+import struct
 import tarfile
 import zipfile
 
@@ -9,6 +10,9 @@ from PIL import Image
 
 from riskzoo.evaluate.data.images import read_image
 from riskzoo.evaluate.data.load import load_images
+
+# ProPhoto's primaries in XYZ, from Lindbloom's tables for D50.
+PRIMARIES = np.array([(0.7977, 0.288, 0), (0.1352, 0.7119, 0), (0.0313, 0.0001, 0.8249)])
 
 
 def png(seed):
@@ -55,3 +59,23 @@ def seen(data, **options):
         )
         for split, images in load_images(data, **options).items()
     }
+
+
+def prophoto():
+    """The smallest ICC profile: a white, three primaries and a gamma of 1.8."""
+
+    def xyz(values):
+        return b"XYZ \0\0\0\0" + struct.pack(">3i", *(round(65536 * each) for each in values))
+
+    tags = {b"wtpt": xyz(PRIMARIES.sum(0))}
+    for band, primary in zip((b"r", b"g", b"b"), PRIMARIES, strict=True):
+        tags |= {band + b"XYZ": xyz(primary), band + b"TRC": b"curv" + struct.pack(">4xIH6x", 1, 461)}
+    start = 132 + 12 * len(tags)
+    head = struct.pack(">I4xI12s12x4s28x", start + 20 * len(tags), 0x02100000, b"mntrRGB XYZ ", b"acsp")
+    index = b"".join(name + struct.pack(">II", start + 20 * at, 20) for at, name in enumerate(tags))
+    return (
+        (head + tags[b"wtpt"][8:]).ljust(128, b"\0")
+        + struct.pack(">I", len(tags))
+        + index
+        + b"".join(tags.values())
+    )

@@ -87,7 +87,7 @@ def test_deepclusters_front_end_is_the_sobel_filter():
         torch.testing.assert_close(edges[channel], torch.from_numpy(expected))
 
 
-def test_the_misnamed_deepcluster_warns(monkeypatch):
+def test_deepcluster_is_not_simclr(monkeypatch):
     monkeypatch.setenv("RISKZOO_OFFLINE", "1")
     with pytest.raises(zoo.ZooError, match="deepcluster-sobel"):
         zoo.load("deepcluster_rn50_bs512_ep200_mmselfsup")

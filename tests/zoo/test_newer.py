@@ -36,9 +36,7 @@ def random_timm_model(name, **options):
 )
 def test_equals_timm_on_a_shared_random_checkpoint(name, tmp_path):
     entry = zoo.record(name)
-    # The large DINOv2 models would take up to a minute each at their own 518 pixels.
-    is_reduced = entry.preprocess.crop == 518 and (entry.n_parameters > 1e8 or name in QUICK)
-    side = 112 if is_reduced else entry.preprocess.crop
+    side = 112 if entry.family == "dinov2" else entry.preprocess.crop
     options = {"dinov2": {"img_size": side}, "siglip": {"act_layer": "gelu_tanh"}}.get(entry.family, {})
     peer = random_timm_model(ORACLE["timm"][name], **options)
     safetensors.torch.save_file(peer.state_dict(), tmp_path / "file")
@@ -57,10 +55,11 @@ def test_source_and_preprocessing_are_timms(name):
     own = entry.preprocess
     if name.startswith(("siglip", "pe_core", "dfn_vith14")):  # Their publishers squash, and timm crops.
         assert (own.squash, own.resize, own.crop) == (True, config.input_size[1], config.input_size[1])
-        assert (own.interpolation == "bilinear") == name.startswith("pe_core")
+        assert (own.interpolation == "bilinear") == name.startswith(("pe_core", "siglip2"))
         assert (own.mean, own.std) == (config.mean, config.std)
         return
-    assert (own.crop, own.resize) == (config.input_size[1], int(config.input_size[1] / config.crop_pct))
+    timms = config.input_size[1], int(config.input_size[1] / config.crop_pct)
+    assert (own.crop, own.resize) == ((224, 256) if name.startswith("dinov2") else timms)  # DINOv2's own.
     assert (own.interpolation, own.mean, own.std) == (config.interpolation, config.mean, config.std)
 
 

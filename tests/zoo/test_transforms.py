@@ -8,10 +8,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from riskzoo import zoo
-from riskzoo.zoo.transforms import pipeline
+from riskzoo.zoo import transforms
 
 ENTRIES = [zoo.record(name) for name in zoo.names()]
 DISTINCT = list({(entry.preprocess, entry.augmentation): entry for entry in ENTRIES}.values())
+
+
+def pipeline(entry, side, *, train):
+    return transforms.pipeline(entry.preprocess.at(side), entry.augmentation if train else None)
 
 
 @pytest.mark.parametrize("train", [False, True])

@@ -70,7 +70,7 @@ def _workbook_table(file: File, name: str, of_text: Callable[[str], Table]) -> T
             if sum(each.file_size for each in zipfile.ZipFile(stream).infolist()) > MAX_LABEL_BYTES:
                 raise ValueError(f"it unpacks to over the limit of {MAX_LABEL_BYTES >> 30} GiB")
             for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 texts[sheet.title] = text = io.StringIO()
                 csv.writer(text, delimiter="\t").writerows(map(cell_text, row) for row in sheet.values)
     except Exception as error:  # A damaged file raises whatever the zip or the XML parser happens to meet.
