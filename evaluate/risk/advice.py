@@ -15,6 +15,8 @@ FACTOR = 10
 MUCH = 3.0
 # Labels are the next step if they would remove this share of the held-out error.
 _WORTHWHILE = 0.2
+# With fewer labels than this, and than features, the floor comes out too high and a better head does not pay.
+_FEW_LABELS = 300
 # An error above this share of that of guessing is of next to no use.
 _HOPELESS = 0.7
 # A shift overrides all other advice, so it must clear this many times its 95% interval: a 99% interval.
@@ -61,6 +63,13 @@ def next_step(
     if max(result.risk, held_out) <= 2 * point and high <= 5 * point:
         return Advice(
             "none", f"Little is left to gain: the error is already {result.target.show(result.risk)}."
+        )
+    if result.n_train < min(_FEW_LABELS, result.z_dim):
+        return Advice(
+            "labels",
+            f"Label more images. With only {result.n_train:,}, that usually gains more than a better "
+            "classifier does, though they are too few to tell how much.",
+            has_forecast=False,
         )
     if low > point and has_better_head:
         step = (

@@ -30,7 +30,7 @@ def advised(result: Decomposition, advice: Advice) -> Decomposition:
         cautions=(*result.cautions, *_on_test_images(result)),
         weak=_first_few([f"{shorten(name, 60)} ({shortfalls[name]})" for name in weak]),
         untested=_first_few([f"{shorten(name, 60)} ({result.classes[name].n_images})" for name in rare]),
-        why=why(parts, *about) if result.beats_guessing else "",
+        why=why(parts, *about) if advice.has_forecast else "",
         step=advice.text,
         command=_command(result, advice),
     )

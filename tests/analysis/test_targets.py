@@ -68,7 +68,7 @@ def test_a_numbers_page_has_its_own_unit_and_no_percentage_of_error(prices):
     assert f"holds the true number for {held}% of these images" in text
     assert f"{100 - held} of 100 test images have a true number outside" in text
     assert "predicted = true" in text and "test error (label)" in text
-    assert set(re.findall(r"[\d.,(]*%", text)) == {"95%", "90%", f"{held}%", "20%", "50%"}
+    assert set(re.findall(r"[\d.,]*%", text)) == {"95%", "90%", f"{held}%"}
     assert not re.search(r"percent|points|\bclass(es)?\b|extrapolat|ImageNet", text)
 
 

@@ -89,7 +89,7 @@ def test_decompose_gives_the_same_verdict_alone_among_others_and_as_fit(cli, lab
     same_everywhere(terminal, best["verdict"], page, best["risk"], best["intervals"]["risk"])
     fitted = json.loads(cli("fit", best["encoder"], "--no-finetune", *labelled, "--json").out)["verdict"]
     assert (fitted["result"], fitted["step"]) == (best["verdict"]["result"], best["verdict"]["step"])
-    assert "Worst mistakes" not in terminal and "Worst mistakes" in cli(*line, "--details").out
+    assert "recall" not in terminal and "recall" in cli(*line, "--details").out
 
 
 @pytest.mark.parametrize("seed", range(12))

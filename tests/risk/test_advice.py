@@ -26,8 +26,9 @@ def together(*results):
         ({"n": 600, "d": 4, "gap": 8}, "none", "Little is left to gain"),
         ({"n": 600, "d": 4, "gap": 3, "shift": 1.5}, "shift", "differ from the training images"),
         ({"n": 900, "d": 50, "gap": 0}, "encoder", "no better than guessing"),
-        ({"n": 9, "d": 4, "gap": 8, "n_test": 3}, "labels", "too few to tell"),
+        ({"n": 9, "d": 4, "gap": 8, "n_test": 3}, "unclear", "too few to tell"),
         ({"n": 9, "d": 40, "gap": 2.5}, "labels", "9 training images are too few"),
+        ({"n": 200, "d": 300, "gap": 1.9}, "labels", "Label more images"),
         ({"n": 1500, "d": 4, "gap": 1.5, "estimator": "study"}, "encoder", "Change the encoder"),
     ],
 )
