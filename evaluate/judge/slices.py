@@ -40,7 +40,10 @@ def worst_slice(errors: Array, labels: Labels, columns: Mapping[str, Array]) -> 
 
     That allows for all the slices that were looked at. A group's images count once, except as a slice.
     """
-    values = {name: _values(cells) for name, cells in list(columns.items())[:_MOST_COLUMNS]}
+    values = {
+        name: cells.astype(str) if name == GROUP else _values(cells)  # A group's number is only its name.
+        for name, cells in list(columns.items())[:_MOST_COLUMNS]
+    }
     tests = {
         name: test
         for name, cells in values.items()

@@ -43,7 +43,7 @@ class Tags(Target):
     thresholds: tuple[float, ...] = (0.5,)
 
     kind = "tags"
-    error_is = "100 less the mean of the tags' F1 scores"
+    error_is = "100 less the mean of the tags' F1 scores, so it rises with every missed or false tag"
     guessing = "gives every image every tag"
     mistaken = "missed a tag or got a false one"
 

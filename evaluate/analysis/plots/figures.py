@@ -219,7 +219,7 @@ def plot_shap(results: Results = None, choice: str | None = None, *, seed: int =
             shap = pd.DataFrame(
                 {key: explainer.values(each, column).mean(axis=1) for key, each in by_column.items()}
             )
-            color = COLORS.get(name, "#444444")
+            color = COLORS.get(name, "#888888")
             if choice is None:
                 axes.barh(list(shap), shap.abs().mean(), color=color)
             else:

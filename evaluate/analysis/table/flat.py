@@ -47,7 +47,7 @@ def flat_table(results: Results) -> pd.DataFrame:
     table = table.rename(index=str, columns=str).rename_axis("enc")
     if NAME not in table and is_across(table):
         rows = pd.Index(table.index + " on " + table["dataset"].fillna("unnamed").astype(str), name="enc")
-        table = table.assign(**{NAME: table.index}).set_axis(rows)
+        table = table.copy().assign(**{NAME: table.index}).set_axis(rows)
     for names in (table.index, table.columns):
         if names.has_duplicates:
             twice = listing(names[names.duplicated()].unique())
