@@ -80,10 +80,10 @@ class FittedClassifier(Classifier):
         steps = late["candidate"].where(~is_finetuned, "fine-tuning " + late["candidate"])
         if steps.empty:
             return ""
-        left = f"The time was too short to finish {listing(steps.unique(), 4)}."
+        left = f"The time that was left would not have covered {listing(steps.unique(), 4)}."
         if self.error <= 2 * self.target.point or not late["note"].str.startswith(PROMISING).any():
             return f"{left} Nothing that was measured says that more time would help."
-        return f"{left} More time would probably help, so run it again with a longer --time."
+        return f"{left} A longer --time, such as three times this one, would probably lower the error too."
 
     @property
     def in_use(self) -> list[str]:

@@ -70,7 +70,7 @@ def saving(file: Path) -> Iterator[Write]:
     """`writing`, for a `.csv` or `.json` file, which appears only once it is whole."""
     with (
         replacing(file) as draft,
-        draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as stream,
+        draft.open("w", encoding="utf-8", newline="") as stream,
         writing(stream, file.suffix.lower().removeprefix(".")) as write,
     ):
         yield write

@@ -4,7 +4,7 @@
 COLORS = {"approx": "#CC79A7", "usability": "#E69F00", "probe_gen": "#0072B2", "enc_gen": "#009E73"}
 _MEANINGS = {
     "approx": "the architecture",
-    "usability": "features not linearly separable",
+    "usability": "what the features do not show",
     "probe_gen": "too few labels",
     "enc_gen": "unseen or different images",
 }

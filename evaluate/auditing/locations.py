@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.archives import Member
 from ..data.delimited import column_key
 from ..data.images import ImageSet
+from ..numerics.arrays import valid_text
 
 DEFAULT_ENCODER = "dinov2_vits14"
 
@@ -32,7 +33,7 @@ def locations(images: ImageSet, folder: Path | None = None) -> list[str]:
         path = Path(os.path.relpath(Path(file).parent.resolve(), start), Path(file).name).as_posix()
         return path if path[0].isalnum() or path[0] == "." else f"./{path}"  # Never a spreadsheet's formula.
 
-    return [location(row) for row in images.rows.tolist()]
+    return [valid_text(location(row)) for row in images.rows.tolist()]
 
 
 def with_columns(table: pd.DataFrame, images: ImageSet) -> pd.DataFrame:

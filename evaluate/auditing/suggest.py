@@ -121,6 +121,8 @@ def choose(
         sets.append(train.take(sample(len(train), MAX_LABELLED, rng)))
     if skip_unreadable:
         sets = [readable(images) if len(images) else images for images in sets]
+    if not len(fresh):
+        raise InputError("Every image of the pool is among the labelled ones. Pass a pool of other images.")
     if count > len(sets[0]):
         raise InputError(
             f"count is {count:,}, but the pool has only {len(sets[0]):,} different images that are not "

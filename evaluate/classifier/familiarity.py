@@ -12,6 +12,8 @@ from ..numerics.arrays import Array
 
 # This share of new images that are like the training images is marked all the same.
 FALSE_ALARMS = 0.015
+# A rare or varied class lies further apart than the rest. It gets a wider bound, to mark at most this share.
+_FALSE_ALARMS_OF_ONE = 0.05
 MOST_BYTES = 1 << 19
 _FEWEST_EXAMPLES, _MOST_EXAMPLES, _MOST_JUDGED = 64, 1024, 4000
 _NEIGHBOURS = 3
@@ -26,24 +28,34 @@ class Familiarity(nn.Module):
 
     Attributes:
         bound: The distance that held-out groups seldom pass. A picture beyond it is unfamiliar.
+        allowances: For each example, the factor by which the bound is wider for a picture nearest to it.
         decay: The further distance over which such groups become e times rarer.
         after_body: Whether it reads what the last layer does, and not what the head's trained layers do.
     """
 
     examples: Tensor
+    allowances: Tensor
     scales: Tensor
 
-    def __init__(self, examples: Tensor, bound: float, decay: float, after_body: bool = False) -> None:
+    def __init__(
+        self,
+        examples: Tensor,
+        bound: float,
+        decay: float,
+        after_body: bool = False,
+        allowances: Tensor | None = None,
+    ) -> None:
         super().__init__()
         if not (examples.ndim == 2 and len(examples) and bound > 0 and decay > 0):
             raise ValueError(f"the bound for unfamiliar pictures is {bound}, of {len(examples)} examples")
         self.bound, self.decay, self.after_body = bound, decay, after_body
         self.register_buffer("examples", examples)
+        self.register_buffer("allowances", torch.ones(len(examples)) if allowances is None else allowances)
         self.register_buffer("scales", 1 / examples.float().norm(dim=1).clamp(min=1), persistent=False)
 
     @property
     def settings(self) -> dict[str, float]:
-        """The arguments that make it again, beside the examples."""
+        """The arguments that make it again, beside its tensors."""
         return {"bound": self.bound, "decay": self.decay, "after_body": self.after_body}
 
     def distances(self, features: Tensor) -> Tensor:
@@ -53,7 +65,8 @@ class Familiarity(nn.Module):
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """Each row's strangeness, which is 1 at the bound, and the share of its confidence that it keeps."""
-        distance = _to_the_nearest(self.distances(features))
+        apart = self.distances(features)
+        distance = _to_the_nearest(apart) / self.allowances[apart.argmin(dim=1)]
         beyond = 0.5 * torch.exp(-(distance - self.bound).clamp(0.0, 30 * self.decay) / self.decay)
         return distance / self.bound, torch.where(distance > self.bound, beyond, torch.ones_like(beyond))
 
@@ -77,12 +90,20 @@ def fit_familiarity(X: Array, labels: Labels, *, after_body: bool = False) -> Fa
     if count - torch.bincount(units[:count]).max() < _NEIGHBOURS:  # One group has nearly all the examples.
         units = torch.arange(len(rows))
     apart = Familiarity(examples, 1, 1).distances(rows).masked_fill(units[:, None] == units[:count], 2.0)
-    found = _to_the_nearest(apart).sort().values
-    bound = found[min(math.ceil((1 - FALSE_ALARMS) * (len(found) + 1)), len(found)) - 1]
-    tail = found[int((1 - _TAIL) * (len(found) - 1)) :]
-    return Familiarity(
-        examples, max(float(bound), 1e-4), max(float((tail - tail[0]).mean()), 1e-5), after_body
-    )
+    found, strata = _to_the_nearest(apart), torch.from_numpy(labels.strata)
+    bound, allowances = max(_seldom_passed(found, FALSE_ALARMS), 1e-4), torch.ones(count)
+    for stratum in strata[:count].unique():
+        if len(units[strata == stratum].unique()) > _NEIGHBOURS:  # Or its neighbours are of other classes.
+            own = _seldom_passed(found[strata == stratum], _FALSE_ALARMS_OF_ONE)
+            allowances[strata[:count] == stratum] = max(own / bound, 1)
+    tail = found.sort().values[int((1 - _TAIL) * (len(found) - 1)) :]
+    return Familiarity(examples, bound, max(float((tail - tail[0]).mean()), 1e-5), after_body, allowances)
+
+
+def _seldom_passed(distances: Tensor, share: float) -> float:
+    """The distance that at most this share of new ones like these pass; of too few, the largest."""
+    rank = min(math.ceil((1 - share) * (len(distances) + 1)), len(distances))
+    return float(distances.kthvalue(rank).values)
 
 
 def _within_one(rows: Tensor) -> Tensor:

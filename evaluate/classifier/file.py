@@ -1,7 +1,7 @@
 """A classifier as a file.
 
 It is a safetensors file. Its tensors are `head.*`, the marks of its images in `learnt.*`, the examples of
-familiar pictures in `familiar.examples`, and where they apply `transform.*`, the weights of each encoder as
+familiar pictures in `familiar.*`, and where they apply `transform.*`, the weights of each encoder as
 `encoder.0.*` and `encoder.1.*`, and each quantised network: `quantised.0.graph`, `.weights` and `.readouts`
 as bytes, and `.expected`. Its metadata has one entry, `riskzoo.winner`: a JSON object with the `format`, the
 fields of `ClassifierFacts`, the `head`'s kind and settings, the `target`, the settings of the `familiarity`,
@@ -73,7 +73,7 @@ def write_classifier(
             if network.expected is not None:
                 tensors[f"quantised.{position}.expected"] = torch.tensor(network.expected)
     if (familiarity := classifier.familiarity) is not None:
-        tensors["familiar.examples"] = familiarity.examples
+        tensors |= {f"familiar.{name}": each for name, each in familiarity.state_dict().items()}
     fields = {
         "format": FORMAT,
         **asdict(classifier.facts),
@@ -108,7 +108,7 @@ def read_classifier(file: Path) -> tuple[Encoder, tuple[Any, ...]]:
         facts, target = _facts(fields), stored_target(fields["target"])
         learnt = Learnt(**{name: marks.numpy() for name, marks in _under("learnt.", tensors).items()})
         settings, point = fields.get("familiarity"), OperatingPoint(**fields.get("point", {}))
-        familiarity = Familiarity(tensors["familiar.examples"], **settings) if settings else None
+        familiarity = Familiarity(**_under("familiar.", tensors), **settings) if settings else None
         head = _head(tensors, facts, **fields["head"])
         return _encoder(tensors, facts), (head, target, facts, learnt, familiarity, point)
     except InputError:

@@ -40,7 +40,7 @@ def print_verdict(parts: Iterable[tuple[str, str]]) -> None:
 
     for heading, text in parts:
         line = Text.assemble((f"{heading}: ", "bold"), harmless(text))
-        console().print(line, soft_wrap=heading == "Type" or not sys.stdout.isatty())
+        console().print(line, soft_wrap=heading == "Run" or not sys.stdout.isatty())
 
 
 def note(text: str) -> None:

@@ -39,8 +39,9 @@ def with_groups(sets: Sequence[ImageSet], related: Related) -> list[ImageSet]:
     sizes = np.bincount(related.codes)
     reasons = sorted(found, key=found.__getitem__, reverse=True)
     why = " and ".join(filter(None, [", ".join(reasons[:-1]), reasons[-1]]))
+    groups = "1 group" if (count := np.sum(sizes > 1)) == 1 else f"{count:,} groups"
     remark = (
-        f"Kept {sizes[sizes > 1].sum():,} related images together in {np.sum(sizes > 1):,} groups, by {why}. "
+        f"Kept {sizes[sizes > 1].sum():,} related images together in {groups}, by {why}. "
         f"`riskzoo audit --sheet` shows them, and {_UNDO} undoes it."
     )
     if related.divided > _MANY_DIVIDED * len(related.codes):

@@ -229,13 +229,19 @@ class Files(Encoded):
 class Joined(Source):
     """The images of several sources, one after another. Each keeps the key of its cached features.
 
-    Where ids would collide, they begin with their part's name or, without `names`, with a number.
+    Where the ids of the `rows` in use would collide, they begin with their part's name or, without `names`,
+    with a number.
     """
 
-    def __init__(self, parts: Sequence[Source], names: Sequence[str] = ()) -> None:
+    def __init__(self, parts: Sequence[Source], rows: Sequence[Indices], names: Sequence[str] = ()) -> None:
         self.parts = list(parts)
         self.starts = [0, *itertools.accumulate(len(part.ids) for part in parts)]
-        self.ids = _distinct_ids([part.ids for part in parts], names)
+        used = [{part.ids[row] for row in own.tolist()} for part, own in zip(parts, rows, strict=True)]
+        self.ids = [
+            start + each
+            for part, start in zip(parts, _prefixes(used, names), strict=True)
+            for each in part.ids
+        ]
         if all(len(part.files) == len(part.ids) for part in parts):
             self.files = [file for part in parts for file in part.files]
         self.numbers_classes = any(part.numbers_classes for part in parts)
@@ -314,17 +320,16 @@ class Joined(Source):
         return [(part, rows[(start <= rows) & (rows < stop)] - start) for part, (start, stop) in ends]
 
 
-def _distinct_ids(parts: Sequence[Sequence[str]], names: Sequence[str]) -> list[str]:
-    if names and len(set().union(*parts)) < sum(len(set(ids)) for ids in parts):
-        parts = [[f"{name}/{each}" for each in ids] for name, ids in zip(names, parts, strict=True)]
-    joined: list[str] = []
-    for ids in parts:
-        taken, renamed, numbers = set(joined), ids, itertools.count(2)
-        while not taken.isdisjoint(renamed):
-            number = next(numbers)
-            renamed = [f"{number}:{each}" for each in ids]
-        joined += renamed
-    return joined
+def _prefixes(parts: Sequence[set[str]], names: Sequence[str]) -> list[str]:
+    """What to put before each part's ids, so that no two parts share one."""
+    is_named = names and len(set().union(*parts)) < sum(map(len, parts))
+    prefixes, taken = [], set[str]()
+    for at, ids in enumerate(parts):
+        name = f"{names[at]}/" if is_named else ""
+        choices = itertools.chain([name], (f"{number}:{name}" for number in itertools.count(2)))
+        prefixes.append(next(each for each in choices if taken.isdisjoint(each + one for one in ids)))
+        taken |= {prefixes[-1] + one for one in ids}
+    return prefixes
 
 
 @dataclass(frozen=True, eq=False)
@@ -373,7 +378,8 @@ class ImageSet:
         source, starts = sources[0], {sources[0]: 0}
         if len(sources) > 1:
             name_of = {images.source: name for images, name in zip(sets, names, strict=False)}
-            source = Joined(sources, list(name_of.values()))
+            used = [np.concatenate([each.rows for each in sets if each.source is own]) for own in sources]
+            source = Joined(sources, used, list(name_of.values()))
             starts = dict(zip(sources, source.starts, strict=False))
         rows = np.concatenate([starts[images.source] + images.rows for images in sets])
 

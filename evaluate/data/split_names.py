@@ -1,6 +1,7 @@
 """The names that people give to the splits train, test and val, in cells, files and folders."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
 
@@ -16,7 +17,8 @@ _FILLERS = frozenset({"data", "dataset", "image", "images", "img", "imgs", "jpg"
 
 def split_named(name: str) -> str | None:
     """`train`, `test` or `val` for the usual spellings of these, else None."""
-    return next((split for split, names in _SPLITS.items() if name.strip().lower() in names), None)
+    plain = unicodedata.normalize("NFKC", name).strip().removesuffix(".").lower()
+    return next((split for split, names in _SPLITS.items() if plain in names), None)
 
 
 def subject_folders(path: str) -> list[str]:

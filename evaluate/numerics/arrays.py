@@ -1,5 +1,6 @@
 """Checks on feature matrices and labels, and reading a matrix of any size in chunks."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Any
@@ -105,7 +106,14 @@ def match_labels(classes: Array, labels: Any, name: str, rows: int | None = None
 
 def canonical(name: object) -> str:
     """A name as text in one Unicode form; macOS and Linux spell accents differently."""
-    return unicodedata.normalize("NFC", str(name))
+    return unicodedata.normalize("NFC", valid_text(str(name)))
+
+
+def valid_text(name: str) -> str:
+    """A file's name with `%E9` for each byte that is not UTF-8, since no table or terminal takes those."""
+    return (
+        name if name.isascii() else re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 255:X}", name)
+    )
 
 
 def _is_frame_of_numbers(values: Any) -> bool:

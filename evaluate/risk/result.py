@@ -82,7 +82,7 @@ class Verdict:
             ("Too few test images to judge", self.untested and f"{self.untested}."),
             ("Why", self.why),
             ("Next step", self.step),
-            ("Type", self.command),
+            ("Run", self.command),
         ]
         return [(heading, text.replace("\n", " ")) for heading, text in parts if text]
 

@@ -30,11 +30,15 @@ def advised(result: Decomposition, advice: Advice) -> Decomposition:
         cautions=(*result.cautions, *_on_test_images(result)),
         weak=_first_few([f"{shorten(name, 60)} ({shortfalls[name]})" for name in weak]),
         untested=_first_few([f"{shorten(name, 60)} ({result.classes[name].n_images})" for name in rare]),
-        why=why(parts, *about) if advice.has_forecast else "",
+        why=_cause(why(parts, *about), why(parts, None, *about[1:])) if advice.has_forecast else "",
         step=advice.text,
         command=_command(result, advice),
     )
     return replace(result, advice=advice, diagnosis=diagnose(parts, str(advice), *about), verdict=verdict)
+
+
+def _cause(sure: str, likeliest: str) -> str:
+    return sure or (likeliest and f"The images are too few to be sure, but it seems that t{likeliest[1:]}")
 
 
 def _headline(result: Decomposition) -> str:

@@ -59,6 +59,20 @@ def test_strangers_are_marked_and_doubted_and_few_others_are():
     assert strange.unfamiliar.all() and not strange.sure.any() and strange.confidence.max() <= 0.5
 
 
+def test_a_rare_and_varied_class_is_not_taken_for_strangers():
+    def draw(common, rare, seed):
+        rng = np.random.default_rng(seed)
+        X = np.r_[
+            rng.normal(0, 1, (common, 40)) + 9 * np.eye(40)[0],
+            rng.normal(0, 1.6, (rare, 40)) + 9 * np.eye(40)[1],
+        ]
+        return X, np.repeat(["common", "rare"], [common, rare])
+
+    classifier = evaluate.decompose_features(draw(1500, 60, 0), budgets=()).classifier
+    assert classifier.predict(draw(0, 1000, 1)[0]).unfamiliar.mean() < 0.08
+    assert classifier.predict(draw(0, 100, 1)[0] + 40 * np.eye(40)[30]).unfamiliar.all()
+
+
 def test_the_bound_is_set_on_other_groups_and_not_on_repeat_shots():
     subjects, y = blobs(300, 40, gap=8)
     X = np.repeat(subjects, 5, 0) + np.random.default_rng(1).normal(0, 0.01, (1500, 40))

@@ -101,7 +101,7 @@ def exports(rows, classes):
     return {
         "Label Studio": images("media") | by_split("{}.json", tasks),
         "Label Studio CSV": images("media")
-        | by_split("{}.csv", lambda part: short(part).to_csv(index=False)),
+        | by_split("{}.csv", lambda part: short(part).rename(columns=str.title).to_csv(index=False)),
         "JSON-MIN": images("media") | by_split("{}.json", lambda part: short(part).to_json(orient="records")),
         "CVAT": images("images") | {"annotations.xml": f"<annotations>{tags}</annotations>"},
         "FiftyOne classes": images("{}/data") | by_split("{}/labels.json", fiftyone),
@@ -127,6 +127,7 @@ def forms(root, rows):
     one_hot = pd.concat([frame[["path", "split"]], pd.get_dummies(frame["label"], dtype=int)], axis=1)
     texts = {
         "plain.csv": frame.to_csv(index=False),
+        "typed.csv": frame.assign(split=frame["split"].str.title() + ".").to_csv(index=False),
         "ids.tsv": frame.assign(path=[Path(path).stem for path in frame["path"]]).to_csv(sep="\t"),
         "one_hot.csv": one_hot.to_csv(index=False, sep=";"),
         "lines.jsonl": frame.to_json(orient="records", lines=True),

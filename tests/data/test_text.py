@@ -119,3 +119,12 @@ def test_pictures_tell_names_apart_in_any_script():
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Glyph")
         assert not any(map(np.array_equal, drawn("狗猫"), drawn("牛马")))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_name_that_is_not_utf8_goes_through_an_audit_and_back(tmp_path, cli):
+    photos = write_folder(tmp_path / "photos", digits(2, 10))
+    write(photos, {os.fsdecode(b"one/caf\xe9.png"): png(0)})
+    assert cli("audit", "init_rn18@16", "--data", photos, "--output", tmp_path / "a.csv").status == 0
+    images = load_images(tmp_path / "a.csv")["train"]
+    assert images.source.content(images.rows[images.ids.index("photos/one/caf%E9.png")]) == png(0)

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from xml.etree import ElementTree
 
 from ...errors import InputError
-from ..delimited import NoTableError
+from ..delimited import NoTableError, column_key
 from ..files import Found, read_bytes
 from ..split_names import split_named
 from ..text import decode_text
@@ -19,8 +19,8 @@ from .locate import Locator, has_image_ending
 Records = list[dict[str, Any]]
 
 VOC_LISTS = ("ImageSets", "Main")
-LABEL_STUDIO_COLUMNS = frozenset({"annotation_id", "annotator"})
-_BOOKKEEPING = LABEL_STUDIO_COLUMNS | {"id", "created_at", "updated_at", "lead_time", "agreement"}
+LABEL_STUDIO_COLUMNS = frozenset({"annotationid", "annotator"})  # As `column_key`s.
+_BOOKKEEPING = LABEL_STUDIO_COLUMNS | {"id", "createdat", "updatedat", "leadtime", "agreement"}
 _ANSWER = re.compile(r"choices|taxonomy|rating|number|\w*labels")
 _UPLOAD = re.compile(r"^[0-9a-f]{8}-")  # Label Studio puts this before the name of an uploaded file.
 
@@ -33,7 +33,9 @@ def json_export(content: Any, name: str, locator: Locator) -> Records | None:
         if isinstance(content, list):
             if keys >= {"data", "annotations"}:
                 return _label_studio_tasks(content, locator)
-            return label_studio_rows(content, locator) if any(map(_is_label_studio_row, content)) else None
+            return (
+                label_studio_rows(content, locator) if any(map(_is_label_studio_row, content[:100])) else None
+            )
         if keys >= {"images", "annotations", "categories"}:
             return _coco(content)
         if keys == {"samples"}:
@@ -56,7 +58,7 @@ def label_studio_rows(rows: Records, locator: Locator) -> Records:
         {
             key: _answers(_parsed(cell))
             for key, cell in row.items()
-            if key != image and key not in _BOOKKEEPING
+            if key != image and column_key(key) not in _BOOKKEEPING
         }
         for row in rows
     ]
@@ -133,7 +135,7 @@ def _label_studio_tasks(tasks: Records, locator: Locator) -> Records:
 
 
 def _is_label_studio_row(row: Any) -> bool:
-    return isinstance(row, dict) and row.keys() >= LABEL_STUDIO_COLUMNS
+    return isinstance(row, dict) and LABEL_STUDIO_COLUMNS.issubset(map(column_key, row))
 
 
 def _with_paths(

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from ...numerics.arrays import canonical
 from ..archives import ARCHIVE, members
@@ -40,7 +41,10 @@ class Locator:
         """The image at this very path from `folder`. Only the ending may be missing."""
         path = cell.replace("\\", "/")
         if self._disk is not None:
-            for spelling in (path, canonical(path), unicodedata.normalize("NFD", path)):
+            as_bytes = unquote(path, errors="surrogateescape")  # This undoes `valid_text`.
+            for spelling in dict.fromkeys(
+                (path, canonical(path), unicodedata.normalize("NFD", path), as_bytes)
+            ):
                 if os.path.isfile(file := self._disk / spelling):  # noqa: PTH113 - no error for a long name
                     return Found(tuple(canonical(path).split("/")), file)
                 if member := _in_archive(file):

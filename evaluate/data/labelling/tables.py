@@ -54,7 +54,7 @@ def read_label_table(file: File, name: str, path_names: Iterable[str], locator: 
         table = of_text(decode_text(read_bytes(file), name))
     else:
         return _json_table(decode_text(read_bytes(file), name), name, suffix != ".json", locator)
-    if exports.LABEL_STUDIO_COLUMNS.issubset(table.header):
+    if exports.LABEL_STUDIO_COLUMNS.issubset(map(column_key, table.header)):
         rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
         return export_table(exports.label_studio_rows(rows, locator), name)
     return table
