@@ -195,7 +195,7 @@ def test_the_leader_runs_at_the_largest_size_that_fits_in_the_time(photos, secon
     classifier = evaluate.fit(f"{RESNET}:avgpool", photos, time=time, framing="crop")
     assert classifier.encoder.name == f"{RESNET}:avgpool{size}"
     assert classifier.tried["note"].iloc[-1] == "no time at a useful size"
-    assert ("More time would probably help" in str(classifier)) == bool(size and classifier.error > 2)
+    assert ("would probably lower the error" in str(classifier)) == bool(size and classifier.error > 2)
 
 
 def test_a_time_that_nothing_fits_gives_a_classifier_and_a_warning(photos, seconds):
@@ -217,7 +217,7 @@ def test_a_run_that_meets_the_deadline_leaves_the_best_so_far(
     classifier = evaluate.fit(SMALL_VIT, photos, time=6000)
     assert (classifier.facts.n_train, bool(classifier.facts.finetuning)) == (n_train, n_train == 96)
     assert note in classifier.tried["note"].iloc[-1]
-    assert "The time was too short to finish 'fine-tuning" in str(classifier)
+    assert "would not have covered 'fine-tuning" in str(classifier)
 
 
 @pytest.mark.parametrize(("stall", "winner"), [(0, SMALL_RESNET), (599, SMALL_RESNET), (599, SMALL_VIT)])
@@ -237,7 +237,7 @@ def test_a_stall_costs_the_best_encoder_only_if_it_is_far_slower_and_never_in_si
     monkeypatch.setattr(fitting, "survey", survey)
     classifier = evaluate.fit([SMALL_RESNET, SMALL_VIT], photos, finetune=False)
     assert classifier.encoder.name == winner
-    assert (f"too short to finish {SMALL_RESNET!r}" in str(classifier)) == (winner == SMALL_VIT)
+    assert (f"would not have covered {SMALL_RESNET!r}" in str(classifier)) == (winner == SMALL_VIT)
 
 
 @pytest.mark.usefixtures("weak_when_frozen")
