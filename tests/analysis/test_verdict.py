@@ -14,8 +14,9 @@ import typer
 from riskzoo import evaluate, metadata
 from riskzoo.evaluate import analysis
 from riskzoo.evaluate.cli.app import build
+from riskzoo.evaluate.selection.stages import finetuning
 from support.browser import PHONE, names, overflowing
-from support.fitting import plant
+from support.fitting import RESNET, plant, random_weights
 from support.images import blobs, digits, write_folder
 
 LABELS = {
@@ -26,7 +27,7 @@ LABELS = {
 LEARNERS = {
     "linear": ("init_rn18@32", "--no-finetune"),
     "attention": ("init_rn18:tokens@32", "--no-finetune"),
-    "finetune": ("init_rn18:avgpool@16",),
+    "finetune": (f"{RESNET}:avgpool@32",),
 }
 
 
@@ -71,8 +72,11 @@ def labelled(tmp_path, request):
 def test_fit_gives_one_verdict(cli, labelled, learner, tmp_path, monkeypatch):
     if learner == "finetune":
         plant(monkeypatch, lambda name, y, noise: noise)
+        monkeypatch.setattr(finetuning, "FEWEST_STEPS", 40)
+        monkeypatch.setattr(finetuning, "EPOCHS", 1)
     line = "fit", *LEARNERS[learner], *labelled, "--overwrite", "--no-pictures", "--report", "page.html"
-    terminal, found = cli(*line).out, json.loads(cli(*line, "--json").out)
+    with random_weights():
+        terminal, found = cli(*line).out, json.loads(cli(*line, "--json").out)
     page = (tmp_path / "page.html").read_text()
     assert found["decomposition"]["provenance"]["probe"] == learner
     same_everywhere(terminal, found["verdict"], page, found["error"], found["interval"])
