@@ -108,7 +108,7 @@ def read_classifier(file: Path) -> tuple[Encoder, tuple[Any, ...]]:
         facts, target = _facts(fields), stored_target(fields["target"])
         learnt = Learnt(**{name: marks.numpy() for name, marks in _under("learnt.", tensors).items()})
         settings, point = fields.get("familiarity"), OperatingPoint(**fields.get("point", {}))
-        familiarity = Familiarity(**_under("familiar.", tensors), **settings) if settings else None
+        familiarity = Familiarity(**settings | _under("familiar.", tensors)) if settings else None
         head = _head(tensors, facts, **fields["head"])
         return _encoder(tensors, facts), (head, target, facts, learnt, familiarity, point)
     except InputError:

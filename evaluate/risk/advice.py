@@ -98,6 +98,8 @@ def _labels_buy(curve: LearningCurve) -> str:
 
 
 def _floor_is(result: Decomposition) -> str:
+    if result.floor > result.risk:  # The test images were easier than most.
+        return "With unlimited labels, the error would stay about the same."
     floor = result.target.show(result.floor, 0)
     return f"With unlimited labels, about {floor} would remain ({_ends(result, 'floor')})."
 

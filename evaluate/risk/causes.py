@@ -47,10 +47,10 @@ def why(
         return ""
     cause = _TRAINING_ERROR if largest == "usability" and estimator == "study" else _CAUSES[largest]
     among = "" if set(COMPONENTS[1:]) <= set(known) else " that was measured"
-    return (
-        f"The largest part of the error{among}, {target.show_gap(known[largest])}, "
-        f"{cause.format(limit=_LIMITS.get(probe, _LIMITS['linear']))}."
-    )
+    part = f"The largest part of the error{among}, {target.show_gap(known[largest])},"
+    if not among and known[largest] > sum(known.values()):  # Another part is negative by chance.
+        part = "The whole error, or nearly,"
+    return f"{part} {cause.format(limit=_LIMITS.get(probe, _LIMITS['linear']))}."
 
 
 def diagnose(

@@ -1,8 +1,10 @@
 import importlib.util
 import json
-from collections import Counter
+from pathlib import Path
 from unittest import mock
 
+import elpv_dataset
+import numpy as np
 import pytest
 import sklearn.datasets
 
@@ -22,7 +24,7 @@ def test_without_the_extra_the_demo_tells_digits_apart_with_every_encoder(cli, m
     results = json.loads(done.out)
     assert [result["encoder"] for result in results] == ["dinov2_vits14@56", "sup_rn18_a1@56", "init_rn18@56"]
     assert all(result["risk"] < 20 and result["n_train"] + result["n_test"] == 120 for result in results)
-    assert "pip install elpv-dataset" in done.err
+    assert "pip install elpv-dataset" in done.err and done.err.rstrip().endswith("demo.html")
 
 
 def test_the_solar_cells_have_their_makers_grades(cli, monkeypatch):
@@ -30,10 +32,7 @@ def test_the_solar_cells_have_their_makers_grades(cli, monkeypatch):
     monkeypatch.setattr(evaluate, "decompose", decompose)
     assert "Buerhop-Lutz" in cli("demo").err
     _, cells = decompose.call_args.args
-    assert Counter(cells.labels) == {
-        "sound": 1508,
-        "probably sound": 295,
-        "probably defective": 106,
-        "defective": 715,
-    }
+    chances = np.loadtxt(Path(elpv_dataset.__file__).with_name("data") / "labels.csv", usecols=1)[::2]
+    grades = ["sound", "probably sound", "probably defective", "defective"]
+    assert list(cells.labels) == [grades[at] for at in np.unique(chances, return_inverse=True)[1]]
     assert cells.source.read(0).size == (300, 300)

@@ -93,6 +93,13 @@ def test_int8_is_calibrated_on_training_images_and_travels_with_the_classifier(t
     again = evaluate.load_classifier(tmp_path / "model.safetensors").predict(photos / "test", device="cpu")
     np.testing.assert_allclose(again["confidence"], result.predictions["confidence"], atol=1e-6)
 
+    run = compiled.CompiledNetwork._run  # A processor that overflows gives other features.
+    monkeypatch.setattr(
+        compiled.CompiledNetwork, "_run", lambda *given: [each[:, ::-1].copy() for each in run(*given)]
+    )
+    with pytest.warns(UserWarning, match="other features here"):
+        evaluate.load_classifier(tmp_path / "model.safetensors").predict(photos / "test", device="cpu")
+
 
 WATCH = """
 import json, sys

@@ -69,6 +69,7 @@ def _solar_cells(folder: Path) -> Any:
     """Each line of the label file has an image, the chance of a defect in thirds, and the kind of cell."""
     from ...data.images import Files, ImageSet
 
-    names, chances, _ = zip(*map(str.split, (folder / "labels.csv").read_text().splitlines()), strict=True)
+    lines = (folder / "labels.csv").read_text().splitlines()[::2]  # Half of them keep the demo short.
+    names, chances, _ = zip(*map(str.split, lines), strict=True)
     grades = [_GRADES[round(3 * float(chance))] for chance in chances]
     return ImageSet.whole(Files([folder / name for name in names], names), grades)
