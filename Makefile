@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
+# The packages are installed without bytecode. If none may be written, each process compiles torch again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-zoo test-slow test-oldest test-faults coverage bench docs lint typecheck
 
 demo: .venv/.installed-demo

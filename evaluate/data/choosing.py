@@ -10,14 +10,18 @@ import numpy as np
 
 from ..errors import InputError, listing
 from ..numerics.arrays import canonical
-from .decode import DECODE_ERRORS, decode
+from .decode import DECODE_ERRORS, decode, file_samples
 from .files import Found, read_bytes
 from .images import ImageSet
 from .options import DataOptions
 
 BY_PATTERN = "by --include or --exclude"
 _WORDS = r"masks?|seg|segmentations?|gt|ground.?truths?|labels?|annotations?|anno|trimaps?"
-_MASK_ENDING = re.compile(rf"[-_. ]({_WORDS})([-_]?\d+)?$", re.I)
+_PHOTO_WORDS = r"images?|img|photo|rgb|raw"
+_MASK_NAME, _ANY_ROLE = (
+    re.compile(rf"^({words})[-_. ]|[-_. ]({words})([-_]?\d+)?$", re.I)
+    for words in (_WORDS, f"{_WORDS}|{_PHOTO_WORDS}")
+)
 _MASK_FOLDER = re.compile(rf"(^|[-_ ])({_WORDS})(class|object)?($|[-_ ])", re.I)
 _JPEG = (".jpg", ".jpeg")
 # A mask has a few flat values, apart from its edges. So many of them cover this share of its pixels.
@@ -66,20 +70,24 @@ def nothing_allowed(paths: Sequence[str]) -> InputError:
 
 def without_masks(images: list[Found]) -> list[Found]:
     """Without the files that are named after another image, and are flat where that one is not."""
-    by_name = defaultdict(list)
+    by_key = defaultdict(list)
     for image in images:
-        by_name[image.stem.rpartition("/")[2]].append(image)
+        by_key[_ANY_ROLE.sub("", image.stem.rpartition("/")[2])].append(image)
     by_stem = {image.stem: image for image in images if image.suffix in _JPEG}
-    in_masks = {folders: any(map(_MASK_FOLDER.search, folders)) for folders in {n[:-1] for n, _ in images}}
+    paths = {image.names[:-1] for image in images}
+    wrappers = {name for name in next(iter(paths), ()) if all(name in path for path in paths)}
+    in_masks = {path for path in paths if any(map(_MASK_FOLDER.search, set(path) - wrappers))}
+
+    def sign(image: Found) -> str:
+        is_named = _MASK_NAME.search(image.stem.rpartition("/")[2])
+        return "folder" if image.names[:-1] in in_masks else "name" if is_named else ""
+
     pairs = defaultdict(list)
-    for name, namesakes in by_name.items():
-        photo_name = _MASK_ENDING.sub("", name)
-        photo = next((each for each in by_name.get(photo_name, ()) if not in_masks[each.names[:-1]]), None)
+    for namesakes in (each for each in by_key.values() if len(each) > 1):
+        photo = next((each for each in namesakes if not sign(each)), None)
         for image in namesakes:
-            if photo and in_masks[image.names[:-1]]:
-                pairs["folder", image.suffix].append((image, photo))
-            elif photo and photo_name != name:
-                pairs["name", image.suffix].append((image, photo))
+            if photo and sign(image):
+                pairs[sign(image), image.suffix].append((image, photo))
             elif image.suffix not in _JPEG and image.stem in by_stem:
                 pairs["ending", image.suffix].append((image, by_stem[image.stem]))
     masks = {mask.names for found in pairs.values() if _are_masks(found) for mask, _ in found}
@@ -93,10 +101,13 @@ def _are_masks(pairs: list[tuple[Found, Found]]) -> bool:
 
 def _is_flat(image: Found) -> bool:
     try:
-        counts = sorted(decode(read_bytes(image.file), least=128).convert("L").histogram())
+        # A 12-bit photo shown over the range of 16 bits would look flat too.
+        samples = file_samples(content := read_bytes(image.file))
+        values = samples.values if samples else np.asarray(decode(content, least=128).convert("L"))
     except DECODE_ERRORS:
         return False
-    return sum(counts[-_FLAT_VALUES:]) >= _FLAT_SHARE * sum(counts)
+    counts = np.sort(np.unique(values, return_counts=True)[1])
+    return bool(counts[-_FLAT_VALUES:].sum() >= _FLAT_SHARE * values.size)
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:

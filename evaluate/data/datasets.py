@@ -314,6 +314,7 @@ def _class_names(dataset: Any) -> dict[int, str]:
         named = [feature.names for feature in dataset.features.values() if hasattr(feature, "names")]
         return dict(enumerate(map(canonical, named[0]))) if len(named) == 1 else {}
     numbers, names = getattr(dataset, "class_to_idx", None), getattr(dataset, "classes", None)
+    names = getattr(dataset, "categories", None) if names is None else names  # As in Caltech 101 and 256.
     names = list(names) if isinstance(names, list | tuple) else []
     if names and all(isinstance(name, tuple) for name in names):  # Each class has a tuple of synonyms.
         numbers, names = None, [synonyms[0] for synonyms in names]

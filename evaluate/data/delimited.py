@@ -123,9 +123,9 @@ class _Layout(NamedTuple):
     width: int
 
     @property
-    def rank(self) -> tuple[bool, int]:
-        """Spaces occur inside cells too, so they separate only where nothing else does."""
-        return self.width > 1 and self.separator != " ", self.width
+    def rank(self) -> tuple[bool, bool, int]:
+        """Spaces separate only where nothing else does. A sign that the header lacks is part of a cell."""
+        return self.width > 1 and self.separator != " ", self.has_header and self.width > 1, self.width
 
 
 def _layout(

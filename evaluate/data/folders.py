@@ -28,7 +28,7 @@ _TEXT = frozenset({".cls", ".csv", ".json", ".jsonl", ".md", ".txt", ".xml"})
 _HOLDER = re.compile(r"(jpeg)?images?|imgs?", re.I)
 NO_CLASS = re.compile(r"images?|imgs?|data|test|unknown|unlabell?ed", re.I)
 # A folder such as `clip3` or `Site B` says when or where its images were taken, and not what they show.
-_OCCASION = re.compile(
+OCCASION = re.compile(
     r"(clip|vid|video|seq|sequence|take|shot|burst|session|batch|part|run|trial|track|site|hospital|cent(er|re)"
     r"|lab|domain|env|environment|cam|camera|scanner|device|patient|subject|participant)([\W_]*\d+|[\W_]+[a-z])",
     re.I,
@@ -69,7 +69,7 @@ def find_images(root: Path, files: list[Found]) -> tuple[list[Found], list[Found
 
 def read_folders(root: Path, images: list[Found], options: DataOptions) -> dict[str, ImageSet]:
     """The images by split, labelled by their folders. A folder without splits gives `train` alone."""
-    placed = _unwrapped([_Placed(found, found.names[:-1]) for found in images])
+    placed = _without_double(_unwrapped([_Placed(found, found.names[:-1]) for found in images]))
     splits, notes = _top_splits(root, placed), []
     if splits and all(split_named(_top(image)) for each in splits.values() for image in each):
         splits = _inside(splits)
@@ -149,6 +149,23 @@ def _unwrapped(images: list[_Placed], classes: Container[str] = ()) -> list[_Pla
             break
         depth += 1
     return [_Placed(found, folders[depth:]) for found, folders in images] if depth else images
+
+
+def _without_double(images: list[_Placed]) -> list[_Placed]:
+    """Without a top folder that holds all the others once more, as some of Kaggle's downloads have."""
+    groups = _by_top_folder(image for image in images if image.folders)
+    largest = max(groups, key=lambda name: len(groups[name]), default="")
+    if len(groups) < 3:
+        return images
+
+    def paths(some: Iterable[_Placed]) -> set[tuple[str, ...]]:
+        return {(*folders, found.names[-1]) for found, folders in some if folders}
+
+    others = [image for image in images if _top(image) != largest]
+    if paths(_without_folder(groups[largest], 0)) != paths(others):
+        return images
+    _warn_left_out([found for found, _ in groups[largest]], f"{largest!r} repeats the folders beside it")
+    return others
 
 
 def _inside(splits: dict[str, list[_Placed]]) -> dict[str, list[_Placed]]:
@@ -250,7 +267,7 @@ def _are_environments(images: list[_Placed], by_own: bool) -> tuple[bool, list[s
     if len(shared) < 2 or 2 * len(shared) < len(holders):
         return False, []
     tops = sorted({outer for outer, _ in pairs})
-    above, below = (all(map(_OCCASION.fullmatch, names)) for names in (tops, shared))
+    above, below = (all(map(OCCASION.fullmatch, names)) for names in (tops, shared))
     if above == below and not by_own:
         raise InputError(
             f"The folders {listing(tops)} hold the same subfolders ({listing(shared)}), so either could be "

@@ -65,9 +65,9 @@ def load_together(parts: Sequence[Any], options: DataOptions, skip_missing: bool
         check_choice("label_type", label_type, TARGETS)
     found = [_read(parts[0], options), *(_read_apart(part, options) for part in parts[1:])]
     found = _chosen(found, options)
-    sets = decide_tags([images for splits in found for images in splits.values()], label_type)
+    sets = with_one_spelling([images for splits in found for images in splits.values()])
+    sets = decide_tags(sets, label_type)
     sets, names = (sets, {}) if asked.as_stored or label_type == "number" else with_class_names(sets)
-    sets = with_one_spelling(sets)
     protect(file for images in sets for file in images.source.files)
     if (columns := named_columns(options)) and not any(images.source.has_columns for images in sets):
         raise InputError(

@@ -22,7 +22,7 @@ from .images import Files, ImageSet
 from .labelling import columns, tables
 from .labelling.discovery import label_files
 from .labelling.locate import Locator
-from .labelling.manifests import Manifest, image_sets, read_manifest, with_facts
+from .labelling.manifests import Manifest, image_sets, read_manifest, with_facts, without_further_splits
 from .labelling.names import name_files
 from .options import FOLDER, DataOptions, named_columns
 from .split_names import split_in, split_of_folders
@@ -95,12 +95,13 @@ def _read_file(
     locator = _locator(path.parent, neighbours, options, on_disk=isinstance(found.file, Path))
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
     table = tables.read_label_table(found.file, str(path), names, locator)
-    # Listing only its own folder saves a walk through every image.
-    beside = (
-        [Found((each.name,), each) for each in sorted(path.parent.glob("*.*"))] if path.exists() else None
-    )
-    others = [each for each in name_files(beside or neighbours()) if each.names != found.names[-1:]]
+    others = [each for each in name_files(_beside(path) or neighbours()) if each.names != found.names[-1:]]
     return _with_name_files(image_sets([read_manifest(table, locator, options)], options), others)
+
+
+def _beside(path: Path) -> list[Found]:
+    """The files next to a path on disk. Listing only those saves a walk through every image."""
+    return [Found((each.name,), each) for each in sorted(path.parent.glob("*.*"))] if path.exists() else []
 
 
 def _with_name_files(splits: Splits, files: list[Found]) -> Splits:
@@ -164,7 +165,7 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
         ([], []) if by_folder else label_files(files, images + without_masks(unwanted), options)
     )
     if manifests:
-        splits = image_sets(manifests, options)
+        splits = image_sets(without_further_splits(manifests), options)
         listed = set[str]().union(*(manifest.paths for manifest in manifests))
         splits |= read_unlisted([image for image in images if image.path not in listed], splits)
         if options.get("env_folders"):
@@ -177,7 +178,8 @@ def _read_tree(root: Path, files: list[Found], options: DataOptions) -> Splits:
             splits = _split_by(agreeing, splits["train"])
     used = {manifest.name for manifest in manifests or agreeing}
     naming = name_files([found for found in others if found.path not in used])
-    splits = _with_name_files(splits, naming)
+    above = name_files(_beside(root)) if split_of_folders([root.name]) else []
+    splits = _with_name_files(splits, naming or above)
     ignored = [found.path for found in others if found.path not in used and found not in naming]
     what = (
         "1 file that is not an image" if len(ignored) == 1 else f"{len(ignored):,} files that are not images"

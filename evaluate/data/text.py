@@ -11,7 +11,11 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _EAST_ASIAN = ("cp932", "gb18030", "cp949", "big5")
 _TELLING = re.compile(rb"(?<![@-\xff])[@-\x7f]*+[\x80-\xff][@-\xff]*+")
 # Excel saves "CSV" in the first of these kinds, and Explorer writes a zip's names in the second.
-FOR_FILES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", *_EAST_ASIAN)
+FOR_FILES = (
+    "cp1252",
+    *(f"cp{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 874)),
+    *_EAST_ASIAN,
+)
 FOR_ZIP_NAMES = ("cp850", "cp852", "cp866", *_EAST_ASIAN)
 
 

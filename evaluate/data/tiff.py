@@ -52,10 +52,11 @@ def _read(file: Any, content: bytes) -> tuple[Samples, int] | None:
     is_bytes = first.bitspersample <= 8 and first.sampleformat == 1
     for_pillow = first.compression in _PILLOW_CODECS and not (file.is_bigtiff and file.byteorder == ">")
     is_plain = is_bytes and not first.extrasamples and _colours(first) == first.samplesperpixel
-    if for_pillow and is_plain and not rest and planes == 1:
+    if for_pillow and is_plain and not rest and planes == first.imagedepth == 1:
         return None
     if first.photometric not in (_WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB) or first.bitspersample < 8:
         remark = _OTHER_PAGES if rest or planes > 1 else None
+        for_pillow = for_pillow and not (first.photometric == _PALETTE and first.bitspersample > 8)
         if for_pillow and not remark:
             return None
         return Samples(_as_rgb(first, content if for_pillow else None), remark=remark), 1

@@ -54,7 +54,7 @@ def schedule(candidates: int, rows: int, fewest: int) -> list[Round]:
         return [Round(candidates, rows)]
     cuts = min(int(math.log2(candidates / _FINALISTS)), math.ceil(math.log(rows / fewest, _GROWTH)))
     fields = np.geomspace(candidates, _FINALISTS, cuts + 1)
-    sizes = np.geomspace(max(fewest, rows / _GROWTH**cuts), rows, cuts + 1)
+    sizes = [max(fewest, rows / _GROWTH**left) for left in range(cuts, -1, -1)]
     return [Round(round(field), round(size)) for field, size in zip(fields, sizes, strict=True)]
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ...errors import InputError, listing
 from ..delimited import NoTableError, Table
 from ..files import Found, read_bytes, stamp
-from ..folders import NO_CLASS
+from ..folders import NO_CLASS, OCCASION
 from ..options import NONE, DataOptions, named_columns
 from ..split_names import split_in, split_of_folders
 from ..text import decode_text
@@ -20,9 +20,10 @@ from .exports import VOC_LISTS, pascal_voc
 from .locate import Locator
 from .manifests import Manifest, read_manifest
 from .names import name_files
-from .tables import FORMATS, MAX_LABEL_BYTES, export_table, parse_json, read_label_table, records_table
+from .tables import FORMATS, MAX_LABEL_BYTES, parse_json, read_label_table, records_table
 
 _MAX_UNUSUAL = 100
+_VOC = "the Pascal VOC files"
 # The names under which label files are published. Such a file overrules the folders; any other does not.
 _USUAL = re.compile(
     r"metadata|label|annotation|classes|ground.?truth|solution|(^|[\W_])(train|test|val|gt)", re.I
@@ -79,9 +80,10 @@ def _manifests(
     names = (*columns.NAMES["path"], str(options.get("path_column") or "path"))
     voc = pascal_voc(files, images)
     if voc:
-        table = export_table(voc, "the Pascal VOC annotations")
         # Boxes that were drawn inside class folders mark where an object is, and need not say what it is.
-        table = replace(table, is_export=any(found.names[-3:-1] == VOC_LISTS for found in files))
+        in_batches = all(map(OCCASION.fullmatch, set(map(_class_folder, images))))
+        has_lists = any(found.names[-3:-1] == VOC_LISTS for found in files)
+        table = replace(records_table(voc, _VOC), is_export=has_lists or in_batches)
         yield _with_splits(read_manifest(table, locator, options), Found((), ""), options)
     for found in _candidates([each for each in files if not (voc and "ImageSets" in each.names)], stems):
         listed = None
@@ -198,9 +200,9 @@ def _agrees(manifest: Manifest) -> bool:
     # A column of an unusual name, such as the patient or a caption, is no claim about the classes.
     if manifest.is_guess or not _contradict_folders([manifest]):
         return True
+    remedy = "--label-column label" if manifest.name == _VOC else "that file as the data"
     warnings.warn(
-        f"{manifest.name!r} gives other labels than the folders, and is not used. To use it, pass that file "
-        "as the data.",
+        f"{manifest.name!r} gives other labels than the folders, and is not used. To use it, pass {remedy}.",
         stacklevel=2,
     )
     return False

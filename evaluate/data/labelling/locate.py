@@ -71,6 +71,17 @@ class Locator:
         names = _names(cell)
         return next(filter(None, (self.matches("/".join(names[at:])) for at in range(len(names)))), [])
 
+    def uploaded_as(self, name: str) -> list[Found]:
+        """The images that get this name on a server which, as Django does, drops brackets and other signs."""
+        return self._by_upload.get(name, [])
+
+    @cached_property
+    def _by_upload(self) -> dict[str, list[Found]]:
+        index = defaultdict(list)
+        for image in self._search():
+            index[re.sub(r"[^-\w.]", "", image.names[-1].replace(" ", "_"))].append(image)
+        return index
+
     @cached_property
     def _by_tail(self) -> dict[str, list[Found]]:
         """The images by their name, and by their folder and name, each with and without the ending."""

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from ..files import Found
 from ..folders import own_folders
 from ..images import Files, ImageSet
 from ..options import FOLDER, DataOptions, asked_columns
-from ..split_names import split_in, split_of_folders
+from ..split_names import split_in, split_named, split_of_folders, warn_of_further
 from . import columns
 from .cells import NO_TAGS, Tags, tags_in, text_array
 from .classes import TAG_SEPARATOR, check_lengths, clean_labels, labelled
@@ -176,6 +176,17 @@ def image_sets(manifests: Sequence[Manifest], options: DataOptions) -> dict[str,
     return sets
 
 
+def without_further_splits(manifests: Sequence[Manifest]) -> list[Manifest]:
+    """Beside named training and test or validation images, a part such as `extra` is not for training."""
+    entries = [entry for manifest in manifests for entry in manifest.entries]
+    is_class = any(map(split_named, {entry.label for entry in entries}))  # Such as train, beside car.
+    if is_class or not {entry.split for entry in entries} > {None, "train"}:
+        return list(manifests)
+    warn_of_further(sorted({entry.image.names[0] for entry in entries if not entry.split}))
+    kept = (replace(each, entries=[entry for entry in each.entries if entry.split]) for each in manifests)
+    return [manifest for manifest in kept if manifest.entries]
+
+
 def with_facts(splits: dict[str, ImageSet], manifest: Manifest) -> dict[str, ImageSet]:
     """Images that their folders label, with the other columns of a manifest that lists them.
 
@@ -226,17 +237,30 @@ def _find(
     direct = [locator.direct(cell, folder) for cell in cells]
     own_split = split_in(place or Path(table.name).parts[-1:])
     may_search = is_moved or not any(direct)
-    images: list[Found | None] = []
+    images, has_namesakes = list[Found | None](), False
     for row, (cell, image) in enumerate(zip(cells, direct, strict=True)):
         found = [image] if image else (locator.moved if is_moved else locator.matches)(cell)
         if not (image or may_search):
             found = [each for each in found if len(each.names) == len(folder) + len(re.split(r"[/\\]", cell))]
         if len(found) > 1:
-            found = _likeliest(found, folder, splits[row] or own_split, labels[row])
+            found, has_namesakes = _likeliest(found, folder, splits[row] or own_split, labels[row]), True
         if len(found) > 1:
             raise _not_found(table, row, column, f"could be any of {listing(each.path for each in found)}")
         images.append(found[0] if found else None)
-    return images
+    if not has_namesakes:
+        return images
+    strays = _in_other_splits(images, [split or own_split for split in splits])
+    return [None if row in strays and not direct[row] else image for row, image in enumerate(images)]
+
+
+def _in_other_splits(images: Sequence[Found | None], splits: Sequence[str | None]) -> set[int]:
+    """The rows whose own image is gone, and which found its namesake in the folder of another split."""
+    places = [image and split_of_folders(image.names[:-1]) for image in images]
+    pairs, sizes = Counter(zip(splits, places, strict=True)), Counter(splits)
+    with_folder = {split for split in sizes if split and 2 * pairs[split, split] > sizes[split]}
+    return {
+        row for row, split in enumerate(splits) if split in with_folder and places[row] not in (None, split)
+    }
 
 
 def _missing(table: Table, column: int, found: Sequence[Found | None], may_skip: bool) -> str:

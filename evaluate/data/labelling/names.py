@@ -11,7 +11,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...numerics.arrays import canonical
-from ..delimited import read_table
+from ..delimited import column_key, read_table
 from ..files import Found, read_bytes, stamp
 from ..images import ImageSet
 from ..text import decode_text
@@ -22,6 +22,7 @@ _NAME_FILE = re.compile(
     r".*(class|label|categor|name|synset|words).*\.(txt|csv|tsv|json)|.+\.(names|labels)", re.I
 )
 _CODE = re.compile(r"\d+|n\d{8}")  # A number, or an id of WordNet as ImageNet uses them.
+_HEADING = re.compile(r"(class(es)?|labels?|categor(y|ies))?(names?)?")  # As a `column_key`.
 _MOST_BYTES, _MOST_COLUMNS = 4 << 20, 20
 
 Naming = dict[str, str]
@@ -74,7 +75,7 @@ def _namings(file: Found, codes: set[str]) -> list[Naming]:
     if stamp(file.file)[0] <= _MOST_BYTES:
         with suppress(InputError, OSError, ValueError, RecursionError):
             text = canonical(decode_text(read_bytes(file.file), file.path))
-            found = (_of_json if file.suffix == ".json" else _of_text)(text, codes)
+            found = _of_json(text, codes) if file.suffix == ".json" else _of_text(text, codes, file.suffix)
             return [{_plain(code): name for code, name in each.items()} for each in found if _is_naming(each)]
     return []
 
@@ -90,14 +91,23 @@ def _of_json(text: str, codes: set[str]) -> Iterator[Naming]:
         yield {str(code): name for name, code in content.items()}
 
 
-def _of_text(text: str, codes: set[str]) -> Iterator[Naming]:
-    lines = [line.strip() for line in text.strip().splitlines()]
+def _of_text(text: str, codes: set[str], suffix: str) -> Iterator[Naming]:
+    lines = [line.strip() for line in re.sub(r"(?m)^# .*$\n?", "", text).strip().splitlines()]
     pairs = [re.fullmatch(r"(\d+|n\d{8})(?:[ \t]+|[:.] +)([^\t]+)", line) for line in lines if line]
     if all(pairs):
         yield {pair[1]: pair[2] for pair in pairs if pair}
         return
+    pairs = [re.fullmatch(r"(.*[^\s:=,;])[ :=]+(\d+)", line) for line in lines if line]
+    naming = {_plain(pair[2]): pair[1] for pair in pairs if pair}
+    if len(set(naming.values())) == len(pairs) and naming.keys() >= set(map(_plain, codes)):
+        yield naming
+        return
     if not any(_CODE.fullmatch(cell.strip(' "')) for line in lines[:3] for cell in re.split("[,;\t]", line)):
-        yield _by_position(lines, codes)
+        if _HEADING.fullmatch(column_key(lines[0])):
+            yield _by_position(lines[1:], codes)
+        # In a table with one line to spare, that may be an unknown heading or a class without images.
+        if suffix not in (".csv", ".tsv") or len(lines) != len(codes) + 1:
+            yield _by_position(lines, codes)
         return
     table = read_table(text, "", lambda _: False, "", lambda row: any(map(_CODE.fullmatch, row)), ",;\t")
     columns = [table.column(at) for at in range(min(len(table.header), _MOST_COLUMNS))]

@@ -10,19 +10,19 @@ import numpy as np
 
 from ...errors import listing
 from ...numerics.arrays import Array
-from ..images import ImageSet
+from ..images import Files, ImageSet
 from .cells import Tags, tags_in
 
 # A name between the separators of tags, without the spaces around it.
 _NAME = re.compile(r"[^;|,\s](?:[^;|,]*[^;|,\s])?")
-# In a name this short, the case often is the meaning: the letters A and a, or the genotypes Aa and aa.
-_SHORT = 2
+# In these names the case is the meaning: the letters A and a, or the genotypes Aa and aa.
+_BY_CASE = re.compile(r"(.)\1?")
 
 
 def with_one_spelling(sets: Sequence[ImageSet], known: Iterable[object] = ()) -> list[ImageSet]:
     """The sets with each label and environment in a `known` spelling, or else in its commonest.
 
-    Classes that folders or a format declare are meant as they are, and stay apart.
+    Classes that a format declares are meant as they are, and stay apart.
     """
     typed = [images.labels if _is_typed(images) else None for images in sets]
     labels, merged = _respelt(typed, list(map(str, known)))
@@ -43,9 +43,10 @@ def with_one_spelling(sets: Sequence[ImageSet], known: Iterable[object] = ()) ->
 
 
 def _is_typed(images: ImageSet) -> bool:
-    if images.labels is None or images.labels.dtype.kind != "U":
+    if images.labels is None or images.labels.dtype.kind not in "UO":
         return False
-    return images.label_column is not None or tags_in(str(images.labels[0])) is not None
+    by_folders = isinstance(images.source, Files) and not images.source.has_columns
+    return by_folders or images.label_column is not None or tags_in(str(images.labels[0])) is not None
 
 
 def _respelt(columns: Sequence[Array | None], known: list[str]) -> tuple[list[Array | None], dict[str, str]]:
@@ -61,9 +62,13 @@ def _respelt(columns: Sequence[Array | None], known: list[str]) -> tuple[list[Ar
     if not changed:
         return list(columns), {}
     new = {cell: _renamed(cell, lambda name: changed.get(name, name)) for cell in cells}
-    return [
-        None if each is None else np.array([new[str(cell)] for cell in each]) for each in columns
-    ], changed
+
+    def respelt(column: Array) -> Array:
+        if column.dtype != object:
+            return np.array([new[str(cell)] for cell in column])
+        return np.array([type(cell)(new[cell]) for cell in column], object)  # `Tags` stay marked as such.
+
+    return [None if each is None else respelt(each) for each in columns], changed
 
 
 def _renamed(cell: str, rename: Callable[[str], str]) -> str:
@@ -75,4 +80,4 @@ def _renamed(cell: str, rename: Callable[[str], str]) -> str:
 def meaning(name: str) -> str:
     """A name without its case and its final full stop, and with one space for any gap."""
     plain = re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name).casefold()).removesuffix(".").strip()
-    return plain if len(plain) > _SHORT and any(map(str.isalpha, plain)) else name
+    return plain if not _BY_CASE.fullmatch(plain) and any(map(str.isalpha, plain)) else name

@@ -49,7 +49,7 @@ def read_label_table(file: File, name: str, path_names: Iterable[str], locator: 
     if suffix == ".xml":
         return export_table(exports.cvat(read_bytes(file), name), name)
     if suffix in (".xlsx", ".xlsm"):
-        table = _workbook_table(file, name, of_text)
+        table = _workbook_table(file, name, of_text, locator)
     elif suffix in TEXT:
         table = of_text(decode_text(read_bytes(file), name))
     else:
@@ -60,7 +60,7 @@ def read_label_table(file: File, name: str, path_names: Iterable[str], locator: 
     return table
 
 
-def _workbook_table(file: File, name: str, of_text: Callable[[str], Table]) -> Table:
+def _workbook_table(file: File, name: str, of_text: Callable[[str], Table], locator: Locator) -> Table:
     """The one sheet that lists images. A formula gives the value that was saved with it."""
     import openpyxl
 
@@ -79,9 +79,11 @@ def _workbook_table(file: File, name: str, of_text: Callable[[str], Table]) -> T
         with suppress(NoTableError):
             tables[title] = of_text(text.getvalue())
     # A sheet of notes or of class names may have a column "name" too.
-    tables = {
-        title: table for title, table in tables.items() if any(map(has_image_ending, table.rows[0]))
-    } or tables
+    for is_image in (has_image_ending, locator.is_image):
+        if len(tables) > 1:
+            tables = {
+                title: each for title, each in tables.items() if any(map(is_image, each.rows[0]))
+            } or tables
     if len(tables) > 1:
         raise InputError(
             f"In {name!r}, the sheets {listing(tables)} may all list images. Put the rows on one sheet, with "
