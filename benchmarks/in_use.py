@@ -1,6 +1,6 @@
 """A classifier at work: strangers, promises, heat maps and the time for one picture.
 
-    python benchmarks/in_use.py PHOTOS WORK [strangers] [promises] [heat] [latency]
+    python benchmarks/in_use.py PHOTOS WORK [strangers] [promises] [heat] [latency] [limits]
 
 WORK is the folder of `fit_quality.py`. Each set's classifier is the one that `fit` chose there in ten
 minutes, trained again on the same labels.
@@ -9,6 +9,7 @@ minutes, trained again on the same labels.
 import argparse
 import io
 import json
+import os
 import statistics
 import time
 import warnings
@@ -19,6 +20,7 @@ import numpy as np
 import pandas as pd
 import torch
 from fit_quality import SETS, calibration_error, label_files, metric_of
+from harness import timed
 from PIL import Image
 
 from riskzoo import evaluate, zoo
@@ -219,11 +221,32 @@ def latency(photos, work):
         print(f"{made}\n  {ours:.1f} ms against {theirs:.1f} ms: {ours / theirs:.2f}x", flush=True)
 
 
+def limits(photos, work):
+    """What `fit` chooses under limits, with the size and the median time of its exported file."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    settings, file = onnxruntime.SessionOptions(), work / "limited.onnx"
+    settings.intra_op_num_threads = torch.get_num_threads()
+    for asked in ({"max_latency": "20ms"}, {"max_size": "20MB"}):
+        made = evaluate.fit(None, *label_files(photos, work, "signs"), time="1m", finetune=False, **asked)
+        made.export(file)
+        session = onnxruntime.InferenceSession(file, settings)
+        feed = {each.name: np.zeros((1, *each.shape[1:]), np.uint8) for each in session.get_inputs()}
+        seconds = statistics.median(timed(session.run, None, feed)[1] for _ in range(25))
+        print(
+            asked,
+            made.encoder.name,
+            f"{file.stat().st_size / 1e6:.1f} MB, {1000 * seconds:.1f} ms",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photos", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("jobs", nargs="*", default=["strangers", "promises", "heat", "latency"])
+    parser.add_argument("jobs", nargs="*", default=["strangers", "promises", "heat", "latency", "limits"])
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     for job in options.jobs:

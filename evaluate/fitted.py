@@ -14,6 +14,7 @@ from .errors import listing
 from .judge.rates import Interval, count
 from .risk.result import Decomposition, Verdict
 from .selection.stages.clock import NO_TIME, PROMISING
+from .selection.stages.finetuning import NO_PROMISE
 
 FORMAT = 1
 # Each figure in the table of what was tried, with its heading and its format.
@@ -92,6 +93,11 @@ class FittedClassifier(Classifier):
         said = [
             f"{size}One picture takes {1000 * self.latency:,.0f} ms on this processor, apart from decoding."
         ]
+        if (self.tried["note"] == NO_PROMISE).any():
+            said.append(
+                "A fine-tuned network made fewer errors, but is judged on too few images for the promise. "
+                "To get that network, ask for no promise."
+            )
         return [
             *said,
             *self.point.remarks,

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from .classifier.footprint import exported_bytes, seconds_for_one
 from .classifier.model import Classifier
 from .classifier.operating import OperatingPoint
+from .data.labels import ENOUGH_HELD_OUT
 from .errors import InputError, listing
 from .features.options import Options, shows_options
 from .features.runner import Outcomes
@@ -21,6 +22,7 @@ from .risk.decomposition import decompose_rows
 from .risk.from_images import decompose_encoder
 from .risk.result import Decomposition
 from .risk.settings import Settings
+from .risk.verdict import advised
 from .route import Route, open_route
 from .selection.scores import check_pairs
 from .selection.stages.backbones import SIZES, Backbone, is_commercial, survey
@@ -107,7 +109,8 @@ def fit(
         TimedRace(route, clock=clock, named=named, limits=limits),
         options.get("framing", "auto") == "auto",
     )
-    settings = Settings(budgets=(), tried_heads=not is_plain, point=point.suited_to(route.task.labels.target))
+    tries_heads = not is_plain and any(each.readout is None or each.gives_tokens for each in route.encoders)
+    settings = Settings(budgets=(), tried_heads=tries_heads, point=point.suited_to(route.task.labels.target))
     if is_plain:
         if broken := limits.broken_by(route.encoders[0], route.task):
             raise none_within({route.encoders[0].name: broken})
@@ -116,6 +119,12 @@ def fit(
         race.record(result.encoder, "frozen")
     else:
         result = _race(race, settings, finetune=finetune, reframes=reframes)
+        result = advised(
+            result, result.advice, [row["candidate"] for row in race.tried if not row.get("note")]
+        )
+    if result.advice.action == "encoder" and (max_latency or max_size):
+        step = f"{result.verdict.step} A stronger encoder may need higher limits on size and latency."
+        result = replace(result, verdict=replace(result.verdict, step=step, command=""))
     if result.advice.action == "none" and result.verdict.command:  # The classifier is made already.
         result = replace(result, verdict=replace(result.verdict, command=PREDICT.format("model.safetensors")))
     best = result.classifier
@@ -143,9 +152,10 @@ def _race(race: TimedRace, settings: Settings, *, finetune: bool, reframes: bool
         stage.screen(backbone.framed(framing) if framing else backbone)
     stage.spare = seconds_for_a_trial(race, stage.backbones()) if finetune else 0
     winner = stage.winner(reframes=reframes)
-    learner, X = probe_for(winner, task.seed, str(race.device)), race.training_features(winner)
-    judged = race.judged[winner.name]
-    trained = learner.fit(X, task.labels, judged if len(judged.everything) == len(X) else None)
+    learner = settings.point.judging(probe_for(winner, task.seed, str(race.device)))
+    X, judged = race.training_features(winner), race.judged[winner.name]
+    is_whole = len(judged.everything) == len(X) and not (settings.point.is_asked and len(X) > ENOUGH_HELD_OUT)
+    trained = learner.fit(X, task.labels, judged if is_whole else None)
     rival = trained.held_out if finetune else None
     if rival and (result := try_finetuning(race, stage.backbones(), winner.name, rival, settings)):
         return result

@@ -52,14 +52,14 @@ def others_df() -> "pd.DataFrame":
 
 
 def costs() -> dict[str, float]:
-    """What one image costs at its own size, for the encoders of the suite and of `others_df`.
+    """What one image costs, for each architecture of the zoo at each size that it was published at.
 
     Returns:
-        By name, the billions of floating-point operations in a forward pass.
+        By `ARCHITECTURE@SIDE`, the billions of floating-point operations in a forward pass.
 
     Examples:
-        >>> round(metadata.costs()["dinov2_vits14"])
-        12
+        >>> round(metadata.costs()["rn50@224"])
+        8
     """
     path = PACKAGE / "costs.yaml"
     return READER.build(dict[str, Amount], READER.read(path), f"{path}: ")

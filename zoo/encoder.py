@@ -62,6 +62,10 @@ class EncoderModule(nn.Module):
         return len(self.network.feature_info)
 
     def _maps(self, images: Tensor, blocks: list[int]) -> list[Tensor]:
+        config = getattr(self.network, "pretrained_cfg", {})
+        is_fixed = config.get("fixed_input_size") and not hasattr(self.network, "set_input_size")
+        if is_fixed and images.shape[-2:] != (size := tuple(config["input_size"][-2:])):
+            raise ZooError(f"This network takes only images of {size[0]} x {size[1]} pixels. Resize them.")
         return list(self.network.forward_intermediates(images, indices=blocks, intermediates_only=True))
 
     def forward(self, images: Tensor) -> Tensor:

@@ -83,20 +83,23 @@ def trace(model: EncoderModule, images: Tensor) -> Trace:
 
 
 def _of_transformer(model: Transformer, images: Tensor) -> Trace:
-    """A read-out takes patches from the final norm, or through the class token's look at the last block."""
-    network, normed = model.network, list[Tensor]()
+    """A read-out takes patches from the final norm, or through the class token's look at a block."""
+    network, entering, normed = model.network, list[Tensor](), list[Tensor]()
     with ExitStack() as stack:
-        for layer in (network.blocks[-1].norm1, network.norm):
-            stack.enter_context(layer.register_forward_hook(lambda _, __, output: normed.append(output)))
+        for layer, kept in (*((block.norm1, entering) for block in network.blocks), (network.norm, normed)):
+            stack.enter_context(layer.register_forward_hook(lambda _, __, out, kept=kept: kept.append(out)))
         features = model(images)
     grid = model.grid(images)
 
     def contributions(total: Tensor) -> Tensor:
         of_pixels, *gradients = torch.autograd.grad(
-            total, [images, *normed], allow_unused=True, retain_graph=True
+            total, [images, *entering, *normed], allow_unused=True, retain_graph=True
         )
         found = torch.zeros(len(images), grid[0] * grid[1])
-        for tokens, gradient in zip(normed, gradients, strict=True):
+        pairs = [*zip([*entering, *normed], gradients, strict=True)]
+        # Of the blocks, only the last that the sum depends on counts.
+        used = [pair for pair in pairs[: len(entering)] if pair[1] is not None and pair[1].any()]
+        for tokens, gradient in [*used[-1:], *pairs[len(entering) :]]:
             if gradient is not None:
                 patches, gradient = (each[:, -found.shape[1] :] for each in (tokens, gradient))
                 found = found + (gradient * (patches - patches.mean(1, keepdim=True))).sum(2)

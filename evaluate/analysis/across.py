@@ -6,7 +6,7 @@ from .table.budgets import FULL
 from .table.cells import NAME
 from .table.units import target_of
 
-BEHIND = "behind the best"
+BEHIND = "behind the best shown"
 
 
 def grid(table: pd.DataFrame, column: str = FULL) -> pd.DataFrame:
@@ -18,15 +18,25 @@ def grid(table: pd.DataFrame, column: str = FULL) -> pd.DataFrame:
     return cells.reindex(index=order, columns=datasets.unique()).rename_axis(index="encoder", columns=None)
 
 
+def first_encoders(table: pd.DataFrame, column: str, count: int | None, *, descending: bool) -> pd.DataFrame:
+    """All the rows of the `count` encoders that come first by a column, on average over the data sets."""
+    cells = grid(table, column)
+    keys = behind(cells) if pd.api.types.is_numeric_dtype(table[column]) else cells.iloc[:, 0]
+    names = keys.sort_values(ascending=not descending, kind="stable").index[:count]
+    places = table[NAME].map({name: at for at, name in enumerate(names)})
+    ordered = table.assign(place=places).dropna(subset="place").sort_values(["dataset", "place"])
+    return ordered.drop(columns="place")
+
+
 def behind(errors: pd.DataFrame) -> pd.Series:
     """Each encoder's mean distance from each data set's best. It is missing for one that lacks a data set."""
     return (errors - errors.min()).mean(axis="columns", skipna=False)
 
 
 def grid_as_text(table: pd.DataFrame, missing: str) -> pd.DataFrame:
-    """`grid`, with each error's 95% interval, and a last column for the mean distance from the best."""
+    """`grid` in the table's order, with each 95% interval, and the mean distance from the best."""
     figure = target_of(table).figure
-    errors, low, high = (grid(table, FULL + end) for end in ("", "_low", "_high"))
+    errors, low, high = (grid(table, FULL + end).loc[table[NAME].unique()] for end in ("", "_low", "_high"))
     spans = (" (" + low.map(figure) + " to " + high.map(figure) + ")").where(low.notna() & high.notna(), "")
     texts = (errors.map(figure) + spans).where(errors.notna(), missing)
     return texts.assign(**{BEHIND: behind(errors).map(figure, na_action="ignore").fillna(missing)})

@@ -1,6 +1,7 @@
 """The best encoders for a label budget, from results that are already there."""
 
 import re
+import warnings
 from collections.abc import Container
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ... import zoo
 from ...metadata import budget_column, costs, designs, errata, reported_errors
-from ..errors import InputError
+from ..errors import InputError, listing
 from .by_kind import errors_by_kind
 from .law import interpolate
 from .table.budgets import FULL
@@ -41,8 +42,7 @@ def recommend(
             report. These exist only for all the labels. By default they are added if `results` is not given.
         kind: A kind of data, such as "fine-grained", "industrial", "medical" or "any", in place of `results`.
             Each `source` of figures then gives its own `top` encoders, by their mean error on such data.
-        max_gflops: The most that one image may cost, in billions of operations. Only the encoders that have
-            figures by kind have a known cost.
+        max_gflops: The most that one image may cost, in billions of operations.
 
     Returns:
         By encoder: `error`, in percent or a number's own unit; `basis`, which is "measured", "reported", or
@@ -64,9 +64,9 @@ def recommend(
         raise InputError(
             "A kind of data has figures of its own, each at one budget. Leave out shots and results."
         )
-    ranked = ranked.assign(
-        gflops=ranked.index.str.partition(":").get_level_values(0).map(costs()).astype(float)
-    )
+    ranked = ranked.assign(gflops=_gflops(ranked.index))
+    if max_gflops is not None and len(unknown := ranked.index[ranked["gflops"].isna()]):
+        warnings.warn(f"Left out {listing(unknown)}, whose cost is not known.", stacklevel=2)
     where = [] if max_gflops is None else [f"gflops<={max_gflops}"]
     ranked = filter_rows(
         ranked.dropna(subset="error"), where=where, max_params=max_params, commercial=commercial
@@ -80,10 +80,17 @@ def recommend(
     )
 
 
+def _gflops(names: pd.Index) -> pd.Index:
+    """Each encoder's cost at its own size. It is missing at any other, and for the user's module."""
+    counted, records = costs(), map(zoo.record, zoo.names())
+    known = {each.name: counted.get(f"{each.architecture}@{each.preprocess.crop}") for each in records}
+    return names.str.replace(r":[^@]*", "", regex=True).map(known).astype(float)
+
+
 def _from_results(results: Results, shots: int | None, reported: bool) -> pd.DataFrame:
     table = as_table(results, across=True)
     if is_across(table):
-        parts = [_from_results(rows, shots, reported=False) for _, rows in table.groupby("dataset")]
+        parts = _each_dataset(table, shots)
         errors = pd.concat([part["error"] for part in parts], axis="columns")
         return parts[0].assign(error=errors.mean(axis="columns", skipna=False), notes=None)
     # A published row that has the name of other weights than it was measured on gets their name.
@@ -108,6 +115,21 @@ def _from_results(results: Results, shots: int | None, reported: bool) -> pd.Dat
         known = others.index.str.partition(":").get_level_values(0).isin(ranked.index)
         ranked = pd.concat([ranked, others[~known]]).rename_axis(table.index.name)
     return ranked
+
+
+def _each_dataset(table: pd.DataFrame, shots: int | None) -> list[pd.DataFrame]:
+    """The errors on each data set that has any at this budget. The others are named."""
+    parts, refusals = [], {}
+    for name, rows in table.groupby("dataset"):
+        try:
+            parts.append(_from_results(rows, shots, reported=False))
+        except InputError as error:
+            refusals[name] = error
+    if not parts:
+        raise next(iter(refusals.values()))
+    for name, reason in refusals.items():
+        warnings.warn(f"Left out {name}, which gives no error at this budget. {reason}", stacklevel=4)
+    return parts
 
 
 def _reported() -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -36,6 +37,8 @@ from .serving import FEW, Serving
 # Images whose features are held at once. An accelerator needs more, to stay busy between two parts.
 _CPU_PART, _PART = 256, 8_192
 _LONGEST_NAME = 60
+# Catching warnings changes the whole process. Two threads that overlap in it would silence them for good.
+_CATCHING = threading.Lock()
 _FOR_EVERY_IMAGE = ("pixel_range", "channels", "as_stored", "include", "exclude", "skip_unreadable")
 
 
@@ -186,7 +189,7 @@ def _load(data: Any, target: Target, reading: DataOptions, *, lenient: bool) -> 
     if not (isinstance(data, str | os.PathLike) and os.path.isdir(os.path.expanduser(data))):  # noqa: PTH111, PTH112
         return load_images(data, **reading)
     splits, reason = {}, ""
-    with warnings.catch_warnings(record=True, action="always") as remarks:
+    with _CATCHING, warnings.catch_warnings(record=True, action="always") as remarks:
         try:
             splits = load_images(data, **reading)
         except InputError as error:

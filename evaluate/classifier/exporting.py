@@ -26,12 +26,11 @@ from ..features.specs import Encoder
 from ..outputs import File, check_output, replacing
 from ..targets.table import target_fields
 from .facts import Parts
+from .footprint import MOST_PARAMETERS
 from .module import ClassifierModule, load_module
 
 FORMAT = 2
 _INPUT_NAMES = ("images", "images_2")
-# An ONNX file is one Protocol Buffers message, which ends at 2 GiB.
-_MOST_PARAMETERS = 500_000_000
 
 
 class _Normalise(nn.Module):
@@ -73,9 +72,9 @@ def export_onnx(path: File, encoder: Encoder, classifier: Parts, *, int8: bool) 
             "The classifier was fitted in int8 and is exported in float32, so a few labels may differ.",
             stacklevel=3,
         )
-    if (size := sum(zoo.record(str(e.zoo_name)).n_parameters for e in encoder.members)) > _MOST_PARAMETERS:
+    if (size := sum(zoo.record(str(e.zoo_name)).n_parameters for e in encoder.members)) > MOST_PARAMETERS:
         raise InputError(
-            f"{facts.encoder} has {size:,} parameters, and one ONNX file holds {_MOST_PARAMETERS:,}. "
+            f"{facts.encoder} has {size:,} parameters, and one ONNX file holds {MOST_PARAMETERS:,}. "
             "Fit a smaller encoder."
         )
     model = load_module(encoder, classifier)

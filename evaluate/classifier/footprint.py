@@ -13,12 +13,16 @@ from ..features.specs import Encoder
 from ..learners.attention import QUERIES
 from .familiarity import MOST_BYTES
 
+# An ONNX file is one Protocol Buffers message, which ends at 2 GiB.
+MOST_PARAMETERS = 500_000_000
 _GRAPH_BYTES = 400_000
 _WARMING, _TIMED, _ENOUGH_SECONDS = 2, 7, 0.5
 
 
 def exported_bytes(encoder: Encoder, outputs: int) -> int | None:
     """At most the size of the ONNX file of a classifier with so many outputs; None if it can have none."""
+    if sum(each.facts.n_parameters for each in encoder.members if each.facts) > MOST_PARAMETERS:
+        return None
     numbers = 0
     for each in encoder.members:
         if (facts := each.facts) is None:

@@ -1,6 +1,7 @@
 """The operating point: which answers a classifier stands by, and which images it hands to a person."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +15,7 @@ from torch import Tensor
 from ..errors import InputError, closest, listing
 from ..judge import promises
 from ..judge.held_out import HeldOut
+from ..learners.base import Learner
 from ..numerics.arrays import Array, canonical
 from ..targets.base import Target
 from ..targets.table import target_behind
@@ -57,6 +59,15 @@ class OperatingPoint:
     @property
     def is_asked(self) -> bool:
         return bool(self.min_precision or self.min_recall)
+
+    @property
+    def n_promised(self) -> int:
+        """How many of the two promises could be made."""
+        return (self.sure_above < 1) + (self.alert_from > 0)
+
+    def judging(self, learner: Learner) -> Learner:
+        """The learner, judged on every fold if a promise is asked for, since a class may be rare."""
+        return replace(learner, enough=sys.maxsize) if self.is_asked else learner
 
     def suited_to(self, target: Target) -> "OperatingPoint":
         """The same, with the watched names spelt as the target's are."""
@@ -139,7 +150,7 @@ class OperatingPoint:
             return replace(self, remarks=[*self.remarks, remark])
         threshold = min(threshold, promises.found_from(everyone, recall) or 0.0)
         cost = float(np.mean(chances[~belongs] >= threshold)) if not belongs.all() else 0.0
-        remark = f"Its alerts have {aim}, and also stop about {cost:.0%} of the other images. {_COVERED}"
+        remark = f"Its alerts have {aim}. About {cost:.0%} of the other images raise one too. {_COVERED}"
         return replace(self, alert_from=threshold, remarks=[*self.remarks, remark])
 
     def _with_precision(self, held_out: HeldOut, answers: Tensor, seed: int) -> "OperatingPoint":
@@ -181,13 +192,17 @@ def _is_right(answers: Array, y: Array) -> Array:
 
 
 def _labels(held_out: HeldOut, factor: float) -> str:
-    needed = factor * len(held_out.everything)
+    rows, groups = len(held_out.everything), len(np.unique(held_out.everything.units))
+    needed = factor * (groups if (is_grouped := 2 * groups <= rows) else rows)
     step = 10 ** max(int(math.log10(needed)) - 1, 0)
-    return f"About {step * math.ceil(needed / step):,} training labels like these would do."
+    about = f"About {step * math.ceil(needed / step):,}"
+    if is_grouped:
+        return f"The training images are of {groups:,} separate subjects. {about} subjects would do."
+    return f"{about} training labels like these would do."
 
 
 def _instead(shares: Sequence[float]) -> str:
-    return f" These would allow {percent(shares[0])}." if shares else ""
+    return f" The labels that you have now allow a promise of {percent(shares[0])}." if shares else ""
 
 
 def _share(value: object, name: str) -> float | None:

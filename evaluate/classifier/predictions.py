@@ -208,7 +208,7 @@ class Predictions(pd.DataFrame):  # type: ignore[misc]
         known = {"environment": images.environments, GROUP: images.groups}
         columns = {name: cells for name, cells in known.items() if cells is not None} | dict(images.columns)
         labels = self.tested() if images.groups is None else self.tested().grouped(images.groups)
-        return worst_slice(self.errors, labels, columns)
+        return worst_slice(self.errors, labels, columns, lambda rows: self._scored[rows].error)
 
     def trade_off(self) -> pd.DataFrame:
         """For classes, the `precision` of the surest answers when a share of the images is `answered`.

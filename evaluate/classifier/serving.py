@@ -34,6 +34,7 @@ class Serving:
         return Serving, (self.classifier,)
 
     @cached_property
+    @torch.inference_mode(False)  # A heat map needs gradients, whichever mode the first caller was in.
     def decider(self) -> Decider:
         made = self.classifier
         return Decider(made.head, made.target, made.familiarity, made.point, torch.float64).eval()
@@ -71,7 +72,7 @@ class Serving:
 
     def heat(self, picture: Image.Image, at: int | None = None) -> Array:
         """The heat map of an RGB picture, for its label or for the output `at`."""
-        with self._turn:
+        with self._turn, torch.inference_mode(False):
             if self.looks_quickly:
                 return traced_heat(self._networks, self.decider, picture, at)
             extractor = self.extractor({"cache": False, "progress": False, "backend": "torch"})
@@ -79,6 +80,7 @@ class Serving:
                 return covered_heat(extractor.network, self.decider, picture, at)
 
     @cached_property
+    @torch.inference_mode(False)
     def _networks(self) -> list[ZooNetwork]:
         assert self.classifier.encoder is not None
         return load_networks(self.classifier.encoder, self.classifier.facts)

@@ -53,7 +53,8 @@ def show(
 
     _print_notes(results, notes)
     if not details:
-        say("\n--details adds each class, the worst mistakes, and the errors with fewer and more labels.")
+        budgets = "" if has_budgets else ", and the errors with fewer and more labels"
+        say(f"\n--details adds each class and the worst mistakes{budgets}.")
 
 
 def _print_mistakes(best: Decomposition) -> None:

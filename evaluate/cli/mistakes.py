@@ -65,8 +65,6 @@ def print_mistakes(predictions: Predictions, say: Callable[[str], None] = output
     if confusions := found["confusions"]:
         pairs = (f"{c['truth']} taken for {c['label']} ({c['count']:,})" for c in confusions)
         say(f"Commonest confusions: {', '.join(pairs)}.")
-    if worst := predictions.worst_slice():
-        say(worst.describe(target))
     if found["confident_errors"]:
         say("Worst mistakes:")
     for error in found["confident_errors"]:

@@ -1,6 +1,6 @@
 """The part of the images that errs most, where that is more than chance."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,10 +35,13 @@ class Slice:
         )
 
 
-def worst_slice(errors: Array, labels: Labels, columns: Mapping[str, Array]) -> Slice | None:
+def worst_slice(
+    errors: Array, labels: Labels, columns: Mapping[str, Array], score: Callable[[Array], float]
+) -> Slice | None:
     """The slice that stands out most, if shuffled errors give one like it under 5% of the time.
 
     That allows for all the slices that were looked at. A group's images count once, except as a slice.
+    `score` gives the error of the rows in a mask, which for tags is not the mean of their `errors`.
     """
     values = {
         name: cells.astype(str) if name == GROUP else _values(cells)  # A group's number is only its name.
@@ -56,7 +59,7 @@ def worst_slice(errors: Array, labels: Labels, columns: Mapping[str, Array]) -> 
     if chance > _LEVEL / len(tests):
         return None
     inside = values[name] == value
-    return Slice(name, value, int(inside.sum()), float(errors[inside].mean()), float(errors[~inside].mean()))
+    return Slice(name, value, int(inside.sum()), score(inside), score(~inside))
 
 
 def _values(cells: Array) -> Array:

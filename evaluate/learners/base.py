@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from torch import nn
 
-from ..data.labels import FOLDS, Labels
+from ..data.labels import ENOUGH_HELD_OUT, FOLDS, Labels
 from ..features.specs import Weights
 from ..judge.held_out import HeldOut, out_of_fold, rest
 from ..numerics.arrays import Array, Indices
@@ -27,10 +27,14 @@ class Trained:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Learner(ABC):
-    """One way to train a head. Its `inputs` have a row for each label, and hold what it `reads`."""
+    """One way to train a head. Its `inputs` have a row for each label, and hold what it `reads`.
+
+    The pass that judges it ends once `enough` rows have been held out.
+    """
 
     seed: int = 0
     device: str = "auto"
+    enough: int = ENOUGH_HELD_OUT
 
     kind: ClassVar[str]
     reads: ClassVar[str] = "features"
@@ -61,7 +65,7 @@ class Learner(ABC):
 
     def judge(self, inputs: Any, labels: Labels) -> HeldOut | None:
         """The out-of-fold pass; None if no row can be held out."""
-        folds = labels.folds(self.seed)[: self.most_folds]
+        folds = labels.folds(self.seed, enough=self.enough)[: self.most_folds]
         return self.judge_on(inputs, labels, [rest(labels, held) for held in folds], folds) if folds else None
 
     def judge_on(

@@ -30,7 +30,7 @@ class Linear(Learner):
 
     def fit(self, inputs: Array, labels: Labels, held_out: HeldOut | None = None) -> TrainedProbe:
         rows = Rows.standard(inputs, labels, self.device)
-        fitted = tune(rows, [labels], self.seed)
+        fitted = tune(rows, [labels], self.seed, self.enough)
         settings = {"l2": float(fitted.l2[0]), "converged": fitted.converged}
         head = Head(self.kind, *unscaled(fitted.raw[0], rows.scaling), settings)
         return TrainedProbe(head, fitted.held_out[0], fitted=fitted)

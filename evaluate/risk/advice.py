@@ -41,7 +41,7 @@ def next_step(
         return _on_shift(result, pretrained_on_train)
     if result.estimator == "study":
         return _from_training_error(result)
-    if not learns:
+    if not learns and result.n_train < _FEW_LABELS:
         return Advice(
             "labels",
             f"Label more images. {result.n_train:,} training images are too few to tell how far the error "
@@ -57,9 +57,14 @@ def next_step(
                 "not seen, so these test images were easier than most, and cannot show the gain.",
                 has_forecast=False,
             )
-        is_slight = gain < MUCH * point and result.floor > result.probe_gen
-        step = "More labels would help a little." if is_slight else "Label more images."
-        return Advice("labels", f"{step} {_outlook(result)}")
+        step = "Label more images."
+        if result.floor > result.probe_gen:  # The largest cause is another, but no cure for that is as sure.
+            step = (
+                "More labels would help a little."
+                if gain < MUCH * point
+                else f"{step} That is the surest gain."
+            )
+        return Advice("labels", f"{step} {_outlook(result)}".strip())
     if max(result.risk, held_out) <= 2 * point and high <= 5 * point:
         return Advice(
             "none", f"Little is left to gain: the error is already {result.target.show(result.risk)}."
@@ -75,11 +80,11 @@ def next_step(
         step = (
             "Try a better classifier on the same encoder, one that also learns where in the picture to look."
         )
-        return Advice("head", f"{step} {_outlook(result)}")
+        return Advice("head", f"{step} {_outlook(result)}".strip())
     if low > point:
-        return Advice("encoder", f"Try a stronger encoder. {_outlook(result)}")
+        return Advice("encoder", f"Try a stronger encoder. {_outlook(result)}".strip())
     step = f"These images are too few to tell what would help, so label more. {_floor_is(result)}"
-    return Advice("unclear", step, has_forecast=False)
+    return Advice("unclear", step.strip(), has_forecast=False)
 
 
 def _gain(result: Decomposition) -> float:
@@ -98,8 +103,8 @@ def _labels_buy(curve: LearningCurve) -> str:
 
 
 def _floor_is(result: Decomposition) -> str:
-    if result.floor > result.risk:  # The test images were easier than most.
-        return "With unlimited labels, the error would stay about the same."
+    if result.floor > result.risk:  # The test images were easier than most, so the floor would only mislead.
+        return ""
     floor = result.target.show(result.floor, 0)
     return f"With unlimited labels, about {floor} would remain ({_ends(result, 'floor')})."
 
@@ -157,7 +162,7 @@ def compared(results: Mapping[str, Decomposition]) -> dict[str, Decomposition]:
     best, *others = ranked = sorted(results, key=lambda name: results[name].risk)
     advice = {name: _for_another(results[name], results[best]) for name in others}
     advice[best] = _for_the_best([results[name] for name in ranked])
-    return {name: advised(result, advice[name]) for name, result in results.items()}
+    return {name: advised(result, advice[name], ranked) for name, result in results.items()}
 
 
 def _for_the_best(ranked: list[Decomposition]) -> Advice:

@@ -50,7 +50,11 @@ def why(
     part = f"The largest part of the error{among}, {target.show_gap(known[largest])},"
     if not among and known[largest] > sum(known.values()):  # Another part is negative by chance.
         part = "The whole error, or nearly,"
-    return f"{part} {cause.format(limit=_LIMITS.get(probe, _LIMITS['linear']))}."
+    said = f"{part} {cause.format(limit=_LIMITS.get(probe, _LIMITS['linear']))}."
+    scarce = known.get("probe_gen", 0)
+    if largest == "usability" and estimator != "study" and scarce >= target.point and "largest" in part:
+        said += f" Another part, {target.show_gap(scarce)}, {_CAUSES['probe_gen']}."
+    return said
 
 
 def diagnose(

@@ -35,7 +35,7 @@ def decompose_rows(
 ) -> Decomposition:
     """Fit the classifier, unless it is `trained` already, and split its error on the test rows."""
     labels, tested, estimator = features.labels, features.test_labels, settings.estimator_for(features.labels)
-    learner = probe_for(features.encoder, features.seed, device)
+    learner = settings.point.judging(probe_for(features.encoder, features.seed, device))
     trained = trained or learner.fit(features.train, labels)
     classifier = Classifier.of(features, trained, settings.point)
     predictions = classifier.test(features)

@@ -86,9 +86,9 @@ class Verdict:
         ]
         return [(heading, text.replace("\n", " ")) for heading, text in parts if text]
 
-    def for_data(self, data: str, test: str = "") -> "Verdict":
-        """The same, with the user's own flags for the `data` and any `test` images in its command."""
-        flags = f"{data} {test}".strip() if self.command.startswith("riskzoo fit") else data
+    def for_data(self, data: str, *for_fit: str) -> "Verdict":
+        """The same, with the user's own flags for the `data` in its command, and any that are `for_fit`."""
+        flags = " ".join(filter(None, [data, *for_fit])) if self.command.startswith("riskzoo fit") else data
         return replace(self, command=self.command.replace(YOUR_DATA, flags))
 
     def __str__(self) -> str:

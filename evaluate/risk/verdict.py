@@ -1,10 +1,13 @@
 """The one answer that the terminal, the JSON and the report give, in everyday words."""
 
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ... import zoo
 from ..classifier.familiarity import are_many
+from ..features.specs import Encoder
 from ..judge.rates import Rate
 from ..targets.base import ClassFigures, shorten
 from .causes import diagnose, why
@@ -14,11 +17,12 @@ from .result import COMPONENTS, YOUR_DATA, Advice, Decomposition, Verdict
 # second. With fewer test images than `_RARE`, it is otherwise too rarely tested to say.
 _WEAK, _SURELY_UNDER, _RARE = 80, 90, 10
 _NAMED = 5
-_STRONGER = ("siglip_vitb16", "dinov2_vitb14", "dinov2_vitl14")
+# The encoders to try next, by their cost. None is advised in place of one that is over a fifth larger.
+_STRONGER, _LARGER = ("siglip2_vitb16", "dinov2_vitb14", "dinov2_vitl14", "siglip2_so400m14"), 1.2
 
 
-def advised(result: Decomposition, advice: Advice) -> Decomposition:
-    """The result with this advice, and with the diagnosis and the verdict that end in it."""
+def advised(result: Decomposition, advice: Advice, tried: Sequence[str] = ()) -> Decomposition:
+    """The result with this advice, and its diagnosis and verdict. They advise no encoder that was `tried`."""
     parts = {name: getattr(result, name) for name in COMPONENTS}
     about = result.intervals, result.target, result.provenance.probe, result.estimator
     shortfalls = {name: text for name, each in result.classes.items() if (text := _shortfall(each))}
@@ -32,9 +36,10 @@ def advised(result: Decomposition, advice: Advice) -> Decomposition:
         untested=_first_few([f"{shorten(name, 60)} ({result.classes[name].n_images})" for name in rare]),
         why=_cause(why(parts, *about), why(parts, None, *about[1:])) if advice.has_forecast else "",
         step=advice.text,
-        command=_command(result, advice),
+        command=_command(result, advice, tried),
     )
-    return replace(result, advice=advice, diagnosis=diagnose(parts, str(advice), *about), verdict=verdict)
+    diagnosis = diagnose(parts, str(advice), *about) if advice.has_forecast else str(advice)
+    return replace(result, advice=advice, diagnosis=diagnosis, verdict=verdict)
 
 
 def _cause(sure: str, likeliest: str) -> str:
@@ -82,26 +87,31 @@ def _on_test_images(result: Decomposition) -> Iterator[str]:
         yield f"The test images are of only {groups:,} separate subjects. The range allows for that."
     if are_many(strangers := int(table["unfamiliar"].sum()) if "unfamiliar" in table else 0, len(table)):
         yield f"{strangers:,} of the test images are unfamiliar: they are unlike all training images."
+    if worst := table.worst_slice():
+        yield worst.describe(result.target)
 
 
-def _command(result: Decomposition, advice: Advice) -> str:
+def _command(result: Decomposition, advice: Advice, tried: Sequence[str]) -> str:
     """What to type for the advice. There is none for features or a module, which no command can be given."""
     encoder = result.classifier.encoder if result.classifier else None
     if encoder is None or not (name := encoder.members[0].zoo_name):
         return ""
     metric = " --metric balanced" if result.target.metric == "balanced" else ""
     fit, own = f"{YOUR_DATA}{metric}", shlex.quote(result.encoder if encoder.is_open else name)
-    if advice.action == "head":
-        return f"riskzoo fit {own} {fit} --output better.safetensors"
+    if advice.action == "head":  # `fit` would keep a read-out that the name gives, and so try no other head.
+        free = shlex.quote(str(replace(encoder.spec, readout=None, framing=None)))
+        return f"riskzoo fit {free} {fit} --output better.safetensors"
     if advice.action == "encoder":
-        others = (
-            shlex.quote(advice.instead)
-            if advice.instead
-            else " ".join([each for each in _STRONGER if each != name][:2])
-        )
-        return f"riskzoo fit {others} {fit} --time 1h --output stronger.safetensors"
+        others = shlex.join([advice.instead] if advice.instead else _stronger(encoder, [name, *tried]))
+        return others and f"riskzoo fit {others} {fit} --time 1h --output stronger.safetensors"
     if advice.action == "none":
         return f"riskzoo fit {own} {fit} --no-finetune --output model.safetensors"
     if advice.action == "unclear" and not result.beats_guessing and result.target.is_exclusive:
         return f"riskzoo audit {YOUR_DATA}"
     return f"riskzoo suggest {YOUR_DATA} --pool unlabelled/ --output to-label.csv"
+
+
+def _stronger(encoder: Encoder, tried: Sequence[str]) -> list[str]:
+    size = max((each.facts.n_parameters for each in encoder.members if each.facts), default=0)
+    known = {re.split("[:@, ]", name)[0] for name in tried}
+    return [n for n in _STRONGER if n not in known and _LARGER * zoo.record(n).n_parameters >= size][:2]

@@ -62,3 +62,29 @@ def test_recommending_by_kind_keeps_the_sources_apart_and_heeds_the_cost(cli):
     assert set(fine.loc[fine["source"] != "riskzoo", "basis"]) == {"reported"}
     with pytest.raises(InputError, match="industrial"):
         analysis.recommend(kind="factory")
+
+
+def test_a_limit_on_the_cost_keeps_every_cheap_encoder():
+    cheap = analysis.recommend(max_gflops=10, top=None)
+    assert cheap.loc["dino_rn50", "gflops"] == pytest.approx(
+        8.2, abs=0.05
+    )  # He et al.'s 4.1 billion products
+    assert cheap["gflops"].max() <= 10 and analysis.recommend(top=None)["gflops"].notna().all()
+
+
+def test_a_set_without_the_budget_is_left_out_by_name():
+    with pytest.warns(UserWarning, match="Left out groceries"):
+        best = analysis.recommend(metadata.results_df(dataset="all"), shots=10)
+    assert best["error"].notna().all() and len(best) == len(metadata.suite().encoders)
+
+
+@pytest.mark.parametrize("descending", [False, True])
+def test_the_top_encoders_keep_all_their_sets(cli, descending):
+    errors = metadata.results_df(False, dataset="all")["train_test"].groupby(level=1).mean()
+    rows = json.loads(
+        cli("results", "--dataset", "all", "--top", 2, "--json", *["--descending"] * descending).out
+    )
+    assert len(rows) == 2 * len(metadata.suite().sets)
+    assert [row["encoder"] for row in rows[:2]] == list(
+        errors.sort_values(ascending=not descending).index[:2]
+    )

@@ -14,6 +14,9 @@ import typer
 from riskzoo import evaluate, metadata
 from riskzoo.evaluate import analysis
 from riskzoo.evaluate.cli.app import build
+from riskzoo.evaluate.risk.causes import why
+from riskzoo.evaluate.risk.result import Advice
+from riskzoo.evaluate.risk.verdict import advised
 from riskzoo.evaluate.selection.stages import finetuning
 from support.browser import PHONE, names, overflowing
 from support.fitting import RESNET, plant, random_weights
@@ -163,3 +166,19 @@ def test_two_pinned_encoders_are_compared_and_two_words_mean_both(visit, tmp_pat
         f"{errors.index[0]} has a lower error than {errors.index[1]}: {errors.iloc[0]:.2f} against"
         in page.inner_text("#comparison")
     )
+
+
+def test_the_next_command_can_do_what_the_step_says():
+    with random_weights():
+        result = evaluate.decompose("sup_rn18_a1:avgpool@16", digits(2, 12), budgets=(), progress=False)
+
+    def command(action, *tried):
+        return advised(result, Advice(action, ""), tried).verdict.for_data("--data d", "--commercial").command
+
+    assert command("head").startswith("riskzoo fit sup_rn18_a1@16 --data d --commercial")
+    assert command("encoder", "siglip2_vitb16:tokens").startswith("riskzoo fit dinov2_vitb14 dinov2_vitl14 ")
+
+
+def test_a_step_to_label_more_is_explained_when_another_cause_is_larger():
+    parts = {"usability": 16.0, "probe_gen": 5.0, "enc_gen": -2.0}
+    assert re.search(r"16.0 points, would remain.*5.0 points, .* too few", why(parts, estimator="curve"))

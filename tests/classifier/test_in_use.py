@@ -3,6 +3,7 @@
 import base64
 import io
 import pickle
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -207,6 +208,30 @@ def test_a_camera_that_spoils_its_pictures_is_named(tmp_path):
     found = made.predict(tmp_path / "l.csv", progress=False).worst_slice()
     assert (found.column, found.value, found.n_images) == ("lens", "north", 60)
     assert found.error > 30 > 10 > found.others
+    verdict = evaluate.decompose(linear_encoder(), digits(2, 20, 150), tmp_path / "l.csv", **QUIET).verdict
+    assert "The 60 images whose lens is 'north'" in " ".join(verdict.cautions)
+
+
+def test_heat_maps_survive_inference_mode(saved):
+    [(picture, _, _)] = spotted(1)
+    made, wanted = evaluate.load_classifier(saved), evaluate.load_classifier(saved).heatmap(picture)
+    with torch.inference_mode():
+        made.predict(picture)
+        inside = made.heatmap(picture)
+    assert np.allclose(inside, wanted) and np.allclose(made.heatmap(picture), wanted) and wanted.max() == 1
+
+
+def test_the_class_token_of_an_earlier_block_is_followed_back_too():
+    model, _ = zoo.load(VIT, readout="blocks", image_size=32)
+    traced = zoo.trace(model, torch.rand(1, 3, 32, 32, generator=torch.Generator().manual_seed(0)))
+    assert traced.contributions(traced.features[:, :8].sum()).max() > 0
+
+
+def test_threads_that_read_folders_leave_the_warnings_alone(saved):
+    made, filters = evaluate.load_classifier(saved), list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: made.predict(saved.with_name("photos") / "red", progress=False), range(12)))
+    assert warnings.filters == filters
 
 
 def test_slices_of_chance_are_seldom_named_even_where_groups_err_together():
@@ -214,7 +239,7 @@ def test_slices_of_chance_are_seldom_named_even_where_groups_err_together():
     labels = Labels.of(np.arange(300) % 2, groups=np.arange(300) // 6)
     for _ in range(40):
         errors, site = 100.0 * np.repeat(rng.random(50) < 0.2, 6), np.repeat(rng.integers(0, 5, 50), 6)
-        named += worst_slice(errors, labels, {"site": site, "hour": rng.random(300)}) is not None
+        named += worst_slice(errors, labels, {"site": site, "hour": rng.random(300)}, np.mean) is not None
     assert named <= 4
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
@@ -94,3 +95,14 @@ def test_repeat_shots_count_once_towards_a_promise():
 def test_a_wish_that_makes_no_sense_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         evaluate.fit(linear_encoder(), digits(2, 10), **FIT, **options)
+
+
+def test_a_rare_class_of_a_large_set_counts_in_full():
+    """98% takes 149 images. There are 150, of which the first 4,000 held-out rows would have only 120."""
+    rng, labels = np.random.default_rng(0), np.where(np.arange(5020) % 5000 < 150, "crack", "sound")
+    pixels = rng.random((5020, 3, 8, 8), np.float32) + (labels == "crack")[:, None, None, None]
+    pairs = list(zip(torch.from_numpy(pixels) / 2, labels, strict=True))
+    made = evaluate.fit(
+        linear_encoder(), pairs[:5000], pairs[5000:], min_recall="98%", recall_of="crack", **FIT
+    )
+    assert made.point.alert_from > 0

@@ -137,6 +137,16 @@ def test_finetuning_is_kept_where_it_wins_and_predict_gives_its_error(photos, tm
     )
 
 
+@pytest.mark.usefixtures("weak_when_frozen")
+@pytest.mark.parametrize(("recall", "is_finetuned"), [("50%", True), ("80%", False)])
+def test_finetuning_never_costs_a_promise_and_keeps_the_network_that_made_it(photos, recall, is_finetuned):
+    """Of 30 zeros, fine-tuning holds out 6: enough for a recall of 50%, where 80% takes 14."""
+    made = evaluate.fit(SMALL_RESNET, photos, min_recall=recall, recall_of="zero", groups="none")
+    assert made.point.alert_from > 0 and bool(made.facts.finetuning) == is_finetuned
+    assert made.facts.n_train == (96 if is_finetuned else 120)
+    assert ("ask for no promise" in str(made)) != is_finetuned
+
+
 def test_finetuning_is_dropped_where_it_loses_whatever_the_test_labels(photos, tmp_path, monkeypatch):
     plant(monkeypatch, lambda name, y, noise: noise + 2.5 * np.c_[y % 2, y // 2])
     judge = Finetune.judge

@@ -28,10 +28,9 @@ def mistakes(predictions: Predictions, target: Target, thumbnails: Thumbnails) -
         "n_images": len(predictions),
         "weakest": sorted(named, key=lambda each: (not each[2].n_images, each[2].recall or 0)),
     }
-    rows, worst_slice = predictions.worst(_WORST), predictions.worst_slice()
+    rows = predictions.worst(_WORST)
     tiles = rows.tiles(heated=_WORST if thumbnails.room else 0) or ()
     found |= {
-        "slice": worst_slice and worst_slice.describe(target),
         "is_heated": any(tile.heat for tile in tiles),
         "worst": [
             {

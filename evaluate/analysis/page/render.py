@@ -19,7 +19,7 @@ from ...fitted import FittedClassifier
 from ...risk.causes import diagnose
 from ...risk.result import COMPONENTS, Decomposition
 from ...targets.base import Target
-from ..across import grid_as_text
+from ..across import first_encoders, grid_as_text
 from ..extrapolation import FACTORS, forecasts
 from ..palette import COLORS, FAINT
 from ..plots.figures import MAX_BARS
@@ -133,7 +133,9 @@ def report(
         remarks=list(dict.fromkeys("\n".join(table["remarks"].dropna()).splitlines())),
         mistakes=mistakes(predictions, target, thumbnails) if isinstance(predictions, pd.DataFrame) else None,
         labels=labels,
-        across=grid_as_text(table, MISSING) if is_across(table) else None,
+        across=grid_as_text(first_encoders(table, FULL, None, descending=False), MISSING)
+        if is_across(table)
+        else None,
         # The best encoder's verdict is at the top already.
         diagnoses=_names_by_text(_diagnoses(table[1:] if best and best["verdict"] else table, target)),
         notes=_names_by_text(_unsaid_notes(table, best)),
@@ -198,6 +200,10 @@ def _diagnoses(table: pd.DataFrame, target: Target) -> pd.Series:
 
 
 def _diagnosis(parts: pd.Series, row: pd.Series, target: Target) -> str:
+    # A record does not say whether its run could tell the cause. One that is like guessing could not.
+    beats_guessing = row.get(f"{FULL}_high", 0) < row.get("baseline", math.inf)
+    if "advice" in row and not row.get("has_forecast", beats_guessing):
+        return str(row["advice"])
     ends = {
         name: (row.get(f"{name}_low", math.inf), row.get(f"{name}_high", math.inf)) for name in COMPONENTS
     }

@@ -1,6 +1,7 @@
 """`riskzoo demo`."""
 
 import importlib.util
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,6 +44,8 @@ def demo(
         )
         data, size = _solar_cells(Path(str(package.origin)).with_name("data")), _CELL_SIZE
     results = list(evaluate.decompose(_ENCODERS, data, image_size=size, framing="crop").values())
+    # The demo's images lie in no folder that a command could be given.
+    results = [replace(result, verdict=replace(result.verdict, command="")) for result in results]
     if as_json or details:
         show(results, as_json, details=details)
     else:

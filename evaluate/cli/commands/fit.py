@@ -86,7 +86,13 @@ def fit(
     )  # fmt: skip
     saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))
     predict = PREDICT.format(shlex.quote(str(saved or file)))
-    verdict = classifier.verdict.for_data(*options.data_flags(data, test, shared))
+    wishes = {
+        "--min-precision": [min_precision], "--min-recall": [min_recall], "--recall-of": recall_of or [],
+        "--max-latency": [max_latency], "--max-size": [max_size],
+    }  # fmt: skip
+    words = [word for flag, values in wishes.items() for value in values if value for word in (flag, value)]
+    asked = shlex.join([*words, "--commercial"] if commercial else words)
+    verdict = classifier.verdict.for_data(*options.data_flags(data, test, shared), asked)
     if classifier.decomposition.advice.action == "none":
         verdict = replace(verdict, command=predict)
     classifier = replace(classifier, decomposition=replace(classifier.decomposition, verdict=verdict))

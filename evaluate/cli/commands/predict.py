@@ -118,6 +118,8 @@ def _report(by_split: dict[Any, Predictions], file: Path | None, say: Callable[[
     shown = next(split for split in ("test", "val", "train", None) if split in by_split)
     if len(by_split) > 1:
         say(f"The mistakes are those of the {shown} images.")
+    if worst := by_split[shown].worst_slice():
+        say(worst.describe(by_split[shown].target))
     mistakes.print_mistakes(by_split[shown], say)
     if file:
         deliver(file, lambda draft: draft.write_text(json_module.dumps(figures, indent=2) + "\n"))

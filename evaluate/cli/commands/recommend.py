@@ -59,6 +59,7 @@ def recommend(
     if kind:
         _print_by_source(best)
         return
+    sources = best.loc[best["basis"] == "reported", "notes"].unique().tolist()
     figure = "{:.1f}".format if is_of_classes(table) else target_of(table).figure
     output.print_table(
         ["encoder", f"error ({unit_of(table)})", "basis", "parameters", "licence", "loader"],
@@ -66,7 +67,7 @@ def recommend(
             [
                 row["encoder"],
                 figure(row["error"]),
-                row["basis"],
+                row["basis"] + (f" [{sources.index(row['notes']) + 1}]" if row["notes"] in sources else ""),
                 f"{row['n_parameters'] / 1e6:,.0f}M" if row["n_parameters"] else output.MISSING,
                 row["license"] or output.MISSING,
                 row["loader"] or output.MISSING,
@@ -82,9 +83,11 @@ def recommend(
     )
     if (best["basis"] == "predicted").any():
         output.say("Predicted: the scaling law, drawn through that encoder's measured budgets.")
-    if len(claimed := best[best["basis"] == "reported"]):
-        output.say("Reported: the figure of a publisher or of another study, whose probe was tuned more.")
-        output.say("\n".join(claimed["notes"].unique()))
+    if sources:
+        output.say(
+            "Reported: the figure of a publisher or another study. Their probes differ by about a point."
+        )
+        output.say("\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1)))
     elif reported and shots:
         output.say(
             "Newer encoders, such as DINOv2, have no figure at this budget. Leave out --shots to see them."

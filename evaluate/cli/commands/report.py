@@ -28,4 +28,4 @@ def report(
     table = table_options.load_table(file, dataset, root, measured, as_published)
     page = analysis.report(table, title=title)
     if deliver(save, lambda draft: draft.write_text(page, encoding="utf-8")) == save:
-        output.note(f"Saved a report of {len(table):,} encoders to {save}.")
+        output.note(f"Saved a report of {len(table):,} results to {save}.")

@@ -45,6 +45,7 @@ def results(
     """Show the study's ImageNet results, or your own. They are errors, so lower is better."""
     from ....metadata import COMPONENTS
     from ... import analysis
+    from ...analysis.across import first_encoders
     from ...analysis.table import budgets, files, filters
     from ...analysis.table.cells import NAME
     from ...analysis.table.flat import as_table, is_across
@@ -60,10 +61,7 @@ def results(
     )
     key = filters.find_column(table, sort)
     table, across = table.sort_values(key, ascending=not descending, kind="stable"), is_across(table)
-    if across:  # The first rows of each data set.
-        table = table.sort_values("dataset", kind="stable").groupby("dataset").head(top or len(table))
-    else:
-        table = table.iloc[:top]
+    table = first_encoders(table, key, top, descending=descending) if across else table.iloc[:top]
     chosen = (
         list(dict.fromkeys(filters.find_column(table, name) for name in columns.split(",")))
         if columns

@@ -31,6 +31,7 @@ from .timed_race import TimedRace
 
 FEWEST_STEPS = 200
 EPOCHS = 10
+NO_PROMISE = "fewer errors, but too few images are held out from it for the promise"
 _NETWORKS = 2
 _FEWEST_HELD_OUT = 20
 _PILOT_SHARE = 0.1
@@ -79,9 +80,9 @@ def try_finetuning(
     if obstacle is None:
         with checkpoints(task, wanted=race.route.options.get("cache", True)) as kept:
             try:
-                found = _contest(
-                    race, _planned(race, sized, len(task.train) - len(rival.rows), kept), rival, settings
-                )
+                runs = _planned(race, sized, len(task.train) - len(rival.rows), kept)
+                promised = settings.point.chosen(frozen, task.seed).n_promised
+                found = _contest(race, runs, rival, promised, settings)
             except OutOfTimeError:
                 obstacle = f"{PROMISING} it was under way"
             except Exception as error:  # Such as a lack of memory. The frozen classifier is still to be had.
@@ -154,8 +155,9 @@ def _runs(race: TimedRace, backbone: Backbone, side: int | None, steps: int, kep
 
 
 def _contest(
-    race: TimedRace, runs: Sequence[_Run], rival: HeldOut, settings: Settings
+    race: TimedRace, runs: Sequence[_Run], rival: HeldOut, promised: int, settings: Settings
 ) -> Decomposition | None:
+    """The trial against the frozen `rival`, which can make so many of the promises that were asked for."""
     labels = race.route.task.labels
     if (run := _fastest(race, runs, rival)) is None:
         return None
@@ -169,12 +171,16 @@ def _contest(
     # On a few hundred images, either figure alone is too often lower by chance.
     fewer_errors, lower_loss = held_out.error < rival.error, held_out.loss < rival.loss
     note = "fewer errors, but a higher loss" if fewer_errors and not lower_loss else None
+    promises = settings.point.chosen(held_out, run.learner.seed).n_promised
+    note = NO_PROMISE if fewer_errors and lower_loss and promises < promised else note
     race.record(name, "held out", rate=rate, held_out_error=held_out.error, note=note)
-    if not (fewer_errors and lower_loss):
+    if note or not fewer_errors:
         return None
     kept = rest(labels, rival.rows)
     trial, floor = replace(run.learner, is_late=bool).train(run.pictures, labels, kept), _floor(run, held_out)
-    trained, rows = (longer, len(labels)) if (longer := _on_all_rows(race, run)) else (trial, len(kept))
+    # A threshold holds for the network that it was tested on, and another run would have other confidences.
+    longer = None if promises else _on_all_rows(race, run)
+    trained, rows = (longer, len(labels)) if longer else (trial, len(kept))
     trained = replace(trained, held_out=held_out)
     encoder = replace(run.learner.network.encoder, name=name, weights=trained.weights)
     [features] = race.for_testing(encoder)

@@ -24,8 +24,8 @@ floor:
   high: 7.24978
 baseline: 86.0
 knn: 12.3333
-advice: More labels would help a little. Ten times the labels would take the error from 7.0% to about 5%. With unlimited
-  labels, about 5% would remain (3 to 7).
+advice: More labels would help a little. Ten times the labels would take the error from 7.0% to about 5.3%. With
+  unlimited labels, about 5% would remain (3 to 7).
 few_shot:
   train-nperclass-5_test:
     error: 14.6667

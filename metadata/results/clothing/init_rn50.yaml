@@ -24,8 +24,9 @@ floor:
   high: 49.6152
 baseline: 86.0
 knn: 71.0
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would take
-  the error from 66.7% to about 59%. With unlimited labels, about 45% would remain (40 to 50).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would take the error from 66.7% to about 58.7%. With unlimited labels, about 45% would remain (40 to
+  50).
 few_shot:
   train-nperclass-5_test:
     error: 87.0
@@ -69,8 +70,8 @@ selection:
   tse_e: 1.77907
   tse_ema: 6.79129
 notes:
-- The classes are imbalanced, from 26 to 181 training images. The probe finds 0% of class 'hat', and its mean error
-  over the classes is 73.2%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 26 to 181 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 73.2%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 72ae26890ef80883e65500471f13acc9

@@ -24,8 +24,8 @@ floor:
   high: 13.4545
 baseline: 86.0
 knn: 43.0
-advice: Label more images. Ten times the labels would take the error from 18.0% to about 13%. With unlimited labels,
-  about 10% would remain (7 to 13).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 18.0% to about
+  13.4%. With unlimited labels, about 10% would remain (7 to 13).
 few_shot:
   train-nperclass-5_test:
     error: 46.2667

@@ -24,7 +24,8 @@ floor:
   high: 3.80517
 baseline: 86.0
 knn: 11.0
-advice: These images are too few to tell what would help. With unlimited labels, about 2% would remain (1 to 4).
+advice: These images are too few to tell what would help, so label more. With unlimited labels, about 2% would remain
+  (1 to 4).
 few_shot:
   train-nperclass-5_test:
     error: 8.86667

@@ -24,8 +24,8 @@ floor:
   high: 10.6634
 baseline: 86.0
 knn: 19.6667
-advice: Label more images. Ten times the labels would take the error from 13.7% to about 10%. With unlimited labels,
-  about 8% would remain (5 to 11).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 13.7% to about
+  10.1%. With unlimited labels, about 8% would remain (5 to 11).
 few_shot:
   train-nperclass-5_test:
     error: 28.2

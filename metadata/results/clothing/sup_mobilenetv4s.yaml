@@ -24,8 +24,8 @@ floor:
   high: 12.3595
 baseline: 86.0
 knn: 20.6667
-advice: Label more images. Ten times the labels would take the error from 14.7% to about 10%. With unlimited labels,
-  about 9% would remain (6 to 12).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 14.7% to about
+  10.2%. With unlimited labels, about 9% would remain (6 to 12).
 few_shot:
   train-nperclass-5_test:
     error: 32.8667

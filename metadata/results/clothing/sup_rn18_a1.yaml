@@ -24,8 +24,8 @@ floor:
   high: 14.8581
 baseline: 86.0
 knn: 24.6667
-advice: Label more images. Ten times the labels would take the error from 18.0% to about 13%. With unlimited labels,
-  about 11% would remain (8 to 15).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 18.0% to about
+  13.4%. With unlimited labels, about 11% would remain (8 to 15).
 few_shot:
   train-nperclass-5_test:
     error: 35.8

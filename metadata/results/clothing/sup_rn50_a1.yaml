@@ -24,8 +24,8 @@ floor:
   high: 11.1484
 baseline: 86.0
 knn: 16.0
-advice: Label more images. Ten times the labels would take the error from 14.0% to about 10%. With unlimited labels,
-  about 8% would remain (5 to 11).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 14.0% to about
+  10.0%. With unlimited labels, about 8% would remain (5 to 11).
 few_shot:
   train-nperclass-5_test:
     error: 28.2
@@ -69,8 +69,8 @@ selection:
   tse_e: 0.30729
   tse_ema: 2.0828
 notes:
-- The classes are imbalanced, from 26 to 181 training images. The probe finds 50% of class 'dress', and its mean
-  error over the classes is 19.8%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 26 to 181 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 19.8%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: ad5d5290cecd1898d134464e923daffb

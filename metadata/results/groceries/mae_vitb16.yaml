@@ -63,8 +63,8 @@ selection:
   tse_e: 1.41859
   tse_ema: 7.75254
 notes:
-- The classes are imbalanced, from 4 to 19 training images. The probe finds 0% of class 'Alpro-Blueberry-Soyghurt',
-  and its mean error over the classes is 54.8%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 4 to 19 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 54.8%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 2b2f68c94728d0226003ae21b16127c1

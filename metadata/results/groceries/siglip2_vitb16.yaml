@@ -24,7 +24,7 @@ floor:
   high: 6.20292
 baseline: 97.3333
 knn: 22.3333
-advice: Label more images. Ten times the labels would take the error from 11.7% to about 8%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 11.7% to about 8.3%. With unlimited labels,
   about 3% would remain (1 to 6).
 few_shot:
   train-nperclass-3_test:

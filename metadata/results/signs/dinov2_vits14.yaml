@@ -24,7 +24,7 @@ floor:
   high: 8.24696
 baseline: 90.1478
 knn: 32.5123
-advice: Label more images. Ten times the labels would take the error from 10.8% to about 7%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 10.8% to about 6.9%. With unlimited labels,
   about 5% would remain (2 to 8).
 few_shot:
   train-nperclass-30_test:

@@ -24,8 +24,8 @@ floor:
   high: 20.4319
 baseline: 90.1478
 knn: 57.6355
-advice: Label more images. Ten times the labels would take the error from 35.0% to about 27%. With unlimited labels,
-  about 16% would remain (11 to 20).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 35.0% to about
+  27.1%. With unlimited labels, about 16% would remain (11 to 20).
 few_shot:
   train-nperclass-30_test:
     error: 42.069

@@ -24,8 +24,8 @@ floor:
   high: 19.2573
 baseline: 90.1478
 knn: 57.1429
-advice: Label more images. Ten times the labels would take the error from 27.6% to about 19%. With unlimited labels,
-  about 14% would remain (10 to 19).
+advice: Label more images. That is the surest gain. Ten times the labels would take the error from 27.6% to about
+  19.3%. With unlimited labels, about 14% would remain (10 to 19).
 few_shot:
   train-nperclass-30_test:
     error: 38.8177

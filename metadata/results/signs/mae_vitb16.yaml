@@ -24,7 +24,7 @@ floor:
   high: 3.97406
 baseline: 90.1478
 knn: 23.6453
-advice: Label more images. Ten times the labels would take the error from 8.9% to about 7%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 8.9% to about 6.6%. With unlimited labels,
   about 2% would remain (0 to 4).
 few_shot:
   train-nperclass-30_test:

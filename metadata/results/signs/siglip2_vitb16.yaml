@@ -24,7 +24,7 @@ floor:
   high: 4.27985
 baseline: 90.1478
 knn: 11.8227
-advice: Label more images. Ten times the labels would take the error from 5.4% to about 3%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 5.4% to about 3.4%. With unlimited labels,
   about 2% would remain (1 to 4).
 few_shot:
   train-nperclass-30_test:

@@ -24,7 +24,7 @@ floor:
   high: 5.33919
 baseline: 90.1478
 knn: 20.197
-advice: Label more images. Ten times the labels would take the error from 7.9% to about 5%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 7.9% to about 5.2%. With unlimited labels,
   about 3% would remain (1 to 5).
 few_shot:
   train-nperclass-30_test:

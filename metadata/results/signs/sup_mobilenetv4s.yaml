@@ -24,7 +24,7 @@ floor:
   high: 5.96356
 baseline: 90.1478
 knn: 16.7488
-advice: Label more images. Ten times the labels would take the error from 8.9% to about 6%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 8.9% to about 5.8%. With unlimited labels,
   about 3% would remain (1 to 6).
 few_shot:
   train-nperclass-30_test:

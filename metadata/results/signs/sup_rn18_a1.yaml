@@ -24,7 +24,7 @@ floor:
   high: 6.10757
 baseline: 90.1478
 knn: 17.734
-advice: Label more images. Ten times the labels would take the error from 6.4% to about 4%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 6.4% to about 3.5%. With unlimited labels,
   about 4% would remain (1 to 6).
 few_shot:
   train-nperclass-30_test:

@@ -24,7 +24,7 @@ floor:
   high: 8.00176
 baseline: 90.1478
 knn: 21.1823
-advice: Label more images. Ten times the labels would take the error from 13.8% to about 9%. With unlimited labels,
+advice: Label more images. Ten times the labels would take the error from 13.8% to about 9.3%. With unlimited labels,
   about 5% would remain (2 to 8).
 few_shot:
   train-nperclass-30_test:

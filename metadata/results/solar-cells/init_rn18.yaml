@@ -24,9 +24,9 @@ floor:
   high: 34.5274
 baseline: 42.5
 knn: 36.5
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would take
-  the error on held-out training images from 35.2% to about 32%; the test images are easier than those. With unlimited
-  labels, about 31% would remain (27 to 35).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would take the error from 32.0% to about 30.7%. With unlimited labels, about 31% would remain (27 to
+  35).
 few_shot:
   train-nperclass-30_test:
     error: 59.2
@@ -82,8 +82,8 @@ selection:
   tse_e: 1.06918
   tse_ema: 3.74833
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.3333333333333333',
-  and its mean error over the classes is 62.1%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 62.1%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: e21706ca13047890b995a8be50edb13a

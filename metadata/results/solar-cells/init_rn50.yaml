@@ -24,8 +24,9 @@ floor:
   high: 34.87
 baseline: 42.5
 knn: 38.5
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would take
-  the error from 34.5% to about 32%. With unlimited labels, about 31% would remain (27 to 35).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would take the error from 34.5% to about 32.1%. With unlimited labels, about 31% would remain (27 to
+  35).
 few_shot:
   train-nperclass-30_test:
     error: 61.9
@@ -81,8 +82,8 @@ selection:
   tse_e: 1.12629
   tse_ema: 3.95867
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.3333333333333333',
-  and its mean error over the classes is 62.5%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 62.5%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 72ae26890ef80883e65500471f13acc9

@@ -24,8 +24,8 @@ floor:
   high: 42.535
 baseline: 42.5
 knn: 30.0
-advice: The probe beats guessing on the test images, but 800 training images are too few to tell how far its error
-  can fall. Label more of them.
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would gain less than a point.
 few_shot:
   train-nperclass-30_test:
     error: 49.0
@@ -81,8 +81,8 @@ selection:
   tse_e: 0.664298
   tse_ema: 2.5014
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.3333333333333333',
-  and its mean error over the classes is 57.9%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 57.9%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 2b2f68c94728d0226003ae21b16127c1

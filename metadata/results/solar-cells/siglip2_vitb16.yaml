@@ -24,8 +24,8 @@ floor:
   high: 32.2251
 baseline: 42.5
 knn: 28.5
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would gain
-  less than a point. With unlimited labels, about 25% would remain (19 to 32).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would gain less than a point.
 few_shot:
   train-nperclass-30_test:
     error: 48.2
@@ -81,8 +81,8 @@ selection:
   tse_e: 0.578736
   tse_ema: 2.25285
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.6666666666666666',
-  and its mean error over the classes is 56.3%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 56.3%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: f75a9244c00e3836f66cc7bdbb7b6691

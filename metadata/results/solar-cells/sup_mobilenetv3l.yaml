@@ -24,8 +24,8 @@ floor:
   high: 46.3483
 baseline: 42.5
 knn: 29.5
-advice: The probe beats guessing on the test images, but 800 training images are too few to tell how far its error
-  can fall. Label more of them.
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would gain less than a point.
 few_shot:
   train-nperclass-30_test:
     error: 58.7
@@ -81,8 +81,8 @@ selection:
   tse_e: 0.66185
   tse_ema: 2.5015
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.3333333333333333',
-  and its mean error over the classes is 59.7%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 59.7%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: a6221ef178e25c3bfefbaf6f219415f3

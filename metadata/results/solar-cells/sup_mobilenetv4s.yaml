@@ -24,8 +24,9 @@ floor:
   high: 35.1035
 baseline: 42.5
 knn: 28.0
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would take
-  the error from 29.5% to about 28%. With unlimited labels, about 28% would remain (22 to 35).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would take the error from 29.5% to about 28.4%. With unlimited labels, about 28% would remain (22 to
+  35).
 few_shot:
   train-nperclass-30_test:
     error: 56.2
@@ -81,8 +82,8 @@ selection:
   tse_e: 0.592361
   tse_ema: 2.32952
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.3333333333333333',
-  and its mean error over the classes is 60.6%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 60.6%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 638b377eb54e9749cf4caa4525a4b39a

@@ -24,8 +24,8 @@ floor:
   high: 36.0096
 baseline: 42.5
 knn: 31.0
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would gain
-  less than a point. With unlimited labels, about 30% would remain (24 to 36).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would gain less than a point. With unlimited labels, about 30% would remain (24 to 36).
 few_shot:
   train-nperclass-30_test:
     error: 52.0
@@ -81,8 +81,8 @@ selection:
   tse_e: 0.528139
   tse_ema: 2.23888
 notes:
-- The classes are imbalanced, from 32 to 460 training images. The probe finds 0% of class '0.6666666666666666',
-  and its mean error over the classes is 60.1%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 32 to 460 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 60.1%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: ad5d5290cecd1898d134464e923daffb

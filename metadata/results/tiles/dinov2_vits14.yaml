@@ -24,9 +24,8 @@ floor:
   high: 32.5445
 baseline: 31.068
 knn: 29.6117
-advice: 'The probe is no better than guessing, as far as these data can tell: its error is 26.2% on 206 test images,
-  and that of guessing, which always answers the commonest class, is 31.1%. The cause may be the encoder, wrong
-  labels, or too few images.'
+advice: The classifier is no better than guessing, as far as these data can tell. The cause may be the encoder,
+  wrong labels, or too few images.
 few_shot:
   train-balsbst-ntrain0.01_test:
     error: 76.699
@@ -76,8 +75,8 @@ selection:
   tse_e: 0.348652
   tse_ema: 1.63076
 notes:
-- The classes are imbalanced, from 18 to 566 training images. The probe finds 0% of class 'MT_Break', and its mean
-  error over the classes is 72.8%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 18 to 566 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 72.8%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 76b2ba79ea45a39745dfbbff006484a5

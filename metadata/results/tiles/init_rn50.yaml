@@ -24,9 +24,8 @@ floor:
   high: 36.2847
 baseline: 31.068
 knn: 31.068
-advice: 'The probe is no better than guessing, as far as these data can tell: its error is 31.1% on 206 test images,
-  and that of guessing, which always answers the commonest class, is 31.1%. Check that the labels are right, then
-  try another encoder.'
+advice: The classifier is no better than guessing, as far as these data can tell. Check that the labels are right,
+  then try another encoder.
 few_shot:
   train-balsbst-ntrain0.01_test:
     error: 83.4951
@@ -76,8 +75,8 @@ selection:
   tse_e: 1.07991
   tse_ema: 3.89134
 notes:
-- The classes are imbalanced, from 18 to 566 training images. The probe finds 0% of class 'MT_Blowhole', and its
-  mean error over the classes is 83.3%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 18 to 566 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 83.3%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 72ae26890ef80883e65500471f13acc9

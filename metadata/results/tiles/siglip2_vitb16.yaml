@@ -24,8 +24,9 @@ floor:
   high: 20.8252
 baseline: 31.068
 knn: 30.5825
-advice: Try a better head on this encoder, with --probe attention or `riskzoo fit`. Ten times the labels would take
-  the error from 21.4% to about 18%. With unlimited labels, about 14% would remain (9 to 21).
+advice: Try a better classifier on the same encoder, one that also learns where in the picture to look. Ten times
+  the labels would take the error from 21.4% to about 18.0%. With unlimited labels, about 14% would remain (9 to
+  21).
 few_shot:
   train-balsbst-ntrain0.01_test:
     error: 67.0874
@@ -75,8 +76,8 @@ selection:
   tse_e: 0.294466
   tse_ema: 1.44486
 notes:
-- The classes are imbalanced, from 18 to 566 training images. The probe finds 0% of class 'MT_Fray', and its mean
-  error over the classes is 54.5%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 18 to 566 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 54.5%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: f75a9244c00e3836f66cc7bdbb7b6691

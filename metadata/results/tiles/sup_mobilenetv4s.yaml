@@ -24,9 +24,8 @@ floor:
   high: 34.2486
 baseline: 31.068
 knn: 32.0388
-advice: 'The probe is no better than guessing, as far as these data can tell: its error is 29.1% on 206 test images,
-  and that of guessing, which always answers the commonest class, is 31.1%. The cause may be the encoder, wrong
-  labels, or too few images.'
+advice: The classifier is no better than guessing, as far as these data can tell. The cause may be the encoder,
+  wrong labels, or too few images.
 few_shot:
   train-balsbst-ntrain0.01_test:
     error: 75.0485
@@ -76,8 +75,8 @@ selection:
   tse_e: 0.406721
   tse_ema: 1.84498
 notes:
-- The classes are imbalanced, from 18 to 566 training images. The probe finds 0% of class 'MT_Blowhole', and its
-  mean error over the classes is 78.5%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 18 to 566 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 78.5%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: 638b377eb54e9749cf4caa4525a4b39a

@@ -24,9 +24,8 @@ floor:
   high: 34.9895
 baseline: 31.068
 knn: 36.4078
-advice: 'The probe is no better than guessing, as far as these data can tell: its error is 28.2% on 206 test images,
-  and that of guessing, which always answers the commonest class, is 31.1%. The cause may be the encoder, wrong
-  labels, or too few images.'
+advice: The classifier is no better than guessing, as far as these data can tell. The cause may be the encoder,
+  wrong labels, or too few images.
 few_shot:
   train-balsbst-ntrain0.01_test:
     error: 77.3786
@@ -76,8 +75,8 @@ selection:
   tse_e: 0.341685
   tse_ema: 1.6944
 notes:
-- The classes are imbalanced, from 18 to 566 training images. The probe finds 0% of class 'MT_Break', and its mean
-  error over the classes is 76.9%. If every class matters, use the metric 'balanced'.
+- The classes are imbalanced, from 18 to 566 training images, so this error mostly describes the common ones. With
+  every class counting equally it is 76.9%. If every class matters, pass --metric balanced.
 provenance:
   riskzoo_version: 0.3.0
   settings: ad5d5290cecd1898d134464e923daffb

@@ -43,7 +43,7 @@ function comparison(pinned, column) {
   const sentence = `${a.name} has a lower error than ${b.name}: ${low} against ${high}.`;
   if (!a.ends || !b.ends) return `${sentence} No interval says whether that is more than chance.`;
   const isApart = Number(a.ends.split(" ")[1]) < Number(b.ends.split(" ")[0]);
-  return `${sentence} Their 95% intervals ${isApart ? "do not overlap, so the lead is real" : "overlap, so the lead may be chance"}.`;
+  return `${sentence} Their 95% intervals ${isApart ? "do not overlap, so the lead is real" : "overlap, so they alone cannot show that the lead is real"}.`;
 }
 
 function passes({ dataset }) {
