@@ -102,7 +102,7 @@ def fit(
         probe="any", chooses_framing=False,
         metric=metric, image_size=image_size, seed=seed, skip_unreadable=skip_unreadable, ray=ray, **options,
     )  # fmt: skip
-    _check_fair(route)
+    _check_fair(route, point)
     is_plain = named and len(route.encoders) == 1 and not finetune
     route = replace(route, encoders=_licensed(route.encoders) if commercial else route.encoders)
     race, reframes = (
@@ -163,15 +163,18 @@ def _race(race: TimedRace, settings: Settings, *, finetune: bool, reframes: bool
     return decompose_rows(winner.name, features, None, settings, str(race.device), trained)
 
 
-def _check_fair(route: Route) -> None:
-    """Refuse a race in which one candidate knows the training labels already."""
-    for each in route.encoders if len(route.encoders) > 1 else ():
+def _check_fair(route: Route, point: OperatingPoint) -> None:
+    """Refuse a race or a promise where a candidate knows the training labels already."""
+    for each in route.encoders if len(route.encoders) > 1 or point.is_asked else ():
         made = each.adapter
         if isinstance(made, Classifier) and made.is_trained and made.learnt.has(route.task.train).any():
-            raise InputError(
-                f"{each.name} has learnt from these training images, so it would win any race on them. Pass "
-                "it alone, or compare the encoders on new images with `riskzoo decompose`."
+            harm = (
+                "they cannot test a promise. Start again from the name of its encoder."
+                if point.is_asked
+                else "it would win any race on them. Pass it alone, or compare the encoders on new images "
+                "with `riskzoo decompose`."
             )
+            raise InputError(f"{each.name} has learnt from these training images, so {harm}")
 
 
 def _licensed(encoders: Sequence[Encoder]) -> list[Encoder]:

@@ -28,6 +28,7 @@ class Samples:
         is_unusual: Whether the file lays out its bands, or their values, unlike an ordinary picture.
         remark: What the user should be told about how the file was read, to follow "3 images".
         profile: The ICC profile, which says what colours the values stand for.
+        listed_bands: The bands that the file's own directory lists, where further planes follow those.
     """
 
     values: Array
@@ -40,6 +41,7 @@ class Samples:
     is_unusual: bool = False
     remark: str | None = None
     profile: bytes | None = None
+    listed_bands: int | None = None
 
     @property
     def is_deep(self) -> bool:
@@ -99,7 +101,7 @@ class Rendering:
         range: The values that become black and white, in pictures of more than 8 bits.
         channels: The bands, counted from 1, that become red, green and blue; or one band, as grey.
         is_chosen: Whether riskzoo chose the range. A depth that a file declares then takes precedence.
-        as_stored: Whether colour profiles are ignored, and an animation gives its first frame.
+        as_stored: Whether to ignore colour profiles, further frames and planes that no directory lists.
     """
 
     range: Range | None = None
@@ -136,7 +138,7 @@ class Rendering:
 
     def count_of(self, samples: Samples) -> int:
         """The bands to choose from. A last band that is transparency counts only if channels are named."""
-        count: int = samples.values.shape[2]
+        count: int = (self.as_stored and samples.listed_bands) or samples.values.shape[2]
         return count - (samples.has_alpha and self.channels is None)
 
     def bands_of(self, samples: Samples) -> Array:

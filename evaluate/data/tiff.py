@@ -89,6 +89,7 @@ def _read(file: Any, content: bytes) -> tuple[Samples, int] | None:
         or values.shape[2] - has_alpha != _colours(first),
         remark=remark,
         profile=first.tags.valueof("InterColorProfile"),
+        listed_bands=first.samplesperpixel if planes * first.imagedepth > 1 else None,
     )
     return samples, first.tags.valueof("Orientation", 1)
 

@@ -94,3 +94,6 @@ def test_what_tifffile_writes_is_read_exactly(options):
     rgb = np.random.default_rng(0).integers(0, 256, (9, 7, 3), np.uint8)
     content = tiff(rgb.transpose(2, 0, 1) if "truncate" in options else rgb, **options)
     assert np.array_equal(pixels(load_images([content])["train"])[0], rgb)
+    if "truncate" in options:  # Pillow, with which earlier classifiers were trained, sees the first plane.
+        stored = pixels(load_images([content], as_stored=True)["train"])[0]
+        assert np.array_equal(stored, Image.open(io.BytesIO(content)).convert("RGB"))

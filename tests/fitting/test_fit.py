@@ -259,6 +259,8 @@ def test_a_finetuned_classifier_learns_from_every_image_and_is_never_tested_on_o
     with pytest.raises(InputError, match="trained on every image that could test it"):
         evaluate.fit(file, photos / "train", finetune=False, seed=1)
     grown = [photos / "train", photos / "test"]
+    with pytest.raises(InputError, match="cannot test a promise"):
+        evaluate.fit(file, grown, finetune=False, min_precision="90%")
     again = evaluate.fit(file, grown, finetune=False)
     assert {int(path[-7:-4]) for path in again.predictions["path"]} <= set(range(32))
     new = evaluate.load_classifier(file).predict(grown).query("not seen")
