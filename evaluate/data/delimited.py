@@ -195,11 +195,12 @@ def _parse(lines: list[str], layout: _Layout, name: str) -> list[tuple[int, Row]
     except pd.errors.ParserError as error:
         odd = (at for at, line in enumerate(body) if line.count('"') % 2)
         raise _stray_quote(name, layout.start + next(odd, 0) + 1) from error
-    numbered, at = [], 0
-    for cells in frame.to_numpy().tolist():
+    numbered, at, parsed = [], 0, frame.to_numpy().tolist()
+    width = len(_trim(parsed[0]))
+    for cells in parsed:
         breaks = "".join(cells).count("\n")
         # Two stray quotes make one cell of the rows between them. Its first and last line are whole rows.
-        if breaks and min(counts[at], counts[at + breaks]) >= layout.width:
+        if breaks and min(counts[at], counts[at + breaks]) >= width:
             raise _stray_quote(name, layout.start + at + 1)
         if row := _trim(cells):
             numbered.append((layout.start + at + 1, row))

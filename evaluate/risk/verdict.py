@@ -38,7 +38,9 @@ def advised(result: Decomposition, advice: Advice, tried: Sequence[str] = ()) ->
         step=advice.text,
         command=_command(result, advice, tried),
     )
-    diagnosis = diagnose(parts, str(advice), *about) if advice.has_forecast else str(advice)
+    # An encoder that is surely no better than guessing has no forecast, but the cause is known.
+    knows_cause = advice.has_forecast or (advice.action == "encoder" and not advice.instead)
+    diagnosis = diagnose(parts, str(advice), *about) if knows_cause else str(advice)
     return replace(result, advice=advice, diagnosis=diagnosis, verdict=verdict)
 
 

@@ -289,6 +289,12 @@ def test_a_stray_quote_is_named(tmp_path, notes):
         seen(tmp_path / "a.csv")
 
 
+@pytest.mark.parametrize("note", ['"one, two\nthree, four"', '"one, two, three\n\nfour\nfive, six"'])
+def test_a_cell_of_several_lines_with_commas_is_no_stray_quote(tmp_path, note):
+    write(tmp_path, IMAGES | {"a.csv": table("id,label,n,note", f"p{{i}},{{y}},{{n}},{note}")})
+    assert seen(tmp_path / "a.csv") == {"train": RIGHT}
+
+
 def test_a_missing_first_image_does_not_pass_for_a_header(tmp_path):
     write(tmp_path, IMAGES | {"a.csv": "gone,cat" + table("", "p{i},{y}")})
     with pytest.raises(InputError, match=r"Line 1 .*'gone', which does not exist"):

@@ -1,6 +1,7 @@
 """`riskzoo fit`: from labelled images to a saved classifier."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -86,7 +87,7 @@ def fit(
     )  # fmt: skip
     saved = deliver(file, lambda draft: classifier.save(draft, with_weights=with_weights))
     predict = PREDICT.format(shlex.quote(str(saved or file)))
-    wishes = {
+    wishes: dict[str, Sequence[str | None]] = {
         "--min-precision": [min_precision], "--min-recall": [min_recall], "--recall-of": recall_of or [],
         "--max-latency": [max_latency], "--max-size": [max_size],
     }  # fmt: skip
