@@ -69,7 +69,8 @@ def as_table(results: Results, *, across: bool = False) -> pd.DataFrame:
         raise InputError(
             f"These results are of {dataset_name(table)}, whose errors do not compare. Choose one data set."
         )
-    table = table if NAME in table else table.assign(**{NAME: table.index})
+    if NAME not in table:  # The copy joins the columns of a wide CSV, about which pandas would warn.
+        table = table.copy().assign(**{NAME: table.index})
     table = table.set_axis(pd.Index(table[NAME], name="enc")) if table[NAME].is_unique else table
     table = table.reindex(columns=list(dict.fromkeys([*column_types(), *_ADDED, *table])))
     table = pd.DataFrame({name: checked(column) for name, column in table.items()})
