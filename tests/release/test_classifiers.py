@@ -117,7 +117,7 @@ def test_an_exported_classifier_gives_the_same_answers(file, said, pictures, tmp
     session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
     metadata = {key: json.loads(text) for key, text in session.get_modelmeta().custom_metadata_map.items()}
     images = [square_pixels(path, **metadata["inputs"]["images"]) for path in sorted(pictures.iterdir())]
-    [probabilities] = session.run(None, {"images": np.stack(images)})
+    [probabilities] = session.run(["probabilities"], {"images": np.stack(images)})
     assert [metadata["classes"][best] for best in probabilities.argmax(axis=1)] == said["fp32"]["label"]
     assert probabilities.max(axis=1) == pytest.approx(said["fp32"]["confidence"], abs=1e-3)
 
