@@ -9,8 +9,9 @@ import numpy as np
 from .choices import PROBES
 from .classifier.model import Classifier, load_classifier
 from .data.grouping import FindLinks
-from .data.images import ImageSet, digest
+from .data.images import ImageSet
 from .data.related import PixelLinks, find_pixel_links, method_digest
+from .data.sources import digest
 from .data.task import Task, Testing, grouped, is_imagenet, load_task
 from .errors import InputError, check_choice, listing
 from .features.extract import ExtractionOptions, Features

@@ -11,8 +11,9 @@ from PIL import Image
 
 from ..data.copies import MAX_IMAGES, find_copies
 from ..data.delimited import column_key
-from ..data.images import ImageSet, Source
+from ..data.images import ImageSet
 from ..data.sheets import Tile, contact_sheet
+from ..data.sources import Source
 from ..data.task import Task, grouped, with_labels
 from ..features.options import Options, shows_options, split_options
 from ..features.progress import announce

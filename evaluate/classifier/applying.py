@@ -12,13 +12,14 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..data.images import ImageSet, read_image
+from ..data.images import ImageSet
 from ..data.labelling.spellings import with_one_spelling
 from ..data.load import load_images, remarks_of
 from ..data.options import DataOptions
 from ..data.paths import Splits
 from ..data.several import is_several, join_splits
 from ..data.sheets import heated
+from ..data.sources import read_image
 from ..data.task import Task
 from ..errors import InputError, check_whole, listing
 from ..features.backends import can_compile

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..data.images import MAX_HASHED_FILES, ImageSet
+from ..data.images import ImageSet
+from ..data.sources import MAX_HASHED_FILES
 from ..numerics.arrays import Array
 
 

@@ -17,7 +17,8 @@ from onnxruntime.quantization import quantize_dynamic
 from torchvision.transforms import Compose
 
 from ... import zoo
-from ..data.images import ImageSet, read_image
+from ..data.images import ImageSet
+from ..data.sources import read_image
 from ..features.specs import Encoder
 from ..numerics.arrays import Array
 

@@ -12,7 +12,8 @@ from PIL import Image
 from ..numerics.arrays import Array, Indices
 from ..numerics.sketches import SIDE, WIDTH, first_alike, first_equal, sketch
 from .decode import DECODE_ERRORS, to_rgb, upright
-from .images import ImageSet, Source
+from .images import ImageSet
+from .sources import Source
 
 # The search compares all pairs and decodes every image. Past this limit, only identical images are found.
 MAX_IMAGES = 250_000

@@ -33,12 +33,13 @@ from .decode import (
 from .delimited import column_key
 from .files import read_bytes
 from .huggingface import cell_bytes, is_hf_dataset, read_hf_dataset
-from .images import TURN, Files, ImageSet, Source
+from .images import ImageSet
 from .labelling.cells import Tags, column_cells, text_array
 from .labelling.classes import check_lengths, clean_labels, labelled
 from .labelling.columns import NAMES
 from .options import NONE, DataOptions
 from .samples import AS_IS, Extent, Samples
+from .sources import TURN, Files, Source
 
 _IMAGE_KEYS = ("image", "img", "pixelvalues", "jpg", "png", "x", *NAMES["path"])
 

@@ -13,8 +13,9 @@ import numpy as np
 from ..errors import InputError, listing
 from .decode import HEAD_BYTES, HEIC, NEEDS_HEIC, SUFFIXES, is_image, reads_heic
 from .files import Found, read_bytes
-from .images import Files, ImageSet
+from .images import ImageSet
 from .options import FOLDER, NONE, DataOptions
+from .sources import Files
 from .split_names import split_in, split_named, split_of_folders
 
 _SPLIT_WORD = re.compile(

@@ -17,11 +17,12 @@ from ..numerics.arrays import Array
 from .archives import members
 from .delimited import Table
 from .files import File, Found, open_file, read_bytes, stamp
-from .images import TURN, Encoded, ImageSet
+from .images import ImageSet
 from .labelling import columns
 from .labelling.cells import Nested, column_cells, text_array
 from .labelling.classes import clean_labels, labelled
 from .options import NONE, DataOptions, asked_columns
+from .sources import TURN, Encoded
 from .split_names import split_in, split_named, split_of_folders, warn_of_further
 
 Features = Mapping[str, Any]  # Each column's type, as `datasets` writes it down.

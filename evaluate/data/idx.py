@@ -14,7 +14,8 @@ from ..errors import InputError
 from ..numerics.arrays import Array, check_labels
 from .decode import to_rgb
 from .files import Found, open_file
-from .images import ImageSet, Source
+from .images import ImageSet
+from .sources import Source
 from .split_names import split_named
 
 MAX_IDX_BYTES = 8 << 30

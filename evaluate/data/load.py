@@ -19,7 +19,7 @@ from ..targets.table import TARGETS
 from .choosing import BY_PATTERN, chosen_rows, nothing_allowed
 from .delimited import NoTableError
 from .huggingface import is_hf_dataset, read_hf_dataset
-from .images import ImageSet, UnreadableImageError, read_image
+from .images import ImageSet
 from .labelling.classes import decide_tags, without_labels
 from .labelling.names import with_class_names
 from .labelling.spellings import with_one_spelling
@@ -29,6 +29,7 @@ from .paths import Splits, read_frame, read_path, read_pool
 from .samples import Rendering
 from .several import is_several, join_splits
 from .single import Blobs, file_content, is_file_content, is_one_picture
+from .sources import UnreadableImageError, read_image
 from .split_names import split_named, subject_folders, warn_of_further
 from .survey import choose_rendering
 

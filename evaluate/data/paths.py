@@ -18,13 +18,14 @@ from .files import Found, below, walk
 from .folders import find_images, read_folders, read_unlisted
 from .huggingface import has_image_column, read_parquet, read_saved
 from .idx import IDX_IMAGES, read_idx
-from .images import Files, ImageSet
+from .images import ImageSet
 from .labelling import columns, tables
 from .labelling.discovery import label_files
 from .labelling.locate import Locator
 from .labelling.manifests import Manifest, image_sets, read_manifest, with_facts, without_further_splits
 from .labelling.names import name_files
 from .options import FOLDER, DataOptions, named_columns
+from .sources import Files
 from .split_names import split_in, split_of_folders
 
 Splits = dict[str, ImageSet]

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ... import zoo
 from ..numerics.arrays import Array
 from .copies import picture_of
-from .images import Source
+from .sources import Source
 
 _COLUMNS, _SIDE, _GAP, _LINE, _TITLE = 8, 160, 12, 16, 40
 _CAPTION_LINES, _FADING, _GLOW = 3, 0.7, 0.75

@@ -11,7 +11,7 @@ from typing import Any
 from PIL import Image
 
 from ..errors import InputError
-from .images import Encoded
+from .sources import Encoded
 
 _DATA_URL = re.compile(r"data:[^,]*;base64,")
 _CHANNELS = (1, 3, 4)

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from ..errors import InputError
 from .decode import DECODE_ERRORS
-from .images import ImageSet, Source
+from .images import ImageSet
 from .samples import Extent, Range, Rendering
+from .sources import Source
 
 # Of a source that is too large to read in full, about this many images are looked at.
 _SAMPLE = 2_000

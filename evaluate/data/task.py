@@ -11,12 +11,13 @@ import numpy as np
 from ..errors import InputError, check_whole, listing
 from ..numerics.arrays import Array, Indices, check_labels
 from .grouping import FindLinks, clear_of_test, relate, with_groups
-from .images import ImageSet, digest
+from .images import ImageSet
 from .labels import Labels
 from .load import load_together, readable, remarks_of
 from .options import NONE, DataOptions
 from .paths import Splits
 from .related import find_pixel_links
+from .sources import digest
 from .splits import TEST_SHARE, Budget
 
 Testing = Literal["test", "leave out", "use all", "as given"]

@@ -19,7 +19,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..data.images import ImageSet, Source, digest
+from ..data.images import ImageSet
+from ..data.sources import Source, digest
 from ..errors import USER_ERRORS, reason
 from ..numerics.arrays import Array
 from ..numerics.devices import pick_precision

@@ -13,7 +13,8 @@ from typing import TypedDict, Unpack
 import numpy as np
 import torch
 
-from ..data.images import ImageSet, Source, digest
+from ..data.images import ImageSet
+from ..data.sources import Source, digest
 from ..errors import InputError
 from ..numerics.arrays import Array, Indices
 from ..numerics.devices import pick_device, pick_precision

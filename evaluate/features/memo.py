@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import zoo
-from ..data.images import digest
+from ..data.sources import digest
 from .cache import MEMOS, read_checked, root, write_checked
 
 

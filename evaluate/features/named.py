@@ -16,7 +16,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from ... import zoo
 from ..data.files import stamp
-from ..data.images import Source, read_image
+from ..data.sources import Source, read_image
 from ..errors import InputError
 from ..numerics.devices import computing_in
 from . import memo

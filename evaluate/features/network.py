@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch.nn.modules.module import register_module_forward_pre_hook
 
-from ..data.images import Source
+from ..data.sources import Source
 from ..errors import InputError
 from ..numerics.arrays import Array
 from ..numerics.devices import computing_in, is_out_of_memory

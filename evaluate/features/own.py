@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from ..data.decode import to_rgb
-from ..data.images import Source, read_image
+from ..data.sources import Source, read_image
 from ..errors import InputError, listing
 from ..numerics.arrays import Array
 from .fingerprint import behaviour_digest, weights_digest

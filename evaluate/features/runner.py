@@ -9,7 +9,8 @@ from itertools import product
 from typing import Any, Generic, TypeVar, Unpack
 
 from ... import zoo
-from ..data.images import ImageSet, UnreadableImageError
+from ..data.images import ImageSet
+from ..data.sources import UnreadableImageError
 from ..data.task import Task
 from ..errors import FailureWarning, InputError, reason
 from ..numerics.arrays import Array

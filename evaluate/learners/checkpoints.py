@@ -16,7 +16,7 @@ from pathlib import Path
 from safetensors.torch import load, save
 from torch import Tensor
 
-from ..data.images import digest
+from ..data.sources import digest
 from ..data.task import Task
 from ..features import cache
 from ..outputs import once_delivered

@@ -12,7 +12,7 @@ from typing import Any
 from ... import metadata, zoo
 from ...metadata import Result
 from ..analysis.table.decompositions import as_result
-from ..data.images import digest
+from ..data.sources import digest
 from ..data.task import Task
 from ..errors import InputError
 from ..features.progress import announce

@@ -9,8 +9,8 @@ from typing import Any, cast
 import numpy as np
 import torch
 
-from ..data.images import UnreadableImageError
 from ..data.labels import Labels
+from ..data.sources import UnreadableImageError
 from ..data.splits import stratified_order
 from ..data.task import Task
 from ..errors import InputError

@@ -7,8 +7,9 @@ from PIL import ExifTags, Image
 
 from riskzoo.evaluate.data import copies
 from riskzoo.evaluate.data.copies import find_copies
-from riskzoo.evaluate.data.images import Files, ImageSet
+from riskzoo.evaluate.data.images import ImageSet
 from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.sources import Files
 from riskzoo.evaluate.numerics import sketches
 from support.images import digits
 from support.scenes import recompressed, scene

@@ -9,8 +9,8 @@ from PIL import Image
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data.decode import decode, to_rgb
-from riskzoo.evaluate.data.images import Files, read_image
 from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.sources import Files, read_image
 
 GREY = np.add.outer(np.arange(0, 160, 10), np.arange(0, 96, 4)).astype(np.uint8)
 RGB = np.stack([GREY] * 3, axis=2)

@@ -6,6 +6,7 @@ import pytest
 
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data import images as images_module
+from riskzoo.evaluate.data import sources
 from riskzoo.evaluate.data.load import load_images
 from riskzoo.evaluate.data.task import load_task
 from support.images import contents, digits, expected, training_set, write_folder, write_splits
@@ -163,7 +164,8 @@ def test_a_level_of_folders_names_the_environment(tmp_path):
 
 def test_very_many_files_are_fingerprinted_without_being_read(root, monkeypatch):
     monkeypatch.setattr(images_module, "MAX_HASHED_FILES", 5)
-    monkeypatch.setattr(images_module.Files, "_digest", None)
+    monkeypatch.setattr(sources, "MAX_HASHED_FILES", 5)
+    monkeypatch.setattr(sources.Files, "_digest", None)
     before = load_task(root, groups="none").fingerprint
     assert load_task(root, groups="none").fingerprint == before
     shutil.copy(root / "train/one/012.png", root / "train/one/013.png")

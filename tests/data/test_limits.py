@@ -13,7 +13,7 @@ CAPPED = """
 import json, resource, sys, warnings
 import psutil
 from riskzoo.evaluate import InputError
-from riskzoo.evaluate.data.images import read_image
+from riskzoo.evaluate.data.sources import read_image
 from riskzoo.evaluate.data.load import load_images
 
 warnings.simplefilter("ignore")

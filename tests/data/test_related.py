@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from riskzoo.evaluate.data.images import Files, ImageSet
+from riskzoo.evaluate.data.images import ImageSet
 from riskzoo.evaluate.data.related import PixelLinks, find_pixel_links, find_related
+from riskzoo.evaluate.data.sources import Files
 from riskzoo.evaluate.data.task import load_task
 from support.scenes import recompressed, scene
 

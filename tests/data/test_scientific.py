@@ -15,8 +15,8 @@ from riskzoo import evaluate
 from riskzoo.evaluate import InputError
 from riskzoo.evaluate.data import folders
 from riskzoo.evaluate.data.decode import decode, to_rgb
-from riskzoo.evaluate.data.images import Files
 from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.sources import Files
 from riskzoo.evaluate.data.task import load_task
 from support.published import pixels, png, write
 

@@ -8,8 +8,8 @@ import zipfile
 import numpy as np
 from PIL import Image
 
-from riskzoo.evaluate.data.images import read_image
 from riskzoo.evaluate.data.load import load_images
+from riskzoo.evaluate.data.sources import read_image
 
 # ProPhoto's primaries in XYZ, from Lindbloom's tables for D50.
 PRIMARIES = np.array([(0.7977, 0.288, 0), (0.1352, 0.7119, 0), (0.0313, 0.0001, 0.8249)])

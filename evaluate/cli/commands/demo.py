@@ -70,7 +70,8 @@ def _digits() -> Any:
 
 def _solar_cells(folder: Path) -> Any:
     """Each line of the label file has an image, the chance of a defect in thirds, and the kind of cell."""
-    from ...data.images import Files, ImageSet
+    from ...data.images import ImageSet
+    from ...data.sources import Files
 
     lines = (folder / "labels.csv").read_text().splitlines()[::2]  # Half of them keep the demo short.
     names, chances, _ = zip(*map(str.split, lines), strict=True)

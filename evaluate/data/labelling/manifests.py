@@ -17,8 +17,9 @@ from ...outputs import unescape
 from ..delimited import Table
 from ..files import Found
 from ..folders import own_folders
-from ..images import Files, ImageSet
+from ..images import ImageSet
 from ..options import FOLDER, DataOptions, asked_columns
+from ..sources import Files
 from ..split_names import split_in, split_named, split_of_folders, warn_of_further
 from . import columns
 from .cells import NO_TAGS, Tags, tags_in, text_array

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...errors import listing
 from ...numerics.arrays import Array
-from ..images import Files, ImageSet
+from ..images import ImageSet
+from ..sources import Files
 from .cells import Tags, tags_in
 
 # A name between the separators of tags, without the spaces around it.

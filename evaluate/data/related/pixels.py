@@ -9,7 +9,8 @@ import numpy as np
 from ...numerics import sketches
 from ...numerics.arrays import Array, Indices
 from ..copies import find_copies, read_thumbnails
-from ..images import ImageSet, digest
+from ..images import ImageSet
+from ..sources import digest
 
 MAX_REPEAT_IMAGES = 120_000  # Past this, repeat shots are not sought, and copies still are.
 _GREY_SIDE = 64
