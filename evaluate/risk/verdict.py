@@ -86,7 +86,10 @@ def _on_test_images(result: Decomposition) -> Iterator[str]:
     if (table := result.predictions) is None:
         return
     if "group" in table and 2 * (groups := table["group"].nunique()) <= result.n_test:
-        yield f"The test images are of only {groups:,} separate subjects. The range allows for that."
+        yield (
+            f"The test images are of only {groups:,} separate subjects. The range allows for that. To narrow "
+            "it, test on more subjects rather than on more photos of these."
+        )
     if are_many(strangers := int(table["unfamiliar"].sum()) if "unfamiliar" in table else 0, len(table)):
         yield f"{strangers:,} of the test images are unfamiliar: they are unlike all training images."
     if worst := table.worst_slice():

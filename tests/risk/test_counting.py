@@ -44,6 +44,14 @@ def test_a_few_large_groups_without_a_mistake_prove_little():
     assert count(np.zeros(200), grouped).interval[1] > proportion_confint(0, 10, method="wilson")[1] * 100
 
 
+def test_the_interval_holds_where_one_large_group_in_ten_fails():
+    rng, groups = np.random.default_rng(0), np.arange(500) // 100
+    labels, truth = Labels.of(np.arange(500) % 10, groups), 0.1 * 90 + 0.9 * 5
+    chances = np.where(rng.random((400, 5)) < 0.1, 0.9, 0.05)[:, groups]
+    ends = np.array([count(100.0 * (rng.random(500) < each), labels).interval for each in chances])
+    assert np.mean((ends[:, 0] < truth) & (ends[:, 1] > truth)) >= 0.93
+
+
 def test_the_balanced_errors_interval_holds_with_a_rare_class():
     rng, y = np.random.default_rng(0), np.repeat([0, 1], [470, 30])
     labels = Labels.of(y, metric="balanced")
